@@ -1,0 +1,35 @@
+"""Q-learning on Frozen Lake and Taxi: train it, solve it exactly, and score any table."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from lakegame.catalog import make_world as make_world
+    from lakegame.errors import InputError as InputError
+    from lakegame.learning.api import score as score
+    from lakegame.learning.api import solve as solve
+    from lakegame.learning.api import train as train
+    from lakegame.learning.run import Run as Run
+
+# Each name is imported on first use, so that the command starts without NumPy or Numba.
+_HOMES = {
+    "InputError": "errors",
+    "Run": "learning.run",
+    "make_world": "catalog",
+    "score": "learning.api",
+    "solve": "learning.api",
+    "train": "learning.api",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lakegame' has no attribute {name!r}")
+    return getattr(import_module(f"lakegame.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

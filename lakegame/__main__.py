@@ -1,0 +1,3 @@
+from lakegame.cli.main import main
+
+main()

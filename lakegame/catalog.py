@@ -1,0 +1,89 @@
+"""The worlds by name."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+from gymnasium import Env
+
+from lakegame.errors import InputError, whole_number
+from lakegame.exact.solving import solve
+from lakegame.worlds.adopt import adopt
+from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
+from lakegame.worlds.options import WorldOptions, with_options
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import World
+
+WorldLike = World | str | Env[Any, Any]
+MOST_SEED = 2**63 - 1
+HOLE_SHARE = 0.1
+
+
+class Named(NamedTuple):
+    rules: Rules
+    about: str
+    gymnasium_id: str = ""
+    """A pattern that matches the id in every version that tutorials use."""
+
+
+NAMED = {
+    "lake": Named(lake_rules(SMALL_MAP), "Frozen Lake, 4×4", "frozenlake(-v[01])?"),
+    "lake8": Named(lake_rules(LARGE_MAP), "Frozen Lake, 8×8", "frozenlake8x8(-v[01])?"),
+    "taxi": Named(Rules("taxi", 200), "Fetch a passenger", "taxi-v[1-4]"),
+    "lake-tutorial": Named(
+        Rules("lake", 100, tiles=SMALL_MAP, rewards=(1.0, -1.0, 0.0), edge_reward=-1.0),
+        "Firm ice, with penalties",
+    ),
+    "taxi-tutorial": Named(Rules("taxi", 0), "Taxi with no step limit"),
+}
+
+
+def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
+    """A world from a name, a Gymnasium id or environment, or another world, with options."""
+    if isinstance(world, str):
+        name, rules = look_up(world)
+        return World(name, with_options(rules, options))
+    if isinstance(world, Env):
+        world = adopt(world)
+    if not isinstance(world, World):
+        raise InputError(
+            f"A world is a name or a Gymnasium environment, not a {type(world).__name__}."
+        )
+    rules = with_options(world.rules, options)
+    if rules == world.rules:
+        return world
+    if not world.edited:
+        return World(world.name, rules)
+    if replace(rules, max_steps=world.max_steps) != world.rules:
+        raise InputError("This world has a table of its own, so only max-steps can be changed.")
+    return World(world.name, rules, world.model)
+
+
+def look_up(given: str) -> tuple[str, Rules]:
+    """The usual name and the rules of a world, however the name is spelled."""
+    word = given.strip().lower()
+    for name, named in NAMED.items():
+        if word == name or (word and re.fullmatch(named.gymnasium_id, word)):
+            return name, named.rules
+    if match := re.fullmatch(r"random:([^:]+)(?::([^:]+))?", word):
+        size = whole_number("A random lake's size", match[1], 2, LONGEST_SIDE)
+        seed = whole_number("A random lake's seed", match[2] or 0, 0, MOST_SEED)
+        return f"random:{size}:{seed}", random_lake(size, seed)
+    raise InputError(
+        f"There is no world {given!r}.\n"
+        f"Use {', '.join(NAMED)}, random:SIZE[:SEED] or a Gymnasium id."
+    )
+
+
+def random_lake(size: int, seed: int) -> Rules:
+    """A square lake that optimal play wins at least half the time, even when it is slippery."""
+    dice = np.random.default_rng([size, seed])
+    holes = round(HOLE_SHARE * size * size)
+    while True:
+        tiles = np.full(size * size, "F")
+        tiles[1 + dice.choice(size * size - 2, holes, replace=False)] = "H"
+        tiles[0], tiles[-1] = "S", "G"
+        rules = lake_rules(tuple("".join(row) for row in tiles.reshape(size, size)))
+        if solve(World("random", rules)).score.win_rate >= 0.5:
+            return rules

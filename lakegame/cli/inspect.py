@@ -1,0 +1,78 @@
+"""`inspect`: one state, and what each action does there."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lakegame.catalog import make_world
+from lakegame.cli import options as shared
+from lakegame.cli.report import Page, print_json
+from lakegame.figures import figure, percent, signed
+from lakegame.files.tables import read_table
+from lakegame.game.desk import Values
+from lakegame.paint.scene import Scene
+from lakegame.paint.text import muted, strong
+from lakegame.worlds.model import Floats
+from lakegame.worlds.world import World
+
+
+@click.command(epilog=shared.WORLDS)
+@click.argument("world_name", metavar="WORLD")
+@click.argument("state_name", metavar="STATE")
+@shared.world_options
+@click.option("--table", type=shared.FILE, metavar="FILE", help="Show this Q-table's values too.")
+@shared.json_option
+def inspect(
+    world_name: str, state_name: str, table: Path | None, as_json: bool, **options: Any
+) -> None:
+    """Show one state: its board, meaning and transitions.
+
+    STATE is a number, ROW,COLUMN on a lake, or ROW,COLUMN,PASSENGER,DESTINATION on Taxi.
+    """
+    world = make_world(world_name, **options)
+    state = world.layout.read_state(state_name)
+    q = read_table(table, world) if table else None
+    if as_json:
+        print_json(_as_json(world, state, q))
+        return
+    page = Page()
+    page.heading(world)
+    page.say([strong(f"State {state}: "), world.layout.describe(state)])
+    values = Values.blank(world) if q is None else Values.given(q)
+    page.board(Scene(world, values, state, player=state))
+    heading = f"{'action':12}{'chance':>7}{'next state':>12}{'reward':>8}{'ends':>6}"
+    page.say([strong(heading + ("" if q is None else f"{'Q':>10}"))])
+    for number, action in enumerate(world.layout.actions):
+        for index, move in enumerate(world.moves(state, number)):
+            name = "" if index else f"{number} {action}"
+            value = "" if q is None else f"{'' if index else figure(q[state, number]):>10}"
+            slip = f"slips {world.layout.actions[move.went].symbol}" if move.slipped else ""
+            note = ", ".join(filter(None, [slip, world.event(move) * bool(world.playable[state])]))
+            page.say([
+                f"{name:12}{percent(move.chance):>7}{move.next_state:>12}{signed(move.reward):>8}"
+                f"{'yes' if move.terminated else 'no':>6}{value}",
+                muted(f"  {note}"),
+            ])  # fmt: skip
+
+
+def _as_json(world: World, state: int, q: Floats | None) -> dict[str, Any]:
+    actions = [
+        {
+            "action": number,
+            "name": action.name,
+            "q": None if q is None else float(q[state, number]),
+            "outcomes": [
+                {
+                    "probability": move.chance,
+                    "next_state": move.next_state,
+                    "reward": move.reward,
+                    "terminated": move.terminated,
+                }
+                for move in world.moves(state, number)
+            ],
+        }
+        for number, action in enumerate(world.layout.actions)
+    ]
+    meaning = world.layout.describe(state)
+    return {"world": world.name, "state": state, "meaning": meaning, "actions": actions}

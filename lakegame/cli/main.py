@@ -1,0 +1,74 @@
+"""The `lakegame` command."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from lakegame import __version__
+from lakegame.errors import InputError
+
+MODULES = {
+    "play": "game",
+    "watch": "game",
+    "train": "game",
+    "run": "run",
+    "solve": "solve",
+    "score": "score",
+    "inspect": "inspect",
+}
+
+
+class Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in MODULES:
+            raise InputError(
+                f"There is no command {cmd_name!r}. Use {', '.join(MODULES)}.\n"
+                "To play in a world, name it after the command: lakegame play taxi"
+            )
+        module = import_module(f"lakegame.cli.{MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="lakegame", message="%(prog)s %(version)s")
+@click.pass_context
+def lakegame(context: click.Context) -> None:
+    """Play Frozen Lake and Taxi, and watch Q-learning learn them.
+
+    With no command, the game opens in Play.
+    """
+    if context.invoked_subcommand is None:
+        from lakegame.cli.game import play
+
+        context.invoke(play)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A refusal is a line or two on standard error, and exit code 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(lakegame.main(arguments, "lakegame", standalone_mode=False) or 0)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "lakegame"
+        message = f"{error.format_message()}\n'{command} --help' lists what is allowed."
+    except InputError as error:
+        message = str(error)
+    except click.Abort:
+        sys.exit(130)
+    printable = "".join(c if c.isprintable() or c == "\n" else "?" for c in message)
+    click.echo(f"lakegame: {printable}", err=True)
+    sys.exit(2)

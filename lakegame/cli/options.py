@@ -1,0 +1,61 @@
+"""The options that several commands share. Their values are checked by the library."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from lakegame.learning.run import split_options
+from lakegame.learning.settings import LearningOptions, Settings, with_options
+from lakegame.worlds.options import WorldOptions
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+WORLDS = """\b
+WORLD is lake (the default), lake8, taxi, lake-tutorial, taxi-tutorial,
+random:SIZE[:SEED], or a Gymnasium id such as FrozenLake-v1 or Taxi-v3."""
+
+FILE = click.Path(path_type=Path, readable=False)
+_WORLD = (
+    ("--slippery/--no-slippery", None, "Whether moves on a lake can slip."),
+    ("--rainy/--no-rainy", None, "Whether the taxi can skid."),
+    ("--success-rate", "P", "The chance that a move goes straight, such as 0.8 or 1/3."),
+    ("--rewards", "GOAL,HOLE,STEP", "What a lake pays."),
+    ("--start", "STATE", "Always start here: a number, or parts such as 3,1,2,0."),
+    ("--max-steps", "N", "The step limit of an episode; 0 for none."),
+)
+_LEARNING = (
+    ("--episodes", "N", "How long to train."),
+    ("--alpha", "A[:END]", "The learning rate. A:END moves geometrically over all episodes."),
+    ("--gamma", "G", "The discount."),
+    ("--epsilon", "E[:END]", "The chance to explore. E:END moves in a straight line."),
+    ("--decay-over", "SHARE", "The share of the episodes that epsilon takes to reach END."),
+    ("--initial-q", "Q", "What every value starts at."),
+    ("--ties", "random|first", "Which of equally good actions to take; argmax takes the first."),
+    ("--algorithm", "NAME", "The learner: q-learning."),
+    ("--seed", "N", "The same seed gives the same run."),
+)
+
+
+def _adding(options: tuple[tuple[str, str | None, str], ...]) -> Callable[[Function], Function]:
+    def add(function: Function) -> Function:
+        for flag, metavar, about in reversed(options):
+            function = click.option(flag, metavar=metavar, default=None, help=about)(function)
+        return function
+
+    return add
+
+
+world_argument = click.argument("world_name", metavar="[WORLD]", default="lake")
+world_options = _adding(_WORLD)
+learning_options = _adding(_LEARNING)
+gamma_option = click.option("--gamma", metavar="G", help="The discount that optimal play is for.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def checked(options: Any) -> tuple[WorldOptions, LearningOptions]:
+    """Sort a command's options, and refuse bad learning options before any work is done."""
+    of_world, of_learning = split_options(options)
+    with_options(Settings(), of_learning)
+    return of_world, of_learning

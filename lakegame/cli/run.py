@@ -1,0 +1,109 @@
+"""`run`: train with no screen."""
+
+import time
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from rich.console import Console
+from rich.progress import Progress
+
+from lakegame.catalog import make_world
+from lakegame.cli import options as shared
+from lakegame.cli.report import Page, Yardsticks, print_json
+from lakegame.exact.scoring import Score, score_policy, score_random
+from lakegame.exact.solving import yardstick
+from lakegame.figures import counted, percent
+from lakegame.files.tables import TABLE_SUFFIXES, write_table
+from lakegame.files.writing import check_writable
+from lakegame.game.desk import Values
+from lakegame.learning.curve import greedy_scores
+from lakegame.learning.run import Run
+from lakegame.paint.chart import AXIS, Marks, paint_chart
+from lakegame.paint.text import muted, strong
+
+PATIENCE = 0.5
+
+
+@click.command(epilog=shared.WORLDS)
+@shared.world_argument
+@shared.world_options
+@shared.learning_options
+@click.option("--out", type=shared.FILE, metavar="FILE", help="Write the table, as .npy or .csv.")
+@shared.json_option
+def run(world_name: str, out: Path | None, as_json: bool, **options: Any) -> None:
+    """Train with no screen, and report the exact result."""
+    of_world, of_learning = shared.checked(options)
+    if out:
+        check_writable(out, TABLE_SUFFIXES)
+    world = make_world(world_name, **of_world)
+    trained = Run(world, **of_learning)
+    _finish(trained)
+    if out:
+        write_table(out, trained.q, world)
+
+    score = score_policy(world, trained.q.argmax(axis=1))
+    sticks = Yardsticks.of(yardstick(world, trained.settings.gamma))
+    if as_json:
+        training = {"episodes": trained.episodes, "steps": trained.steps, "wins": trained.wins}
+        extra = {"score": asdict(score), "training": training, "settings": asdict(trained.settings)}
+        print_json(sticks.as_json() | extra)
+        return
+    page = Page()
+    _describe(page, trained)
+    page.policy(world, Values.of(trained))
+    _chart(page, trained, sticks)
+    page.scores({"agent": score}, sticks)
+    if out:
+        page.say(f"Wrote {out}.")
+
+
+def _finish(trained: Run) -> None:
+    console, began = Console(stderr=True), time.perf_counter()
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task("Training", total=trained.settings.episodes)
+
+    def report(episodes: int) -> None:
+        bar.update(task, completed=episodes)
+        if time.perf_counter() - began > PATIENCE:
+            bar.start()
+
+    try:
+        trained.finish(report)
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _describe(page: Page, trained: Run) -> None:
+    settings = trained.settings
+    page.heading(trained.world)
+    start = f", values from {settings.initial_q:g}" if settings.initial_q else ""
+    page.say(
+        f"{settings.algorithm} with α {settings.alpha}, γ {settings.gamma:g}, ε {settings.epsilon}"
+        f"{start}, ties {settings.ties}, seed {settings.seed}",
+        f"Trained for {counted(trained.episodes, 'episode')} ({counted(trained.steps, 'step')}), "
+        f"and won {trained.wins:,} of them ({percent(trained.wins / trained.episodes)}).",
+    )
+
+
+def _chart(page: Page, trained: Run, sticks: Yardsticks) -> None:
+    world, width = trained.world, min(page.width, 52)
+
+    @cache
+    def score(policy: bytes) -> Score:
+        return score_policy(world, np.frombuffer(policy, np.uint8).astype(int), world.horizon)
+
+    random = sticks.random if world.max_steps else score_random(world, world.horizon)
+    optimal = score(sticks.solution.policy.astype(np.uint8).tobytes())
+    marks = Marks(world.layout.measure, random.headline(world), optimal.headline(world))
+    series = greedy_scores(trained, width - AXIS, lambda policy: score(policy.tobytes()))
+    measured = "wins" if marks.measure == "win_rate" else "return"
+    page.say(
+        "", [strong(f"Greedy {measured}"), muted(f" within {world.horizon:,} steps, as it trained")]
+    )
+    page.show(paint_chart(series, marks, width, 6))
+    page.say([muted(" " * AXIS + "0" + f"{trained.episodes:,} episodes".rjust(width - AXIS - 1))])

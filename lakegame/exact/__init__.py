@@ -1,0 +1,1 @@
+"""Exact answers from the known model: the best policy, and what any policy earns."""

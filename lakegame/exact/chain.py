@@ -1,0 +1,48 @@
+"""A world with the choices made: a Markov chain."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lakegame.worlds.model import Flags, Floats, Ints
+from lakegame.worlds.world import World
+
+
+class Chain(NamedTuple):
+    """Arrays are indexed by state, then by outcome."""
+
+    next_state: Ints
+    goes_on: Floats
+    can_end: Flags
+
+    @classmethod
+    def following(cls, world: World, policy: Ints) -> Self:
+        model, taken = world.model, (np.arange(world.states), policy)
+        return cls(model.next_state[taken], model.goes_on[taken], model.can_end[taken])
+
+    @classmethod
+    def at_random(cls, world: World) -> Self:
+        model, flat = world.model, (world.states, -1)
+        goes_on = model.goes_on.reshape(flat) / world.actions
+        return cls(model.next_state.reshape(flat), goes_on, model.can_end.sum(axis=1) > 0)
+
+    def visits(self, starts: Floats, steps: int) -> Floats:
+        """How often each state is visited within so many steps, on average."""
+        from lakegame.exact.sweeps import count_visits
+
+        spare, visits = np.zeros((2, len(starts)))
+        next_state = self.next_state.astype(np.uint32)
+        count_visits(next_state, self.goes_on, steps, starts.copy(), spare, visits)
+        return visits
+
+    def trapped(self, state: int) -> bool:
+        """Whether play that has come here can never end."""
+        seen, frontier = {state}, [state]
+        while frontier:
+            here = frontier.pop()
+            if self.can_end[here]:
+                return False
+            fresh = set(self.next_state[here][self.goes_on[here] > 0].tolist()) - seen
+            seen |= fresh
+            frontier.extend(fresh)
+        return True

@@ -1,0 +1,52 @@
+"""What a policy earns, as an exact expectation."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lakegame.exact.chain import Chain
+from lakegame.worlds.model import Floats, Ints
+from lakegame.worlds.world import World
+
+
+@dataclass(frozen=True)
+class Score:
+    """Means over all possible episodes. With no step limit, a loop makes some infinite."""
+
+    win_rate: float
+    mean_return: float
+    mean_steps: float
+    mean_penalties: float
+
+    @property
+    def reward_per_move(self) -> float:
+        return self.mean_return / self.mean_steps if math.isfinite(self.mean_steps) else math.nan
+
+    def headline(self, world: World) -> float:
+        """The one figure that tells good play from bad in this world."""
+        return float(getattr(self, world.layout.measure))
+
+
+def score_policy(world: World, policy: Ints, steps: int | None = None) -> Score:
+    """The score of taking `policy[state]`, within `steps` or else the world's limit."""
+    per_step = world.step_means[np.arange(world.states), policy]
+    return _score(world, Chain.following(world, policy), per_step, steps)
+
+
+def score_random(world: World, steps: int | None = None) -> Score:
+    """The score of taking every action equally often."""
+    return _score(world, Chain.at_random(world), world.step_means.mean(axis=1), steps)
+
+
+def _score(world: World, chain: Chain, per_step: Floats, steps: int | None) -> Score:
+    starts = world.model.starts
+    if steps := steps or world.max_steps:
+        means = chain.visits(starts, steps) @ per_step
+    else:
+        from lakegame.exact.unlimited import totals
+
+        with np.errstate(invalid="ignore"):
+            means = starts[starts > 0] @ totals(chain, per_step)[starts > 0]
+    # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
+    return Score(*(float(f"{mean:.12g}") + 0.0 for mean in means))

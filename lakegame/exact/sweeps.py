@@ -1,0 +1,75 @@
+"""The compiled sweeps over all states that exact answers are made of."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lakegame.compiling import compiled, inlined
+from lakegame.worlds.model import Floats
+
+Indices = NDArray[np.uint32]
+NEGLIGIBLE = 1e-200  # Smaller chances would soon be denormal, and slow the processor down.
+
+
+@compiled
+def count_visits(
+    next_state: Indices, goes_on: Floats, steps: int, here: Floats, there: Floats, visits: Floats
+) -> None:
+    """Add up the chance of being in each state over so many steps, starting from `here`."""
+    states, outcomes = next_state.shape
+    for _ in range(steps):
+        playing = 0.0
+        for state in range(states):
+            chance = here[state]
+            here[state] = 0.0
+            if chance > NEGLIGIBLE:
+                playing += chance
+                visits[state] += chance
+                for outcome in range(outcomes):
+                    there[next_state[state, outcome]] += chance * goes_on[state, outcome]
+        if playing < 1e-20:
+            return
+        here, there = there, here
+
+
+@inlined
+def best_backup(
+    next_state: Indices, weight: Floats, reward: Floats, values: Floats, state: int
+) -> float:
+    """The Bellman optimality backup (Sutton and Barto, equation 4.10)."""
+    best = -np.inf
+    for action in range(next_state.shape[1]):
+        worth = reward[state, action]
+        for outcome in range(next_state.shape[2]):
+            worth += weight[state, action, outcome] * values[next_state[state, action, outcome]]
+        best = max(best, worth)
+    return best
+
+
+@compiled
+def iterate_values(
+    next_state: Indices,
+    weight: Floats,
+    reward: Floats,
+    values: Floats,
+    into: Floats,
+    sweeps: int,
+    tolerance: float,
+) -> bool:
+    """Sweep until no value changes by more than a share of itself; say whether that happened.
+
+    With `into` another array, n sweeps give the best totals over n steps, in both arrays.
+    With `into` the same array, news travels further in each sweep and the limit comes sooner.
+    """
+    states = len(values)
+    for sweep in range(sweeps):
+        settled = True
+        for turn in range(states):
+            state = turn if sweep % 2 else states - 1 - turn
+            best = best_backup(next_state, weight, reward, values, state)
+            settled &= abs(best - values[state]) <= tolerance * abs(best) + NEGLIGIBLE
+            into[state] = best
+        for state in range(states):
+            values[state] = into[state]
+        if settled:
+            return True
+    return False

@@ -1,0 +1,75 @@
+"""Numbers as people read them."""
+
+import math
+
+
+def fitted(value: float, width: int, most_decimals: int = 3) -> str:
+    """As many digits as fit. Only an exact zero is written `0`."""
+    if value == 0:
+        return "0"
+    for decimals in range(min(width - 1, most_decimals), -1, -1):
+        text = f"{value:.{decimals}f}"
+        if abs(float(text)) < 1 and decimals:
+            text = text.replace("0.", ".", 1)
+        if len(text) <= width:
+            return text
+    text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    return text if len(text) <= width else "-" * (value < 0) + "big"[: width - (value < 0)]
+
+
+def figure(value: float) -> str:
+    """Enough digits to follow a sum by hand."""
+    if value == 0:
+        return "0"
+    return f"{value:.3f}" if 0.1 <= abs(value) < 1000 else plain(value, 3 if abs(value) < 1 else 6)
+
+
+def plain(value: float, digits: int = 4) -> str:
+    """No more digits than the number has."""
+    return f"{value + 0.0:,.{max(digits, len(f'{abs(value):.0f}'))}g}"
+
+
+def signed(value: float) -> str:
+    return f"+{plain(value)}" if value > 0 else plain(value)
+
+
+def mean(value: float, decimals: int = 2) -> str:
+    if math.isnan(value):
+        return "none"
+    if math.isinf(value):
+        return "endless" if value > 0 else "-endless"
+    if 0 < abs(value) < 10**-decimals:
+        return plain(value, 2) if abs(value) > 1e-6 else f"{0:.{decimals}f}"
+    return f"{value:,.{decimals}f}"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """Never 0% or 100% for something that is not."""
+    for places in range(decimals, max(decimals, 2) + 1):
+        text = f"{100 * share:.{places}f}"
+        if 0 < float(text) < 100 or not 1e-12 < share < 1 - 1e-12:
+            return f"{text}%"
+    return "<.01%" if share < 0.5 else ">99.9%"
+
+
+def chance(share: float) -> str:
+    """As in "a 1 in 3 chance"."""
+    one_in = 1 / max(share, 1e-9)
+    whole = one_in <= 100 and abs(one_in - round(one_in)) < 1e-6
+    return f"1 in {one_in:.0f}" if whole else percent(share)
+
+
+def roughly(count: float) -> str:
+    for size, word in ((1e9, "billion"), (1e6, "million")):
+        if count >= size:
+            return f"{plain(count / size, 2)} {word}"
+    return f"{float(f'{count:.3g}'):,.0f}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def headline(measure: str, value: float) -> str:
+    """A win rate or a mean return, briefly."""
+    return percent(value) if measure == "win_rate" else mean(value, 2 if abs(value) < 100 else 0)

@@ -1,0 +1,1 @@
+"""Files that users keep: Q-tables in and out."""

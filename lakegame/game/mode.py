@@ -1,0 +1,81 @@
+"""What every mode offers to the screen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from lakegame.worlds.world import World
+
+ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+
+
+class Command(NamedTuple):
+    """Something that can be done now. Keys, clicks, footer, help and palette all use these."""
+
+    key: str
+    about: str
+    do: Callable[[], object]
+    hint: str = ""
+    """The footer's word for it. Neighbours with the same hint share an entry there."""
+
+    @property
+    def has_key(self) -> bool:
+        """Commands whose key has a colon are reached by a click or through the palette."""
+        return ":" not in self.key
+
+
+def distinct(commands: Iterable[Command]) -> list[Command]:
+    """Those that count: the first for each key."""
+    first: dict[str, Command] = {}
+    for command in commands:
+        first.setdefault(command.key, command)
+    return list(first.values())
+
+
+class Mode(ABC):
+    world: World
+
+    @abstractmethod
+    def commands(self) -> Iterator[Command]:
+        """The most useful first; of two with one key, the first counts."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything happens as time passes."""
+        return False
+
+    def tick(self, seconds: float) -> bool:
+        """Let time pass; say whether there is anything new to see."""
+        return False
+
+    def point(self, target: str, where: float) -> None:  # noqa: B027
+        """Answer a click or a drag on something that has a position, such as a slider."""
+
+    def click_cell(self, cell: tuple[int, int]) -> None:  # noqa: B027
+        """Answer a click on the board."""
+
+
+def action_commands(world: World, act: Callable[[int], object], verb: str) -> Iterator[Command]:
+    """One command for each of a world's actions."""
+    actions = world.layout.actions
+    for key in ("left", "up", "down", "right"):
+        number = world.layout.action_for(key)
+        assert number is not None
+        yield Command(
+            key, f"{verb.capitalize()} {actions[number].name}", partial(act, number), verb
+        )
+    for number, action in enumerate(actions):
+        if action.key not in ARROWS:
+            yield Command(action.key, action.name.capitalize(), partial(act, number), action.name)
+
+
+def action_towards(world: World, state: int, cell: tuple[int, int]) -> int | None:
+    """The move that a click on a cell asks for."""
+    row, column = world.layout.cell(state)
+    down, right = cell[0] - row, cell[1] - column
+    if down == right == 0:
+        return None
+    if abs(down) > abs(right):
+        return world.layout.action_for("down" if down > 0 else "up")
+    return world.layout.action_for("right" if right > 0 else "left")

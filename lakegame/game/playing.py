@@ -1,0 +1,36 @@
+"""Play: a person at the keys."""
+
+from collections.abc import Iterator
+
+from lakegame.game.desk import Desk
+from lakegame.game.episode import Episode, Tally
+from lakegame.game.mode import Command, Mode, action_commands, action_towards
+
+
+class Playing(Mode):
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.world = desk, desk.world
+        self.tally = Tally()
+        self.episode = Episode(self.world, desk.draw_luck())
+
+    def commands(self) -> Iterator[Command]:
+        if self.episode.over:
+            yield Command("enter", "Play again", self.restart, "play again")
+        else:
+            yield from action_commands(self.world, self.act, "move")
+        yield Command(
+            "r", "Start this game over", self.restart, "" if self.episode.over else "restart"
+        )
+
+    def act(self, action: int) -> None:
+        self.episode.step(action)
+        if self.episode.over:
+            self.tally.add(self.episode)
+
+    def restart(self) -> None:
+        self.episode = Episode(self.world, self.desk.draw_luck())
+
+    def click_cell(self, cell: tuple[int, int]) -> None:
+        action = action_towards(self.world, self.episode.state, cell)
+        if action is not None and not self.episode.over:
+            self.act(action)

@@ -1,0 +1,171 @@
+"""Watch: the learned, the optimal or the random player, game after game."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from lakegame.exact.chain import Chain
+from lakegame.exact.scoring import Score
+from lakegame.game.desk import Desk, Values
+from lakegame.game.episode import Episode, Tally
+from lakegame.game.mode import Command, Mode
+from lakegame.game.pace import FLAT_OUT, Pace, work_off
+from lakegame.worlds.model import Ints
+
+PLAYERS = ("learned", "optimal", "random")
+SPEEDS = (1, 2, 4, 10, 30, 100, 1000, FLAT_OUT)
+REST_BETWEEN_GAMES = 1.2
+
+
+class Watching(Mode):
+    def __init__(self, desk: Desk, train: Callable[[], None]) -> None:
+        self.desk, self.world = desk, desk.world
+        self._train = train
+        self.pace = Pace(SPEEDS, 4)
+        self.pace.running = True
+        self.player = "learned"
+        self._dice = np.random.default_rng(desk.draw_luck())
+        self._policy: Ints | None = None
+        self._tallies = {player: Tally() for player in PLAYERS}
+        self._learned = self._greedy_policy()
+        self.restart()
+
+    @property
+    def tally(self) -> Tally:
+        return self._tallies[self.player]
+
+    @property
+    def untrained(self) -> bool:
+        return self.player == "learned" and not self.desk.values.tried.any()
+
+    @property
+    def values(self) -> Values:
+        """The table that the player goes by."""
+        if self.player == "optimal" and (best := self.desk.truth.solution(self._gamma)):
+            return Values.true(best)
+        return self.desk.values
+
+    @property
+    def expected(self) -> Score | None:
+        """What the tally will settle at."""
+        truth = self.desk.truth
+        if self.player == "random":
+            return truth.random()
+        return None if self._policy is None else truth.score(self._policy)
+
+    @property
+    def _gamma(self) -> float:
+        return self.desk.run.settings.gamma
+
+    def commands(self) -> Iterator[Command]:
+        if not self.desk.run.finished:
+            hint = "train it now" if self.untrained else "finish training"
+            yield Command("f", "Train the agent to the end, at once", self._train, hint)
+        if not self.untrained:
+            yield from self.pace.commands()
+            yield Command("n", "One step", self.step_by_hand, "step")
+        yield Command("c", "Change player: learned, optimal, random", self.next_player, "player")
+        yield Command("enter", "Start a new game", self.restart)
+        yield Command("r", "Reset the tally", self.reset_tally)
+        for player in PLAYERS:
+            yield Command(
+                f"player:{player}", f"Watch the {player} player", partial(self.choose, player)
+            )
+
+    def choose(self, player: str) -> None:
+        self.player = player
+        self.restart()
+
+    def next_player(self) -> None:
+        self.choose(PLAYERS[(PLAYERS.index(self.player) + 1) % len(PLAYERS)])
+
+    def reset_tally(self) -> None:
+        self._tallies[self.player] = Tally()
+        self.restart()
+
+    def restart(self) -> None:
+        self.episode = Episode(self.world, self.desk.draw_luck())
+        self.stuck = False
+        self._seen: set[int] = set()
+        self._checked: set[int] = set()
+        self._policy = self._current_policy()
+        self._decide()
+
+    def catch_up(self) -> None:
+        """Start afresh if training has changed the player, since the tally is of one player."""
+        learned = self._greedy_policy()
+        if not np.array_equal(learned, self._learned):
+            self._learned, self._tallies["learned"] = learned, Tally()
+        policy = self._current_policy()
+        if policy is not self._policy and not np.array_equal(policy, self._policy):  # type: ignore[arg-type]
+            self.reset_tally()
+
+    @property
+    def busy(self) -> bool:
+        return self.pace.running and not self.untrained
+
+    def tick(self, seconds: float) -> bool:
+        steps = self.pace.due(seconds) if self.busy else 0
+        work_off(steps, 1, lambda _: self.step())
+        return steps > 0
+
+    def step_by_hand(self) -> None:
+        self.pace.running = False
+        self.step()
+
+    def step(self) -> bool:
+        """Make the next move, or begin the next game; say whether there was a player to do it."""
+        if self.episode.over:
+            self.restart()
+            return True
+        if self.next_action is None:
+            return False
+        if self.stuck:
+            self._sit_out_the_loop()
+        else:
+            self.episode.step(self.next_action)
+            self._decide()
+        if self.episode.over:
+            self.tally.add(self.episode)
+        if self.episode.over or self.stuck:
+            self.pace.rest(REST_BETWEEN_GAMES)
+        return True
+
+    def _sit_out_the_loop(self) -> None:
+        """Play on to the step limit, so that the tally is right; with none, give the game up."""
+        assert self._policy is not None
+        episode = self.episode
+        episode.over = not self.world.max_steps
+        for _ in range(min(self.world.max_steps - episode.steps, 1000)):
+            episode.step(int(self._policy[episode.state]))
+
+    def _decide(self) -> None:
+        state = self.episode.state
+        self.next_action: int | None = None
+        if self.episode.over:
+            return
+        if self.player == "random":
+            self.next_action = int(self._dice.integers(self.world.actions))
+        elif self._policy is not None:
+            self.next_action = int(self._policy[state])
+            # A loop is named once it has been seen to come round, and only if it has no way out.
+            if state in self._seen and state not in self._checked:
+                self._checked.add(state)
+                self.stuck = self._chain.trapped(state)
+            self._seen.add(state)
+
+    @property
+    def _chain(self) -> Chain:
+        assert self._policy is not None
+        return Chain.following(self.world, self._policy)
+
+    def _greedy_policy(self) -> Ints:
+        policy: Ints = self.desk.run.memory.q.argmax(axis=1)
+        return policy
+
+    def _current_policy(self) -> Ints | None:
+        if self.player == "optimal":
+            solution = self.desk.truth.solution(self._gamma)
+            return solution.policy if solution else None
+        return self._learned if self.player == "learned" else None

@@ -1,0 +1,1 @@
+"""Learning: the settings, the one compiled loop, and a run of it."""

@@ -1,0 +1,146 @@
+"""The arrays that the learning loop reads and writes. A run has no other state."""
+
+import math
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lakegame.learning.settings import Settings
+from lakegame.worlds.model import Floats, Ints
+from lakegame.worlds.world import World
+
+Records = NDArray[Any]
+
+SIDES = 2**32
+"""Chances are compared with whole-number dice rolls below this."""
+TRAIL_LENGTH = 128
+USUAL_POINTS = 250
+MOST_POINTS = 601
+
+
+def record(**fields: str) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+OUTCOME = record(reward="f8", next_state="u4", terminated="?", won="?")
+CLOCK = record(
+    steps="i8", episodes="i8", wins="i8", total_return="f8",
+    state="u4", episode_steps="i8", episode_return="f8", next_point="i8",
+)  # fmt: skip
+ORDER = record(last_step="i8", last_episode="i8", steer="i8")
+POINT = record(steps="i8", episodes="i8", wins="i8", total_return="f8")
+STEP = record(
+    state="i8", action="i8", outcome="i8", roll="f8", epsilon="f8", steered="?", explored="?",
+    best_actions="u1", alpha="f8", gamma="f8", old="f8", future="f8", target="f8", new="f8",
+    truncated="?", episode="i8", episode_steps="i8", episode_return="f8",
+)  # fmt: skip
+PLAN = record(
+    key="u8", max_steps="i8", gamma="f8", random_ties="?",
+    alpha_start="f8", alpha_end="f8", alpha_slope="f8", alpha_episodes="f8",
+    epsilon_start="f8", epsilon_end="f8", epsilon_slope="f8", epsilon_episodes="f8",
+)  # fmt: skip
+
+
+class Terrain(NamedTuple):
+    """A world, in the form that is quickest to sample."""
+
+    outcomes: Records
+    outcome_bounds: Ints
+    """Outcome k happens on a roll below bound k and not below the one before."""
+    starts: NDArray[np.uint32]
+    start_bounds: Ints
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        model = world.model
+        outcomes = np.zeros(model.chance.shape, OUTCOME)
+        outcomes["reward"], outcomes["next_state"] = model.reward, model.next_state
+        outcomes["terminated"], outcomes["won"] = model.terminated, world.wins
+        starts = np.flatnonzero(model.starts).astype(np.uint32)
+        return cls(outcomes, _bounds(model.chance), starts, _bounds(model.starts[starts]))
+
+
+def _bounds(chances: Floats) -> Ints:
+    running = chances.cumsum(axis=-1)
+    bounds: Ints = np.rint(running / running[..., -1:] * SIDES).astype(np.int64)
+    return bounds
+
+
+def plan_of(world: World, settings: Settings) -> Records:
+    plans = np.zeros(1, PLAN)
+    plan, alpha, epsilon = plans[0], settings.alpha, settings.epsilon
+    plan["key"] = np.random.SeedSequence(settings.seed).generate_state(1, np.uint64)[0]
+    plan["max_steps"], plan["gamma"] = world.max_steps, settings.gamma
+    plan["random_ties"] = settings.ties == "random"
+    plan["alpha_start"], plan["alpha_end"] = alpha
+    plan["epsilon_start"], plan["epsilon_end"] = epsilon
+    if not alpha.constant:
+        plan["alpha_episodes"] = settings.episodes
+        plan["alpha_slope"] = math.log(alpha.end / alpha.start) / settings.episodes
+    if length := settings.decay_over * settings.episodes:
+        plan["epsilon_episodes"] = length
+        plan["epsilon_slope"] = (epsilon.end - epsilon.start) / max(length, 1)
+    return plans
+
+
+class Logbook(NamedTuple):
+    """The curve: point n holds the totals and the greedy policy after n × stride episodes."""
+
+    points: Records
+    policies: NDArray[np.uint8]
+    stride: int
+
+    @classmethod
+    def starting_from(cls, q: Floats, episodes: int) -> Self:
+        policies = np.zeros((MOST_POINTS, len(q)), np.uint8)
+        policies[0] = q.argmax(axis=1)
+        return cls(np.zeros(MOST_POINTS, POINT), policies, max(1, episodes // USUAL_POINTS))
+
+    @property
+    def last_episode(self) -> int:
+        """The episode that fills the last place."""
+        return (MOST_POINTS - 1) * self.stride
+
+    def thinned(self) -> "Logbook":
+        """Every other point, which leaves room for as many again."""
+        points, policies = np.zeros_like(self.points), np.zeros_like(self.policies)
+        half = len(self.points[::2])
+        points[:half], policies[:half] = self.points[::2], self.policies[::2]
+        return Logbook(points, policies, 2 * self.stride)
+
+
+class Memory(NamedTuple):
+    """All that changes as a run goes on. A copy of it is a checkpoint."""
+
+    q: Floats
+    best_value: Floats
+    """Each row's maximum, kept up to date so that no step has to search for it."""
+    best_actions: NDArray[np.uint8]
+    """For each state, one bit for each action that has that maximum."""
+    tries: Ints
+    trail: NDArray[np.uint32]
+    """The state from which step n was taken, at n modulo the length."""
+    clock: Records
+    last: Records
+    """What the latest step did."""
+
+    @classmethod
+    def starting_from(cls, q: Floats) -> Self:
+        best = q.max(axis=1)
+        return cls(
+            q=q.copy(),
+            best_value=best,
+            best_actions=np.packbits(q == best[:, None], axis=1, bitorder="little").ravel(),
+            tries=np.zeros(q.shape, np.int64),
+            trail=np.zeros(TRAIL_LENGTH, np.uint32),
+            clock=np.zeros(1, CLOCK),
+            last=np.zeros(1, STEP),
+        )
+
+    def copy(self) -> "Memory":
+        return Memory._make(array.copy() for array in self)
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in self)

@@ -1,0 +1,58 @@
+"""A run's two curves: the exact score of its greedy policy, and what it earned in training."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lakegame.exact.scoring import Score
+from lakegame.learning.run import Run
+
+Scorer = Callable[[NDArray[Any]], Score | None]
+Series = list[float | None]
+
+
+def span(run: Run) -> int:
+    """The episodes that a chart of the run covers."""
+    return max(run.settings.episodes, run.episodes)
+
+
+def _columns(run: Run, width: int) -> list[int]:
+    """For each column of a chart that the run has reached, the latest curve point."""
+    ends = np.linspace(0, span(run), width)
+    reached = ends[ends <= run.episodes]
+    indices: list[int] = (np.searchsorted(run.curve[0]["episodes"], reached, "right") - 1).tolist()
+    return indices
+
+
+def greedy_scores(run: Run, width: int, score: Scorer) -> Series:
+    """Only policies that will be seen are scored. `score` may put some off, by giving None."""
+    policies = [run.curve[1][index] for index in _columns(run, width)]
+    if len(policies) == width:
+        policies[-1] = run.memory.q.argmax(axis=1).astype(np.uint8)
+    scores = map(score, policies)
+    return [found.headline(run.world) if found else None for found in scores]
+
+
+def training_results(run: Run, width: int) -> Series:
+    """The win rate or mean return of the training episodes in each column, exploration and all."""
+    points, series = run.curve[0], []
+    before, latest = 0, None
+    for index in _columns(run, width):
+        if index > before:
+            before, latest = index, _mean_between(run, points[before], points[index])
+        series.append(latest)
+    return series
+
+
+def lately(run: Run) -> float | None:
+    """The same, over about the last fiftieth of the plan."""
+    points = run.curve[0]
+    since = points[max(len(points) - 6, 0)]
+    return _mean_between(run, since, run.memory.clock[0]) if run.episodes else None
+
+
+def _mean_between(run: Run, first: Any, second: Any) -> float:
+    total = "wins" if run.world.layout.measure == "win_rate" else "total_return"
+    return float((second[total] - first[total]) / (second["episodes"] - first["episodes"]))

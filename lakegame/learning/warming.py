@@ -1,0 +1,63 @@
+"""Loading the compiled code ahead of its first use."""
+
+import atexit
+import subprocess
+import sys
+import threading
+from functools import cache
+
+from lakegame.catalog import make_world
+from lakegame.exact.solving import solve
+from lakegame.learning.run import Run
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class _NotCached(Exception):
+    pass
+
+
+def exercise() -> None:
+    """Use every kernel once."""
+    for name in ("lake", "taxi"):
+        run = Run(make_world(name, max_steps=0))
+        run.advance()
+        _ = run.rates, solve(run.world).score, solve(make_world(name)).score
+
+
+def warm_up() -> None:
+    """Load the kernels. If they must be compiled, a child process does that.
+
+    Compiling holds Python's lock for long stretches, which would make a screen stutter.
+    """
+    with _ONE_AT_A_TIME:
+        _load()
+
+
+@cache
+def _load() -> None:
+    from numba.core import event
+
+    class Objector(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if threading.current_thread() is me:
+                raise _NotCached
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    me = threading.current_thread()
+    try:
+        with event.install_listener("numba:compile", Objector()):
+            exercise()
+    except _NotCached:
+        quiet = subprocess.DEVNULL
+        command = [sys.executable, "-P", "-m", __name__]
+        child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+        atexit.register(child.kill)
+        child.wait()
+        exercise()
+
+
+if __name__ == "__main__":
+    exercise()

@@ -1,0 +1,61 @@
+"""The painter of lakes."""
+
+from lakegame.paint.canvas import Canvas
+from lakegame.paint.look import Ink
+from lakegame.paint.scene import Scene, Tile
+from lakegame.paint.text import Span, badge
+from lakegame.paint.tiles import Painter
+from lakegame.worlds.lake import Lake
+
+
+class LakePainter(Painter):
+    actions = Lake.actions
+    ground = "ice"
+    room_for_all_values = (11, 3)
+    key = (
+        (badge("player", "@"), "player"),
+        (Span("≈", Ink("wave", "water")), "hole"),
+        (badge("goal", "★"), "goal"),
+    )
+
+    def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
+        layout = scene.world.layout
+        assert isinstance(layout, Lake)
+        thing = layout.tiles[state]
+        tile = tile._replace(thing=thing, player="@" * (scene.player == state))
+        if thing in "HG":
+            return tile._replace(ground="water" if thing == "H" else "goal")
+        return self.fill(scene, state, tile)
+
+    def draw_on(self, canvas: Canvas, tile: Tile) -> None:
+        middle = (tile.height - 1) // 2
+        player = badge("player", " @ " if tile.width >= 7 or not tile.best_number else "@")
+        if tile.thing in "HG":
+            self._draw_ending(canvas, tile, middle)
+            if tile.player:
+                canvas.centre(middle, [player])
+            return
+        sign = player if tile.player else self.arrow(tile)
+        if tile.numbers:
+            self.draw_compass(canvas, tile, middle, reach=middle if tile.height < 7 else middle - 1)
+            canvas.centre(middle, [sign])
+        elif not tile.best_number:
+            canvas.centre(middle, [sign])
+        elif tile.height > 1:
+            canvas.centre(middle, [sign])
+            canvas.centre(middle + 1, [self.number(tile, tile.best[0])])
+        else:
+            canvas.centre(0, [sign, " " * (tile.width >= 7), self.number(tile, tile.best[0])])
+        if tile.thing == "S" and tile.height > 1:
+            canvas.put(0, 0, "S", Ink(f"faint:{tile.ground}"))
+
+    def _draw_ending(self, canvas: Canvas, tile: Tile, middle: int) -> None:
+        roomy = tile.width >= 8 and not tile.player
+        if tile.thing == "G":
+            canvas.centre(middle, [badge("goal", "★ GOAL" if roomy else "★")])
+            return
+        for y in range(tile.height):
+            waves = "≈" * tile.width if tile.width < 5 else ("≈   " * tile.width)[1 + y % 2 * 2 :]
+            canvas.put(0, y, waves if tile.height > 1 else "≈≈≈".center(tile.width), Ink("wave"))
+        if roomy and tile.height > 1:
+            canvas.centre(middle, [Span(" hole ", Ink("muted"))])

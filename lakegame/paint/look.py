@@ -1,0 +1,98 @@
+"""Colours. Painters name a role, and a look says what that role is in."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rich.style import Style
+
+HEAT_LEVELS = 24
+
+
+class Ink(NamedTuple):
+    """Roles or #rrggbb. With no background, the canvas's own shows."""
+
+    colour: str = "text"
+    background: str | None = None
+    bold: bool = False
+
+
+def mix(first: str, second: str, share: float) -> str:
+    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in channels).hex()
+
+
+def luminance(colour: str) -> float:
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
+def _with_heat(colours: dict[str, str], ramp: tuple[str, ...]) -> dict[str, str]:
+    for level in range(HEAT_LEVELS):
+        place = level / (HEAT_LEVELS - 1) * (len(ramp) - 1)
+        below = min(int(place), len(ramp) - 2)
+        colours[f"heat{level}"] = mix(ramp[below], ramp[below + 1], place - below)
+    return colours
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    colours: dict[str, str]
+    bare: frozenset[str] = frozenset()
+    """Roles that are left to the terminal's own colours."""
+    _styles: dict[Ink, Style] = field(default_factory=dict)
+
+    def colour(self, role: str) -> str:
+        """`on:X` is legible on X, `faint:X` is just so, and `side:X` is X in shadow."""
+        relation, _, base = role.partition(":")
+        if not base:
+            return self.colours.get(role, role)
+        base = self.colour(base)
+        if relation == "side":
+            return mix(base, "#050a12", 0.4)
+        legible = "#08111c" if luminance(base) > 0.19 else "#ffffff"
+        return legible if relation == "on" else mix(base, legible, 0.72)
+
+    def style(self, ink: Ink) -> Style:
+        if ink not in self._styles:
+            colour, background = (
+                None if role is None or role in self.bare else self.colour(role) for role in ink[:2]
+            )
+            self._styles[ink] = Style(color=colour, bgcolor=background, bold=ink.bold or None)
+        return self._styles[ink]
+
+
+# Heat grows steadily lighter, so it reads the same without colour vision or without colour.
+DARK = Look(
+    _with_heat(
+        {
+            "page": "#0c131d",
+            "panel": "#141f2d",
+            "track": "#2c3e54",
+            "text": "#dde7f2",
+            "muted": "#8a9db3",
+            "accent": "#6cc6ff",
+            "good": "#7fe0a8",
+            "bad": "#ff8f80",
+            "player": "#ff8a65",
+            "updated": "#ffc145",
+            "source": "#c9a8ff",
+            "ice": "#34475c",
+            "water": "#04080f",
+            "wave": "#2a5788",
+            "goal": "#ffd75f",
+            "street": "#333b47",
+            "wall": "#c58b6b",
+            "cab": "#ffd23f",
+            "R": "#ff6b6b",
+            "G": "#5fd787",
+            "Y": "#f2e85c",
+            "B": "#6aa9ff",
+        },
+        ("#173a6b", "#1c62a0", "#2b9bb8", "#7fd6c2", "#e9f8cf"),
+    )
+)
+# Commands print onto a background that we do not know.
+PRINTED = Look(
+    DARK.colours | {"muted": "#7c8896", "accent": "#2f96d8", "good": "#2fa866", "track": "#7c8896"},
+    bare=frozenset({"page", "panel", "text"}),
+)

@@ -1,0 +1,69 @@
+"""The Q panel: one state's values as bars and numbers."""
+
+from lakegame.figures import fitted
+from lakegame.game.desk import Values
+from lakegame.paint.canvas import Canvas
+from lakegame.paint.text import badge, muted, strong, tint
+from lakegame.worlds.world import World
+
+
+def bar(value: float, low: float, high: float, width: int) -> str:
+    """A bar from zero, on a scale that includes zero."""
+    cells = (width - (low < 0 < high)) / ((high - low) or 1)
+    zero = min(-int(low * cells // 1), width)
+    whole, half = divmod(max(round(abs(value) * cells * 2), value != 0), 2)
+    if value >= 0:
+        drawn = " " * zero + "▄" * whole + "▖" * half
+    else:
+        drawn = ("▗" * half + "▄" * whole).rjust(zero)
+    return drawn.ljust(width)[:width]
+
+
+def paint_values(
+    canvas: Canvas,
+    y: int,
+    world: World,
+    values: Values,
+    state: int,
+    chosen: int | None = None,
+    updated: bool = False,
+) -> int:
+    """Draw the panel from row y on, and return the next free row."""
+    layout = world.layout
+    canvas.write(0, y, [strong(values.name), muted(" · "), f"state {state}"])
+    y = paint_meaning(canvas, y + 1, world, state)
+
+    row, tried = values.q[state].tolist(), values.tried[state].tolist()
+    best = values.best_of(row)
+    low, high = min(*row, 0), max(float(values.q.max()), 0)
+    label_width = max(len(str(action)) for action in layout.actions)
+    roomy = canvas.width >= 38
+    digits = 6 if roomy else 5
+    bar_width = canvas.width - label_width - digits - (15 if roomy else 8)
+    for action, name in enumerate(layout.actions):
+        leads = action in best and len(best) < world.actions
+        label, number = str(name).ljust(label_width), fitted(row[action], digits)
+        colour = "good" if leads else "accent" if tried[action] else "muted"
+        tag = ("best" if len(best) == 1 else "tied") if leads else "" if tried[action] else "new"
+        is_chosen = action == chosen
+        canvas.write(0, y, [
+            tint("updated", "▸" if is_chosen else " ", bold=True),
+            tint("updated", label, bold=True) if is_chosen else label,
+            " ",
+            tint(colour, bar(row[action], low, high, bar_width)),
+            " " * (1 + digits - len(number)),
+            badge("updated", number) if is_chosen and updated else number,
+            tint("good" if leads else "muted", f" {tag:4}"),
+            tint("updated", " chosen" * (is_chosen and roomy)),
+        ])  # fmt: skip
+        y += 1
+    return y
+
+
+def paint_meaning(canvas: Canvas, y: int, world: World, state: int) -> int:
+    """The state in words."""
+    meaning = world.layout.describe(state)
+    lines = meaning.split("; ", 1) if canvas.width < 60 else [meaning]
+    for row, line in enumerate(lines, y):
+        canvas.write(0, row, [muted(line)])
+    return y + len(lines)

@@ -1,0 +1,25 @@
+"""Sliders and other tracks."""
+
+from lakegame.figures import plain
+from lakegame.game.sliders import SLIDERS, Sliders
+from lakegame.paint.canvas import Canvas, Zone
+from lakegame.paint.text import badge, strong, tint
+
+
+def paint_track(canvas: Canvas, x: int, y: int, width: int, share: float, name: str) -> None:
+    knob = round(share * (width - 1))
+    done, rest = "━" * knob, "─" * (width - 1 - knob)
+    canvas.write(x, y, [tint("accent", done), strong("●"), tint("track", rest)])
+    canvas.zones.append(Zone(x, y, width, 1, "track", name))
+
+
+def paint_sliders(canvas: Canvas, y: int, sliders: Sliders) -> None:
+    roomy = canvas.width >= 38
+    for row, (name, value) in enumerate(sliders.values().items(), y):
+        slider = SLIDERS[name]
+        label = f"{slider.symbol} {slider.word:9}" if roomy else slider.symbol
+        number = f"{value:.3f}" if value >= 0.001 or not value else plain(value, 1)
+        held = sliders.held == name
+        heading = badge("accent", f"▸{label}") if held else strong(f" {label}")
+        x = canvas.write(0, row, [heading, f" {number:6}"])
+        paint_track(canvas, x, row, canvas.width - x, slider.share(value), name)

@@ -1,0 +1,1 @@
+"""One view for each mode: what goes into each part of the screen."""

@@ -1,0 +1,60 @@
+"""One step of learning, in words and with its real numbers."""
+
+from lakegame.figures import chance, figure, plain
+from lakegame.learning.step import Step
+from lakegame.paint.text import Line, Span, badge, muted, strong, tint
+from lakegame.paint.views.words import reward
+from lakegame.worlds.world import World
+
+
+def explain(world: World, step: Step) -> list[Line]:
+    return [_choice(world, step), _outcome(world, step), *_update(world, step)]
+
+
+def _heading(word: str, symbol: str = "") -> Span:
+    return strong(f"{word} {symbol}".ljust(9))
+
+
+def _choice(world: World, step: Step) -> Line:
+    heading = _heading("Chose", world.layout.actions[step.move.action].symbol)
+    if step.steered:
+        return [heading, "because you steered; it learns from your move as from its own"]
+    # Show as many digits as it takes to see which of the two is larger.
+    digits = next((n for n in range(2, 9) if f"{step.roll:.{n}f}" != f"{step.epsilon:.{n}f}"), 9)
+    roll, epsilon = f"{step.roll:.{digits}f}", f"{step.epsilon:.{digits}f}"
+    if step.explored:
+        return [heading, f"rolled {roll} < ε {epsilon}, so explored: an action at random"]
+    tied = len(step.best_actions)
+    took = "the best known action" if tied == 1 else f"one of {tied} actions that tie for best"
+    return [heading, f"rolled {roll} ≥ ε {epsilon}, so took {took}"]
+
+
+def _outcome(world: World, step: Step) -> Line:
+    move, layout = step.move, world.layout
+    symbol = layout.actions[move.went].symbol
+    heading = (
+        tint("updated", f"Slid {symbol}".ljust(9), True)
+        if move.slipped
+        else _heading("Moved", symbol)
+    )
+    odds = f" (a {chance(move.chance)} chance)" if move.chance < 1 else ""
+    event = world.event(move)
+    place = f"{event}: state {move.next_state}" if event else f"to state {move.next_state}"
+    line: Line = [heading, place, muted(odds), ", reward ", reward(move.reward)]
+    return [*line, muted("; time is up")] if step.truncated else line
+
+
+def _update(world: World, step: Step) -> list[Line]:
+    move = step.move
+    name = f"Q({move.state},{world.layout.actions[move.action].symbol})"
+    old = figure(step.old)
+    minus_old = f" − ({old}))" if step.old < 0 else f" − {old})"
+    rule: list[Span | str] = [_heading("Learned"), tint("updated", name, bold=True)]
+    sum_: list[Span | str] = [" " * 9, f"= {old} + {plain(step.alpha, 3)} × ({plain(move.reward)}"]
+    if move.terminated:
+        rule += [" = Q + α × (reward − Q)", muted("   game over: there is no next")]
+    else:
+        rule += [" = Q + α × (reward + γ × ", tint("source", "best next", bold=True), " − Q)"]
+        sum_ += [f" + {plain(step.gamma)} × ", tint("source", figure(step.future), bold=True)]
+    sum_ += [minus_old, " = ", badge("updated", f" {figure(step.new)} ")]
+    return [rule, [*sum_, muted(" no change")] if step.new == step.old == 0 else sum_]

@@ -1,0 +1,50 @@
+"""What the screen asks of each mode's view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from lakegame.figures import roughly
+from lakegame.game.mode import Mode
+from lakegame.game.pace import FLAT_OUT, Pace
+from lakegame.paint.board import paint_board
+from lakegame.paint.canvas import Canvas
+from lakegame.paint.scene import Scene
+from lakegame.paint.text import Line, Span, muted, tint
+
+Shown = TypeVar("Shown", bound=Mode)
+
+
+class View(ABC, Generic[Shown]):
+    """Made afresh for each frame. It reads its mode, and changes nothing."""
+
+    def __init__(self, mode: Shown) -> None:
+        self.mode, self.world = mode, mode.world
+
+    @abstractmethod
+    def make_scene(self) -> Scene: ...
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.make_scene()
+
+    def board(self, width: int, height: int) -> Canvas:
+        return paint_board(self.scene, width, height)
+
+    @abstractmethod
+    def side(self, canvas: Canvas) -> None:
+        """The panels beside the board."""
+
+    @abstractmethod
+    def story(self) -> Sequence[Line | str]:
+        """What has just happened, in four lines at most."""
+
+    def status(self, canvas: Canvas) -> None:
+        """The one line above the keys."""
+
+
+def pace_label(pace: Pace) -> Line:
+    speed = "flat out" if pace.speed == FLAT_OUT else f"{roughly(pace.speed)}/s"
+    state = tint("good", "▶ ") if pace.running else muted("‖ ")
+    return [state._replace(key="space"), Span(speed) if pace.running else muted(speed)]

@@ -1,0 +1,26 @@
+"""Watch or Train, until the engine has loaded."""
+
+from collections.abc import Sequence
+
+from lakegame.game.session import Waiting
+from lakegame.paint.canvas import Canvas
+from lakegame.paint.panel import paint_values
+from lakegame.paint.scene import Scene
+from lakegame.paint.text import Line, key, muted, strong
+from lakegame.paint.views.view import View
+
+
+class WaitingView(View[Waiting]):
+    def make_scene(self) -> Scene:
+        start = int(self.world.model.starts.argmax())
+        return Scene(self.world, self.mode.desk.values, start)
+
+    def side(self, canvas: Canvas) -> None:
+        paint_values(canvas, 0, self.world, self.scene.values, self.scene.focus)
+
+    def story(self) -> Sequence[Line | str]:
+        return [
+            [strong("Starting the learning engine…")],
+            [muted("The very first launch compiles it, which takes a few seconds.")],
+            [muted("Keys that you press now are kept. "), key("1"), muted(" plays meanwhile.")],
+        ]

@@ -1,0 +1,1 @@
+"""The Textual front: it shows pictures and passes on keys."""

@@ -1,0 +1,53 @@
+"""The Textual application."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.theme import Theme
+
+from lakegame.game.mode import distinct
+from lakegame.game.session import Session
+from lakegame.paint.look import DARK, Look
+from lakegame.tui.game import GameScreen
+
+
+def theme_of(look: Look) -> Theme:
+    """Our colours, for Textual's own widgets."""
+    colour = look.colour
+    return Theme(
+        name="lakegame",
+        primary=colour("accent"),
+        accent=colour("updated"),
+        foreground=colour("text"),
+        background=colour("page"),
+        surface=colour("panel"),
+        panel=colour("track"),
+        success=colour("good"),
+        error=colour("bad"),
+        variables={"block-cursor-foreground": colour("on:accent")},
+    )
+
+
+class LakeGame(App[None]):
+    TITLE = "lakegame"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.game = GameScreen(session)
+        self.register_theme(theme_of(DARK))
+        self.theme = "lakegame"
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.game
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if screen is self.game:
+            for command in distinct(self.game.commands()):
+                key = f"key: {command.key}" if command.has_key else ""
+                yield SystemCommand(command.about, key, partial(self.game.press, command.key))

@@ -1,0 +1,149 @@
+"""The world picker."""
+
+from threading import Thread
+from typing import Any, ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.widgets import Button, Checkbox, Input, Label, OptionList, Static
+from textual.widgets.option_list import Option
+
+from lakegame.catalog import NAMED, make_world
+from lakegame.errors import InputError
+from lakegame.game.desk import Desk
+from lakegame.game.session import Session
+from lakegame.worlds.lake import SMALL_MAP, lake_rules
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import KINDS, World
+
+FIELDS = {
+    "size": ("Size", "8"),
+    "seed": ("Seed", "0"),
+    "success_rate": ("Success rate", "usual"),
+    "rewards": ("Goal,hole,step", "usual"),
+    "start": ("Start state", "usual"),
+    "max_steps": ("Step limit", "usual; 0: none"),
+}
+
+
+class WorldList(OptionList):
+    """One click only chooses, so that the mouse can still reach the options; two open."""
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain == 1:
+            event.prevent_default()
+            self.highlighted = event.style.meta.get("option", self.highlighted)
+
+
+class Tick(Checkbox):
+    """Textual's own shows an X either way, and tells on from off by colour alone."""
+
+    BUTTON_INNER = "✓"
+
+    def watch_value(self) -> None:
+        self.BUTTON_INNER = "✓" if self.value else " "
+        super().watch_value()
+
+
+class WorldPicker(ModalScreen[Desk | None]):
+    """Worlds that were opened with options are listed too, so that going back needs no typing."""
+
+    CSS_PATH = "picker.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,w", "dismiss")]
+
+    class Built(Message):
+        def __init__(self, result: Desk | InputError) -> None:
+            super().__init__()
+            self.result = result
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._building = False
+        usual = {(name, named.rules) for name, named in NAMED.items()}
+        worlds = (desk.world for desk in session.desks)
+        self._own = [world for world in worlds if (world.name, world.rules) not in usual]
+        self._choices: list[str | World] = [*NAMED, "random", *self._own]
+
+    def compose(self) -> ComposeResult:
+        rows = [(name, named.about) for name, named in NAMED.items()]
+        rows.append(("random", "A lake of any size"))
+        rows += [(world.name, world.variation) for world in self._own]
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = "Choose a world"
+            dialog.border_subtitle = "↑↓ choose · tab options · enter open · esc cancel"
+            with Horizontal(id="columns"):
+                prompts = (Content.assemble((f"{name:14} ", "bold"), about) for name, about in rows)
+                yield WorldList(*map(Option, prompts), compact=True)
+                with Vertical(id="options"):
+                    yield Tick("Slippery", True, id="slippery", compact=True)
+                    for name, (label, usual) in FIELDS.items():
+                        with Horizontal(id=f"{name}-row", classes="field"):
+                            yield Label(label)
+                            yield Input(placeholder=usual, id=name, compact=True, max_length=60)
+                    yield Button("Open", variant="primary", compact=True)
+            yield Static(classes="problem", markup=False)
+
+    def on_mount(self) -> None:
+        world = self._session.desk.world
+        here = world if world in self._own else world.name
+        self.query_one(OptionList).highlighted = self._choices.index(here)
+
+    @property
+    def _choice(self) -> str | World:
+        return self._choices[self.query_one(OptionList).highlighted or 0]
+
+    @property
+    def _rules(self) -> Rules:
+        choice = self._choice
+        if isinstance(choice, World):
+            return choice.rules
+        return NAMED[choice].rules if choice in NAMED else lake_rules(SMALL_MAP)
+
+    @property
+    def _switch(self) -> str:
+        return "rainy" if "rainy" in KINDS[self._rules.kind].options else "slippery"
+
+    @on(OptionList.OptionHighlighted)
+    def _offer_options(self) -> None:
+        offered = {"start", "max_steps", *KINDS[self._rules.kind].options}
+        offered |= {"size", "seed"} if self._choice == "random" else set()
+        for name in FIELDS:
+            self.query_one(f"#{name}-row").display = name in offered
+            self.query_one(f"#{name}", Input).value = ""
+        switch = self.query_one(Checkbox)
+        switch.label, switch.value = self._switch.capitalize(), self._rules.slippery
+
+    @on(OptionList.OptionSelected)
+    @on(Input.Submitted)
+    @on(Button.Pressed)
+    def _open(self) -> None:
+        if self._building:
+            return
+        typed = {name: self.query_one(f"#{name}", Input).value.strip() for name in FIELDS}
+        size, seed = typed.pop("size") or FIELDS["size"][1], typed.pop("seed") or FIELDS["seed"][1]
+        options: dict[str, Any] = {name: text or None for name, text in typed.items()}
+        if (switch := self.query_one(Checkbox).value) != self._rules.slippery:
+            options[self._switch] = switch
+        choice = f"random:{size}:{seed}" if self._choice == "random" else self._choice
+        self._building = True
+        self.query_one(".problem", Static).update("Getting it ready…")
+        Thread(target=self._build, args=[choice, options], daemon=True).start()
+
+    def _build(self, choice: str | World, options: dict[str, Any]) -> None:
+        try:
+            self.post_message(self.Built(self._session.desk_for(make_world(choice, **options))))
+        except InputError as problem:
+            self.post_message(self.Built(problem))
+
+    def on_world_picker_built(self, built: Built) -> None:
+        self._building = False
+        if isinstance(built.result, InputError):
+            self.query_one(".problem", Static).update(str(built.result))
+        elif self.is_active:
+            self.dismiss(built.result)

@@ -1,0 +1,1 @@
+"""The worlds: their rules, taken from Gymnasium, and where things are on their boards."""

@@ -1,0 +1,43 @@
+"""A world from a user's own Gymnasium environment."""
+
+from typing import Any
+
+from gymnasium import Env, Wrapper, wrappers
+
+from lakegame.errors import InputError, whole_number
+from lakegame.worlds.model import Model
+from lakegame.worlds.rules import MOST_STEPS
+from lakegame.worlds.world import KINDS, World
+
+# Any other wrapper may change rewards, states or endings where the table cannot show it.
+ONLOOKERS = (
+    wrappers.HumanRendering,
+    wrappers.OrderEnforcing,
+    wrappers.PassiveEnvChecker,
+    wrappers.RecordEpisodeStatistics,
+    wrappers.RecordVideo,
+    wrappers.RenderCollection,
+)
+
+
+def adopt(env: Env[Any, Any]) -> World:
+    """Read an environment's table, starts and step limit, and leave it untouched."""
+    limits = []
+    inner: Any = env
+    while isinstance(inner, Wrapper):
+        if type(inner) is wrappers.TimeLimit:
+            limits.append(inner._max_episode_steps)
+        elif type(inner) not in ONLOOKERS:
+            raise InputError(
+                f"The wrapper {type(inner).__name__} may change the rules in ways that the "
+                "transition table does not show. Pass the environment without it."
+            )
+        inner = inner.env
+    max_steps = whole_number("The step limit", min(limits, default=0), 0, MOST_STEPS)
+    for layout in KINDS.values():
+        if type(inner).step is layout.env_class.step:
+            rules = layout.rules_of(inner, max_steps)
+            model = Model.read(inner.P, inner.initial_state_distrib)
+            return World(inner.spec.id if inner.spec else rules.kind, rules, model)
+    known = ", ".join(layout.env_class.__name__ for layout in KINDS.values())
+    raise InputError(f"{type(inner).__name__} does not step like a world that is known: {known}.")

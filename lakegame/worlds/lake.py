@@ -1,0 +1,115 @@
+"""Frozen Lake."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gymnasium.envs.toy_text.frozen_lake import MAPS, FrozenLakeEnv
+
+from lakegame.errors import InputError
+from lakegame.worlds.layout import Action, Layout
+from lakegame.worlds.model import Flags, Model
+from lakegame.worlds.rules import Rules
+
+LONGEST_SIDE = 128
+SMALL_MAP, LARGE_MAP = tuple(MAPS["4x4"]), tuple(MAPS["8x8"])
+
+
+def lake_rules(tiles: tuple[str, ...]) -> Rules:
+    """A slippery lake, with a step limit that grows with it."""
+    longer_side = max(len(tiles), len(tiles[0]))
+    return Rules("lake", max(100, 25 * longer_side), Lake.usual_success_rate, tiles=tiles)
+
+
+class Lake(Layout):
+    actions = (
+        Action("left", "←", "left"),
+        Action("down", "↓", "down"),
+        Action("right", "→", "right"),
+        Action("up", "↑", "up"),
+    )
+    env_class = FrozenLakeEnv
+    options = frozenset({"slippery", "success_rate", "rewards"})
+    usual_success_rate = 1 / 3
+    measure = "win_rate"
+    slip_cause = "the ice"
+    aim = "Cross the ice to the goal, and keep out of the holes."
+    state_form = "ROW,COLUMN counted from 0"
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.tiles = "".join(rules.tiles)
+        if "S" not in self.tiles or set(self.tiles) - set("SFHG"):
+            raise InputError("A lake is made of the tiles S, F, H and G, and needs an S.")
+        self.rows, self.columns = len(rules.tiles), len(rules.tiles[0])
+        self.states = len(self.tiles)
+        if any(len(row) != self.columns for row in rules.tiles):
+            raise InputError("A lake's rows must all have the same length.")
+        if max(self.rows, self.columns) > LONGEST_SIDE:
+            raise InputError(f"A lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}.")
+
+    @classmethod
+    def rules_of(cls, env: Any, max_steps: int) -> Rules:
+        rules = Rules("lake", max_steps, tiles=tuple(row.tobytes().decode() for row in env.desc))
+        tiles = cls(rules).tiles
+        paid: dict[str, float] = {}
+        for state, tile in enumerate(tiles):
+            if tile in "SF":
+                for outcomes in env.P[state].values():
+                    paid.update((tiles[to], float(reward)) for _, to, reward, _ in outcomes)
+        first_move = env.P[tiles.index("S")][0]
+        return replace(
+            rules,
+            success_rate=float(first_move[1][0]) if len(first_move) == 3 else 1.0,
+            rewards=(paid.get("G", 1.0), paid.get("H", 0.0), paid.get("F", paid.get("S", 0.0))),
+        )
+
+    def make_env(self) -> Any:
+        rules = self.rules
+        settings: dict[str, Any] = {
+            "desc": [list(row) for row in rules.tiles],  # Strings fail on a one-column map.
+            "is_slippery": rules.slippery,
+            "success_rate": rules.success_rate,
+            "reward_schedule": rules.rewards,
+        }
+        env: Any = FrozenLakeEnv(**settings)
+        if rules.edge_reward is not None:
+            for state, row in env.P.items():
+                for outcomes in row.values():
+                    outcomes[:] = [
+                        (chance, to, rules.edge_reward if to == state and not end else paid, end)
+                        for chance, to, paid, end in outcomes
+                    ]
+        return env
+
+    @property
+    def title(self) -> str:
+        ice = "slippery" if self.rules.slippery else "firm"
+        return f"Frozen Lake {self.rows}×{self.columns} · {ice}"
+
+    def describe(self, state: int) -> str:
+        row, column = self.cell(state)
+        place = {"S": "start", "F": "ice", "H": "hole", "G": "goal"}
+        return f"{place[self.tiles[state]]} at row {row}, column {column}"
+
+    def is_over(self, state: int) -> bool:
+        return self.tiles[state] in "HG"
+
+    def wins(self, model: Model) -> Flags:
+        return self._ends_on("G", model)
+
+    def penalties(self, model: Model) -> Flags:
+        return self._ends_on("H", model)
+
+    def _ends_on(self, tile: str, model: Model) -> Flags:
+        there = np.array(list(self.tiles)) == tile
+        arrives: Flags = there[model.next_state] & ~there[:, None, None]
+        return arrives
+
+    def directions(self, action: int) -> tuple[int, ...]:
+        return (action - 1) % 4, action, (action + 1) % 4
+
+    def event(self, state: int, action: int, next_state: int, reward: float) -> str:
+        if next_state == state:
+            return "bumped into the edge"
+        return {"G": "reached the goal", "H": "fell into a hole"}.get(self.tiles[next_state], "")

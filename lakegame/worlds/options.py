@@ -1,0 +1,71 @@
+"""The world options, which are the same in commands, in the app and in Python."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypedDict
+
+from lakegame.errors import InputError, number, whole_number
+from lakegame.worlds.rules import MOST_REWARD, MOST_STEPS, Rules
+from lakegame.worlds.world import KINDS
+
+
+class WorldOptions(TypedDict, total=False):
+    """None leaves an option as the world has it. Text is read as on the command line."""
+
+    slippery: bool | None
+    success_rate: float | str | None
+    rewards: Sequence[float] | str | None
+    rainy: bool | None
+    start: int | Sequence[int] | str | None
+    max_steps: int | str | None
+
+
+def with_options(rules: Rules, options: WorldOptions) -> Rules:
+    """Check the options against this kind of world, and apply them."""
+    layout = KINDS[rules.kind](rules)
+    allowed = layout.options | {"start", "max_steps"}
+    for name, value in options.items():
+        harmless = name in WorldOptions.__annotations__ and (value is None or value is False)
+        if name not in allowed and not harmless:
+            names = ", ".join(sorted(allowed))
+            raise InputError(
+                f"{layout.title} has no option {name}. It takes: {names}.".replace("_", "-")
+            )
+
+    switch = options.get("rainy" if "rainy" in allowed else "slippery")
+    if switch not in (None, True, False):
+        raise InputError(f"slippery and rainy must be True or False, not {switch!r}.")
+    if (rate := options.get("success_rate")) is not None:
+        rules = replace(rules, success_rate=_read_rate(rate))
+        if switch is False and rules.slippery:
+            raise InputError("A success rate below 1 means slipping, which was switched off.")
+    elif switch is not None and switch != rules.slippery:
+        rules = replace(rules, success_rate=layout.usual_success_rate if switch else 1.0)
+
+    if (rewards := options.get("rewards")) is not None:
+        rules = replace(rules, rewards=_read_rewards(rewards))
+    if (limit := options.get("max_steps")) is not None:
+        rules = replace(rules, max_steps=whole_number("max-steps (0: none)", limit, 0, MOST_STEPS))
+    if (start := options.get("start")) is not None:
+        state = layout.read_state(start)
+        if layout.is_over(state):
+            raise InputError(
+                f"Play cannot start in state {state} ({layout.describe(state)}): it is over there."
+            )
+        rules = replace(rules, start=state)
+    return rules
+
+
+def _read_rate(rate: float | str) -> float:
+    if isinstance(rate, str) and "/" in rate:
+        above, below = (number("success-rate's part", part, 1, 1000) for part in rate.split("/", 1))
+        rate = above / below
+    return number("success-rate", rate, 0, 1)
+
+
+def _read_rewards(rewards: object) -> tuple[float, float, float]:
+    parts = rewards.strip("()[] ").split(",") if isinstance(rewards, str) else rewards
+    if not isinstance(parts, Iterable) or len(parts := list(parts)) != 3:
+        raise InputError(f"rewards must be GOAL,HOLE,STEP such as 1,-1,0, not {rewards}.")
+    goal, hole, step = (number("A reward", part, -MOST_REWARD, MOST_REWARD) for part in parts)
+    return goal, hole, step

@@ -1,0 +1,29 @@
+"""The plain description from which a world is built."""
+
+from dataclasses import dataclass
+
+MOST_STEPS = 100_000
+MOST_REWARD = 1_000_000
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Everything that tells one world from another."""
+
+    kind: str
+    max_steps: int
+    """0 means no limit."""
+    success_rate: float = 1.0
+    """The chance that a move goes where it was aimed. Below 1 there is ice, or rain."""
+    start: int | None = None
+    """A state that replaces the world's own starts."""
+    tiles: tuple[str, ...] = ()
+    """A lake's rows, of S, F, H and G."""
+    rewards: tuple[float, float, float] = (1.0, 0.0, 0.0)
+    """What a lake pays for the goal, a hole and any other step."""
+    edge_reward: float | None = None
+    """What a lake pays for a move off the board, where that differs from other steps."""
+
+    @property
+    def slippery(self) -> bool:
+        return self.success_rate < 1

@@ -1,0 +1,136 @@
+"""A world: a real Gymnasium environment, its table as arrays, and its layout."""
+
+import copy
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium import Env
+from gymnasium.wrappers import TimeLimit
+
+from lakegame.errors import InputError
+from lakegame.worlds.lake import Lake
+from lakegame.worlds.layout import Layout
+from lakegame.worlds.model import Flags, Floats, Model
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.taxi import Taxi
+
+KINDS: dict[str, type[Layout]] = {"lake": Lake, "taxi": Taxi}
+CURVE_HORIZON = 200
+
+
+class Move(NamedTuple):
+    """One outcome of one action."""
+
+    state: int
+    action: int
+    went: int
+    """The action that really took place, which differs after a slip."""
+    chance: float
+    next_state: int
+    reward: float
+    terminated: bool
+    won: bool
+    penalty: bool
+
+    @property
+    def slipped(self) -> bool:
+        return self.went != self.action
+
+
+class World:
+    """A place to play and learn in. Make one with `lakegame.make_world`."""
+
+    def __init__(self, name: str, rules: Rules, model: Model | None = None) -> None:
+        """`model` replaces the table that Gymnasium would build from the rules."""
+        self.name = name
+        self.rules = rules
+        self.layout = KINDS[rules.kind](rules)
+        self.states, self.actions = self.layout.states, len(self.layout.actions)
+        self._env = env = self.layout.make_env()
+        if rules.start is not None:
+            env.initial_state_distrib = np.eye(1, self.states, rules.start)[0]
+        self.model = Model.read(env.P, env.initial_state_distrib)
+        self.edited = model is not None and not model.same_as(self.model)
+        if model is not None and self.edited:
+            if model.chance.shape[:2] != (self.states, self.actions):
+                raise InputError("This world's transition table does not fit its board.")
+            self.model, env.P, env.initial_state_distrib = model, model.table(), model.starts
+
+    def __repr__(self) -> str:
+        return f"<World {self.name}: {self.title}>"
+
+    @property
+    def title(self) -> str:
+        return self.layout.title
+
+    @property
+    def variation(self) -> str:
+        """The options that it was made with, briefly."""
+        rules = self.rules
+        parts = [f"{rules.success_rate:.0%} straight" if rules.slippery else "no slips"]
+        if "rewards" in self.layout.options and rules.rewards != Rules.rewards:
+            parts.append("rewards " + ",".join(f"{reward:g}" for reward in rules.rewards))
+        if rules.start is not None:
+            parts.append(f"from state {rules.start}")
+        parts.append(f"{rules.max_steps:,} steps at most" if rules.max_steps else "no step limit")
+        return ", ".join(parts)
+
+    @property
+    def max_steps(self) -> int:
+        """The step limit; 0 for none."""
+        return self.rules.max_steps
+
+    @property
+    def horizon(self) -> int:
+        """The steps that a curve scores: with no limit, a loop would have no finite return."""
+        return self.max_steps or CURVE_HORIZON
+
+    @cached_property
+    def wins(self) -> Flags:
+        return self.layout.wins(self.model)
+
+    @cached_property
+    def penalties(self) -> Flags:
+        return self.layout.penalties(self.model)
+
+    @cached_property
+    def playable(self) -> Flags:
+        """The states in which there is a move to make."""
+        return ~np.array([self.layout.is_over(state) for state in range(self.states)])
+
+    @cached_property
+    def step_means(self) -> Floats:
+        """By state and action: one step's mean wins, reward, steps (1) and penalties."""
+        amounts = (self.wins, self.model.reward, np.ones_like(self.wins), self.penalties)
+        return np.stack([self.model.expected(amount) for amount in amounts], axis=-1)
+
+    def make_env(self) -> Env[int, int]:
+        """A Gymnasium environment of one's own to step, with this world's step limit."""
+        env: Any = copy.copy(self._env)
+        return TimeLimit(env, self.max_steps) if self.max_steps else env
+
+    def move(self, state: int, action: int, outcome: int) -> Move:
+        model, at = self.model, (state, action, outcome)
+        directions = self.layout.directions(action)
+        can_slip = len(self._env.P[state][action]) == len(directions)
+        return Move(
+            state,
+            action,
+            directions[outcome] if can_slip else action,
+            float(model.chance[at]),
+            int(model.next_state[at]),
+            float(model.reward[at]),
+            bool(model.terminated[at]),
+            bool(self.wins[at]),
+            bool(self.penalties[at]),
+        )
+
+    def moves(self, state: int, action: int) -> list[Move]:
+        """Everything that can come of an action, the intended move first."""
+        possible = np.flatnonzero(self.model.chance[state, action]).tolist()
+        moves = (self.move(state, action, outcome) for outcome in possible)
+        return sorted(moves, key=lambda move: move.slipped)
+
+    def event(self, move: Move) -> str:
+        return self.layout.event(move.state, move.went, move.next_state, move.reward)

@@ -1,0 +1,11 @@
+"""Print the performance table: python -m tests.benchmarks [PART ...]"""
+
+import sys
+from importlib import import_module
+
+USUAL_PARTS = ["training", "screen"]
+
+print("| What | Measured | Beside |\n|---|---|---|")
+for part in sys.argv[1:] or USUAL_PARTS:
+    for row in import_module(f"tests.benchmarks.{part}").measure():
+        print("| " + " | ".join(row) + " |", flush=True)

@@ -1,0 +1,33 @@
+"""How often the default settings end within 5% of optimal. This one takes about ten minutes."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import lakegame
+from lakegame.catalog import NAMED
+
+
+def successes(name, options, seeds):
+    world = lakegame.make_world(name, **options)
+    best = lakegame.solve(world).score.headline(world)
+
+    def learns(seed):
+        found = lakegame.score(lakegame.train(world, seed=seed).q, world).headline(world)
+        return found >= best - 0.05 * abs(best)
+
+    with ThreadPoolExecutor() as threads:
+        return sum(threads.map(learns, range(1000, 1000 + seeds)))
+
+
+def measure():
+    named = [(name, {}) for name in NAMED] + [("taxi", {"rainy": True})]
+    for name, options in named:
+        label = f"`{name}{' --rainy' * bool(options)}`"
+        yield f"Defaults on {label}", f"{successes(name, options, 200)} of 200 seeds", ""
+    for slippery in (False, True):
+        names = [f"random:{size}:{seed}" for size in range(2, 17) for seed in range(500, 505)]
+        counts = [successes(name, {"slippery": slippery}, 20) for name in names]
+        yield (
+            f"Defaults on {len(names)} {'slippery' if slippery else 'firm'} random lakes, 2×2 to 16×16",
+            f"{sum(counts):,} of {20 * len(names):,} runs",
+            f"{sum(count < 19 for count in counts)} lakes under 19 of 20 seeds, worst {min(counts)}",
+        )

@@ -1,0 +1,74 @@
+"""The app in a real terminal: first frame, keys, frame rate, idling and memory."""
+
+import tempfile
+import time
+from statistics import median
+
+import psutil
+
+from tests.benchmarks.measuring import ms
+from tests.terminal import Terminal
+
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self): yield Static("Play")
+Empty().run()
+"""
+
+
+def first_frame(*arguments, env=None):
+    began = time.perf_counter()
+    with Terminal(*arguments, env=env) as terminal:
+        terminal.type("", until="Play")
+        return time.perf_counter() - began
+
+
+def game(line, size=(120, 36)):
+    return Terminal("-m", "lakegame", *line.split(), size=size)
+
+
+def key_delays(terminal, keys):
+    """From each key to the first text of the repaint that it causes."""
+    for key, text in keys:
+        terminal.read(0.15)
+        yield terminal.type(key, until=text)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as empty_cache:
+        cold = {"NUMBA_CACHE_DIR": empty_cache}
+        pairs = [
+            (first_frame("-c", EMPTY_APP), first_frame("-m", "lakegame", env=cold))
+            for _ in range(7)
+        ]
+    empty, ours = map(median, zip(*pairs, strict=True))
+    yield "First frame, nothing compiled yet", ms(ours), f"{ours / empty:.2f}× an empty Textual app"
+
+    for world, size in (("lake", (80, 24)), ("taxi", (200, 50)), ("random:100", (200, 50))):
+        where = f"`{world}` at {size[0]}×{size[1]}"
+        with game(f"train {world} --episodes 1e9", size) as terminal:
+            terminal.type("", until="The agent")
+            process = psutil.Process(terminal.process.pid)
+            terminal.read(3)
+            process.cpu_percent()
+            terminal.read(2)
+            idle = process.cpu_percent()
+            keys = [("n", "episode"), ("e", "episode"), ("1", "[1"), ("2", "[2"), ("3", "[3")] * 4
+            delays = list(key_delays(terminal, keys))
+            yield (
+                f"A key, {where}",
+                f"{ms(median(delays))}, worst {ms(max(delays))}",
+                f"{idle:.0f}% CPU when idle",
+            )
+
+            terminal.type("f", until="Learning")
+            frames = terminal.read(10).count("steps so far") / 10
+            pause = terminal.type(" ", until="Learned")
+            memory = process.memory_info().rss / 1e6
+            yield (
+                f"Flat out, {where}",
+                f"{frames:.0f} frames/s",
+                f"pauses in {ms(pause)}; {memory:.0f} MB",
+            )

@@ -1,0 +1,40 @@
+import json
+import os
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from lakegame.cli.main import main
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.register_profile("long", deadline=None, max_examples=2000, database=None)
+settings.load_profile("long" if os.environ.get("LAKEGAME_LONG") else "quick")
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run `lakegame ...` in this process."""
+
+    def run(line, *more):
+        with pytest.raises(SystemExit) as ending:
+            main([*line.split(), *map(str, more)])
+        return Result(ending.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,60 @@
+"""Ways to use the game without a terminal, and independent references to compare with."""
+
+import numpy as np
+
+from lakegame import make_world
+from lakegame.game.session import Session
+from lakegame.paint.frame import paint_frame
+
+
+class Game:
+    """A session, with what the screen does around it."""
+
+    def __init__(self, world="lake", tab="play", learning=None, **options):
+        self.session = Session(make_world(world, **options), tab, {"seed": 0} | (learning or {}))
+        self.session.desk.prepare()
+
+    @property
+    def mode(self):
+        return self.session.mode
+
+    @property
+    def run(self):
+        return self.session.desk.run
+
+    def press(self, keys):
+        for key in keys.split():
+            self.session.catch_up()
+            self.session.press(key)
+            while self.session.visit.hurrying:
+                self.session.tick(0.02)
+        return self
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 20)):
+            self.session.catch_up()
+            self.session.tick(0.05)
+        return self
+
+    def canvas(self, width=80, height=24):
+        while True:
+            self.session.catch_up()
+            canvas = paint_frame(self.session, width, height)
+            if not self.session.desk.truth.owing:
+                return canvas
+
+    def screen(self, width=80, height=24):
+        return str(self.canvas(width, height))
+
+
+def play_in_gymnasium(env, q, episodes):
+    """Each episode's return and length, as a tutorial's test loop finds them."""
+    results = []
+    env.reset(seed=1)
+    for _ in range(episodes):
+        state, total, steps, over = env.reset()[0], 0.0, 0, False
+        while not over:
+            state, reward, terminated, truncated, _ = env.step(int(np.argmax(q[state])))
+            total, steps, over = total + reward, steps + 1, terminated or truncated
+        results.append((total, steps))
+    return np.array(results)

@@ -1,0 +1,56 @@
+"""A program in a real pseudo-terminal (POSIX only), read as raw bytes."""
+
+import os
+import select
+import subprocess
+import sys
+import time
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), env=None):
+        import pty
+        import termios
+
+        self.fd, self.tty = pty.openpty()
+        termios.tcsetwinsize(self.tty, size[::-1])
+        self.modes = lambda: termios.tcgetattr(self.tty)
+        self.modes_before = self.modes()
+        self.output = b""
+        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+        self.process = subprocess.Popen(
+            [sys.executable, *arguments],
+            stdin=self.tty,
+            stdout=self.tty,
+            stderr=self.tty,
+            start_new_session=True,
+            env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.fd)
+        os.close(self.tty)
+
+    def read(self, seconds, until=None):
+        """Read for so long, or until some text comes; return what came."""
+        deadline, fresh = time.perf_counter() + seconds, b""
+        while (left := deadline - time.perf_counter()) > 0:
+            if select.select([self.fd], [], [], left)[0]:
+                fresh += os.read(self.fd, 1 << 16)
+            if until and until.encode() in fresh:
+                break
+        self.output += fresh
+        return fresh.decode(errors="replace")
+
+    def type(self, keys, until=None):
+        """Return the seconds until the text came."""
+        began = time.perf_counter()
+        os.write(self.fd, keys.encode())
+        if until:
+            assert until in self.read(90, until), f"{until!r} never came"
+        return time.perf_counter() - began

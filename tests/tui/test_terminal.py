@@ -1,0 +1,21 @@
+import os
+
+import pytest
+
+from tests.terminal import Terminal
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+
+
+@pytest.mark.parametrize("key", ["q", "\x03"])
+@pytest.mark.parametrize("busy", [False, True])
+def test_quitting_leaves_the_terminal_clean(key, busy):
+    with Terminal("-m", "lakegame", "train", "--episodes", "1e9") as terminal:
+        terminal.type("", until="knows nothing" if busy else "Train")
+        terminal.type("f" * busy, until="Learning" * busy)
+        terminal.type(key, until="\x1b[?1049l")  # Leaves the alternate screen.
+        assert terminal.process.wait(30) == 0
+        terminal.read(0.05)
+        assert b"Traceback" not in terminal.output
+        assert terminal.output.rfind(b"\x1b[?25h") > terminal.output.rfind(b"\x1b[?25l")
+        assert terminal.modes() == terminal.modes_before
