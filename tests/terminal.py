@@ -38,11 +38,11 @@ class Terminal:
 
     def read(self, seconds, until=None):
         """Read for so long, or until some text comes; return what came."""
-        deadline, fresh = time.perf_counter() + seconds, b""
+        deadline, fresh = time.perf_counter() + seconds, bytearray()
         while (left := deadline - time.perf_counter()) > 0:
             if select.select([self.fd], [], [], left)[0]:
                 fresh += os.read(self.fd, 1 << 16)
-            if until and until.encode() in fresh:
+            if until and until.encode() in fresh[-(1 << 17) :]:
                 break
         self.output += fresh
         return fresh.decode(errors="replace")

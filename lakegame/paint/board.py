@@ -1,6 +1,8 @@
 """A board: its cells at the largest size that fits, and the marks between them."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from lakegame.paint.canvas import Canvas, Zone
@@ -43,6 +45,9 @@ class Grid(NamedTuple):
     def size(self) -> tuple[int, int]:
         return self.corner((self.rows.stop, self.columns.stop))
 
+    def shows(self, cell: Cell) -> bool:
+        return cell[0] in self.rows and cell[1] in self.columns
+
     def corner(self, cell: Cell) -> tuple[int, int]:
         x = (cell[1] - self.columns.start) * (self.cell_width + self.gap) + self.gap
         return x, (cell[0] - self.rows.start) * (self.cell_height + self.gap) + self.gap
@@ -62,19 +67,24 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
     walked = {layout.cell(state) for state in scene.trail}
     blank = Tile(grid.cell_width, grid.cell_height, painter.ground)
 
-    for row in grid.rows:
-        for column in grid.columns:
-            cell = (row, column)
-            tile = painter.furnish(scene, layout.state_at(cell, scene.focus), blank)
-            if not grid.gap and cell in frames and not tile.player:
-                colour, border = frames[cell]
-                tile = tile._replace(ground=colour, brackets="[]" if border == HEAVY else "()")
-            x, y = grid.corner(cell)
-            canvas.paste(x, y, painter.draw(tile))
-            if grid.gap and raised and tile.ground != "water":
-                canvas.put(x, y + tile.height, "▀" * tile.width, Ink(f"side:{tile.ground}"))
-            elif not grid.gap and cell in walked and not tile.player and cell not in frames:
-                canvas.put(x, y, "•", Ink("player", tile.ground))
+    def draw(cell: Cell) -> None:
+        tile = painter.furnish(scene, layout.state_at(cell, scene.focus), blank)
+        if not grid.gap and cell in frames and not tile.player:
+            colour, border = frames[cell]
+            tile = tile._replace(ground=colour, brackets="[]" if border == HEAVY else "()")
+        x, y = grid.corner(cell)
+        canvas.paste(x, y, painter.draw(tile))
+        if grid.gap and raised and tile.ground != "water":
+            canvas.put(x, y + tile.height, "▀" * tile.width, Ink(f"side:{tile.ground}"))
+        elif not grid.gap and cell in walked and not tile.player and cell not in frames:
+            canvas.put(x, y, "•", Ink("player", tile.ground))
+
+    cells: Iterable[Cell] = product(grid.rows, grid.columns)
+    if not grid.gap and blank.width < 5:
+        _draw_crowd(canvas, grid, replace(scene, player=None), painter, blank)
+        cells = (cell for cell in {*frames, *walked} if grid.shows(cell))
+    for cell in cells:
+        draw(cell)
 
     if grid.gap:
         for cell, (colour, border) in frames.items():
@@ -88,6 +98,22 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
     first = (grid.rows.start, grid.columns.start)
     canvas.zones.append(Zone(grid.gap, grid.gap, *inside, "board", "", first, pitch))
     return canvas
+
+
+def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter, blank: Tile) -> None:
+    """Thousands of cells too small for numbers, of which only a few dozen differ."""
+    layout = scene.world.layout
+    states = [layout.state_at(cell, scene.focus) for cell in product(grid.rows, grid.columns)]
+    looks = list(zip(scene.likeness(states), painter.things(scene, states), strict=True))
+    drawn = {
+        look: painter.draw(painter.furnish(scene, state, blank))
+        for look, state in dict(zip(looks, states, strict=True)).items()
+    }
+    across = len(grid.columns)
+    for y in range(len(grid.rows)):
+        row = [drawn[look] for look in looks[y * across : (y + 1) * across]]
+        canvas.characters[y] = [each for tile in row for each in tile.characters[0]]
+        canvas.inks[y] = [each for tile in row for each in tile.inks[0]]
 
 
 def _frames(scene: Scene) -> dict[Cell, tuple[str, str]]:

@@ -25,7 +25,7 @@ def paint_header(canvas: Canvas, tab: str, title: str, scene: Scene) -> None:
 
 
 def _legends(scene: Scene) -> Iterable[Line]:
-    if scene.scale is None or scene.scale[0] == scene.scale[1]:
+    if scene.scale[0] == scene.scale[1]:
         return
     low, high = (fitted(end, 4) for end in scene.scale)
     for name, cells, signs in (("best value ", 12, True), ("value ", 8, False), ("", 6, False)):

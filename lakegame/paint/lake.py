@@ -18,10 +18,13 @@ class LakePainter(Painter):
         (badge("goal", "★"), "goal"),
     )
 
-    def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
+    def things(self, scene: Scene, states: list[int]) -> list[str]:
         layout = scene.world.layout
         assert isinstance(layout, Lake)
-        thing = layout.tiles[state]
+        return [layout.tiles[state] for state in states]
+
+    def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
+        [thing] = self.things(scene, [state])
         tile = tile._replace(thing=thing, player="@" * (scene.player == state))
         if thing in "HG":
             return tile._replace(ground="water" if thing == "H" else "goal")

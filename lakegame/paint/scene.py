@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from lakegame.game.desk import Values
 from lakegame.paint.look import HEAT_LEVELS
+from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
 
@@ -24,20 +27,37 @@ class Scene:
     """The state that it was learned from."""
 
     @cached_property
-    def scale(self) -> tuple[float, float] | None:
-        """The values at the two ends of the heat, if any value is known."""
-        known = self.values.tried.any(axis=1) & self.world.playable
-        if not known.any():
-            return None
-        best = self.values.q[known].max(axis=1)
-        low, high = min(float(best.min()), 0.0), float(best.max())
-        return low, high
+    def best_values(self) -> Floats:
+        best: Floats = np.maximum.reduce(list(self.values.q.T))  # Quicker than along short rows.
+        return best
 
-    def heat(self, value: float) -> str:
-        low, high = self.scale or (0, 0)
-        share = min(max((value - low) / ((high - low) or 1), 0), 1)
+    @cached_property
+    def known(self) -> Flags:
+        """By state: whether any of its values is more than a starting guess."""
+        tried: Flags = np.logical_or.reduce(list(self.values.tried.T))
+        return tried & self.world.playable
+
+    @cached_property
+    def scale(self) -> tuple[float, float]:
+        """The values at the two ends of the heat."""
+        best = self.best_values[self.known]
+        return (min(float(best.min()), 0.0), float(best.max())) if len(best) else (0, 0)
+
+    @cached_property
+    def heat(self) -> Ints:
+        """Each state's level of heat."""
+        low, high = self.scale
+        share = np.clip((self.best_values - low) / ((high - low) or 1), 0, 1)
         # The faintest trace of value is what a learner is waiting for, so it gets its own shade.
-        return f"heat{2 + round(share * (HEAT_LEVELS - 3)) if share > 0 else 0}"
+        return np.where(share > 0, 2 + np.rint(share * (HEAT_LEVELS - 3)), 0).astype(int)
+
+    def likeness(self, states: list[int]) -> list[int]:
+        """Equal for states that look the same, numbers apart."""
+        best = self.best_values[states, None]
+        leads = self.values.q[states] >= best - self.values.tie * abs(best)
+        code = self.heat[states] << 8 | np.packbits(leads, axis=1).ravel()
+        result: list[int] = np.where(self.known[states], code, -1).tolist()
+        return result
 
 
 class Tile(NamedTuple):

@@ -1,6 +1,7 @@
 """What the painters of all kinds of board share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import ClassVar
 
@@ -26,6 +27,10 @@ class Painter(ABC):
     @abstractmethod
     def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
         """Put into a cell what stands there."""
+
+    def things(self, scene: Scene, states: list[int]) -> Sequence[object]:
+        """Equal for states on which the same thing stands."""
+        return states
 
     @abstractmethod
     def draw_on(self, canvas: Canvas, tile: Tile) -> None: ...
@@ -68,7 +73,7 @@ class Painter(ABC):
             pairs = zip(row, tried, strict=True)
             numbers = tuple(brief(value) if known else "" for value, known in pairs)
         return tile._replace(
-            ground=scene.heat(most),
+            ground=f"heat{scene.heat[state]}",
             numbers=numbers,
             best=best,
             best_number=brief(most) if tile.width >= 5 else "",

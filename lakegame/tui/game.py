@@ -1,5 +1,6 @@
 """The game's screen: keys, clicks and time go to the session, and its picture comes back."""
 
+import gc
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -18,6 +19,8 @@ from lakegame.paint.frame import paint_frame
 from lakegame.tui.stage import Stage
 
 FRAME = 1 / 40
+SHORTEST_GAP = 0.003
+RESTED = 0.2  # After so long without a frame the game was at rest, and no time is owed.
 DIALOGS = ("help", "picker")  # Imported after the first frame and before their first use.
 SAME_KEYS = {"=": "+", "_": "-", " ": "space"}
 
@@ -31,13 +34,12 @@ class GameScreen(Screen[None], inherit_bindings=False):
         self.session = session
         self.stage = Stage()
         self._ticked = time.perf_counter()
+        self._frame_due = False
 
     def compose(self) -> ComposeResult:
         yield self.stage
 
     def on_mount(self) -> None:
-        self._timer = self.set_interval(FRAME, self._tick, pause=True)
-        self._ticking = False
         self.repaint()
         self.set_timer(0.05, partial(self._prepare, self.session.desk))
 
@@ -47,6 +49,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
             self.post_message(self.Loaded())
             for dialog in DIALOGS:
                 import_module(f"lakegame.tui.{dialog}")
+            gc.freeze()  # Or each full collection walks through all of Numba, and drops a frame.
 
         # A daemon, so that quitting never waits for the compiler.
         Thread(target=prepare, daemon=True).start()
@@ -71,25 +74,35 @@ class GameScreen(Screen[None], inherit_bindings=False):
         self.repaint()
 
     def repaint(self) -> None:
+        if not self._frame_due and time.perf_counter() - self._ticked > RESTED:
+            self._ticked = time.perf_counter() - FRAME
         self.session.catch_up()
         self.stage.show(paint_frame(self.session, *self.app.size, self.own_commands()))
         self._keep_time()
 
     def _keep_time(self) -> None:
-        """Run the clock only while something moves, so that an idle game costs nothing."""
-        if self.session.busy and not self._ticking:
-            self._ticked = time.perf_counter()
-            self._timer.resume()
-        elif not self.session.busy:
-            self._timer.pause()
-        self._ticking = self.session.busy
+        """Ask for a frame only while something moves, so that an idle game costs nothing."""
+        if self.session.busy and not self._frame_due:
+            self._frame_due = True
+            self.call_after_refresh(self._schedule_frame)
+
+    def _schedule_frame(self) -> None:
+        # Timed from the last frame's output, with a gap in which keys get their turn.
+        spent = time.perf_counter() - self._ticked
+        self.set_timer(max(FRAME - spent, SHORTEST_GAP), self._tick)
 
     def _tick(self) -> None:
         then, self._ticked = self._ticked, time.perf_counter()
-        if self.is_active and self.session.tick(self._ticked - then):
+        self._frame_due = False
+        if not self.is_active:
+            return
+        if self.session.tick(self._ticked - then):
             self.repaint()
-        else:
-            self._keep_time()
+        self._keep_time()
+
+    def on_screen_resume(self) -> None:
+        self._ticked = time.perf_counter()
+        self._keep_time()
 
     def on_key(self, event: events.Key) -> None:
         key = event.character if event.is_printable and event.character else event.key

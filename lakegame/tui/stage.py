@@ -47,11 +47,18 @@ class Stage(Widget):
                 self._strips.pop(y, None)
                 self.refresh(Region(0, y, canvas.width, 1))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # With no borders or padding to add, Textual's own styling pass would only take time.
+        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+
     def render_line(self, y: int) -> Strip:
         if y >= self.canvas.height:
             return Strip.blank(self.size.width, self.rich_style)
         if y not in self._strips:
-            self._strips[y] = Strip(self.canvas.segments(y, self.look), self.canvas.width)
+            strip = Strip(self.canvas.segments(y, self.look), self.canvas.width)
+            for line_filter in self.get_line_filters() if self.app.no_color else ():
+                strip = strip.apply_filter(line_filter, self.background_colors[1])
+            self._strips[y] = strip
         return self._strips[y]
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

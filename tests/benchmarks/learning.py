@@ -26,8 +26,9 @@ def measure():
     for slippery in (False, True):
         names = [f"random:{size}:{seed}" for size in range(2, 17) for seed in range(500, 505)]
         counts = [successes(name, {"slippery": slippery}, 20) for name in names]
+        kind, weak = "slippery" if slippery else "firm", sum(count < 19 for count in counts)
         yield (
-            f"Defaults on {len(names)} {'slippery' if slippery else 'firm'} random lakes, 2×2 to 16×16",
+            f"Defaults on {len(names)} {kind} random lakes, 2×2 to 16×16",
             f"{sum(counts):,} of {20 * len(names):,} runs",
-            f"{sum(count < 19 for count in counts)} lakes under 19 of 20 seeds, worst {min(counts)}",
+            f"{weak} lakes under 19 of 20 seeds, worst {min(counts)}",
         )
