@@ -8,6 +8,8 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from lakegame.catalog import make_world as make_world
     from lakegame.errors import InputError as InputError
+    from lakegame.files.runs import load as load
+    from lakegame.files.runs import save as save
     from lakegame.learning.api import score as score
     from lakegame.learning.api import solve as solve
     from lakegame.learning.api import train as train
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "errors",
     "Run": "learning.run",
+    "load": "files.runs",
     "make_world": "catalog",
+    "save": "files.runs",
     "score": "learning.api",
     "solve": "learning.api",
     "train": "learning.api",

@@ -73,3 +73,16 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def headline(measure: str, value: float) -> str:
     """A win rate or a mean return, briefly."""
     return percent(value) if measure == "win_rate" else mean(value, 2 if abs(value) < 100 else 0)
+
+
+def brief_count(count: float) -> str:
+    """In four characters at most."""
+    for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if count >= 0.9995 * size:
+            return f"{count / size:.{int(count < 9.95 * size)}f}{letter}"
+    return f"{count:.0f}"
+
+
+def printable(text: str) -> str:
+    """Control characters in a file's name must not reach a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)

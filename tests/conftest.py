@@ -24,8 +24,9 @@ class Result(NamedTuple):
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
+def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LAKEGAME_HOME", str(tmp_path_factory.mktemp("home")))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lakegame import make_world
+from lakegame.game.desk import Desk
 from lakegame.game.session import Session
 from lakegame.paint.frame import paint_frame
 
@@ -11,7 +12,9 @@ class Game:
     """A session, with what the screen does around it."""
 
     def __init__(self, world="lake", tab="play", learning=None, **options):
-        self.session = Session(make_world(world, **options), tab, {"seed": 0} | (learning or {}))
+        self.session = Session(
+            Desk(make_world(world, **options), {"seed": 0} | (learning or {})), tab
+        )
         self.session.desk.prepare()
 
     @property

@@ -5,29 +5,21 @@ from typing import Any
 
 import click
 
-from lakegame.catalog import make_world
-from lakegame.cli.options import WORLDS, checked, learning_options, world_argument, world_options
-from lakegame.errors import InputError
+from lakegame.cli.options import WORLDS, learning_options, world_argument, world_options
+from lakegame.files.opening import open_desk
 
 
 def _opening(tab: str, about: str) -> click.Command:
-    @click.command(tab, help=about, epilog=WORLDS)
+    @click.command(tab, help=about, epilog=WORLDS + "\nIt may also be a saved run (.lakegame).")
     @world_argument
     @world_options
     @learning_options
     def command(world_name: str, **options: Any) -> None:
-        of_world, of_learning = checked(options)
-        world = make_world(world_name, **of_world)
-        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-            raise InputError(
-                "The game needs a terminal. Without one, use run, solve, score or inspect."
-            )
+        desk = open_desk(world_name, options)
         from lakegame.game.session import Session
-        from lakegame.tui.app import LakeGame
+        from lakegame.tui.launch import launch
 
-        app = LakeGame(Session(world, tab, of_learning))
-        app.run()
-        sys.exit(app.return_code)
+        sys.exit(launch(Session(desk, tab)))
 
     return command
 

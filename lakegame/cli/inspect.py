@@ -10,7 +10,7 @@ from lakegame.cli import options as shared
 from lakegame.cli.report import Page, print_json
 from lakegame.figures import figure, percent, signed
 from lakegame.files.tables import read_table
-from lakegame.game.desk import Values
+from lakegame.game.values import Values
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import muted, strong
 from lakegame.worlds.model import Floats

@@ -8,6 +8,7 @@ import click
 
 from lakegame import __version__
 from lakegame.errors import InputError
+from lakegame.figures import printable
 
 MODULES = {
     "play": "game",
@@ -69,6 +70,5 @@ def main(arguments: list[str] | None = None) -> None:
         message = str(error)
     except click.Abort:
         sys.exit(130)
-    printable = "".join(c if c.isprintable() or c == "\n" else "?" for c in message)
-    click.echo(f"lakegame: {printable}", err=True)
+    click.echo(f"lakegame: {printable(message)}", err=True)
     sys.exit(2)

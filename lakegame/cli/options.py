@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from lakegame.learning.run import split_options
-from lakegame.learning.settings import LearningOptions, Settings, with_options
+from lakegame.learning.settings import LearningOptions, Settings, split_options, with_options
 from lakegame.worlds.options import WorldOptions
 
 Function = TypeVar("Function", bound=Callable[..., Any])

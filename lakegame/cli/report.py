@@ -12,7 +12,7 @@ from rich.segment import Segment, Segments
 from lakegame.exact.scoring import Score, score_random
 from lakegame.exact.solving import Ceiling, Solution, ceiling
 from lakegame.figures import mean, percent
-from lakegame.game.desk import Values
+from lakegame.game.values import Values
 from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import PRINTED

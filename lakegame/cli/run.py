@@ -2,24 +2,22 @@
 
 import time
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 from rich.console import Console
 from rich.progress import Progress
 
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.report import Page, Yardsticks, print_json
-from lakegame.exact.scoring import Score, score_policy, score_random
+from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
 from lakegame.exact.solving import yardstick
 from lakegame.figures import counted, percent
-from lakegame.files.tables import TABLE_SUFFIXES, write_table
+from lakegame.files.exports import RUN_SUFFIXES, write_run
 from lakegame.files.writing import check_writable
-from lakegame.game.desk import Values
+from lakegame.game.values import Values
 from lakegame.learning.curve import greedy_scores
 from lakegame.learning.run import Run
 from lakegame.paint.chart import AXIS, Marks, paint_chart
@@ -32,18 +30,23 @@ PATIENCE = 0.5
 @shared.world_argument
 @shared.world_options
 @shared.learning_options
-@click.option("--out", type=shared.FILE, metavar="FILE", help="Write the table, as .npy or .csv.")
+@click.option(
+    "--out",
+    type=shared.FILE,
+    metavar="FILE",
+    help="Write a .npy or .csv table, or a .lakegame run.",
+)
 @shared.json_option
 def run(world_name: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Train with no screen, and report the exact result."""
     of_world, of_learning = shared.checked(options)
     if out:
-        check_writable(out, TABLE_SUFFIXES)
+        check_writable(out, RUN_SUFFIXES)
     world = make_world(world_name, **of_world)
     trained = Run(world, **of_learning)
     _finish(trained)
     if out:
-        write_table(out, trained.q, world)
+        write_run(out, trained)
 
     score = score_policy(world, trained.q.argmax(axis=1))
     sticks = Yardsticks.of(yardstick(world, trained.settings.gamma))
@@ -92,18 +95,14 @@ def _describe(page: Page, trained: Run) -> None:
 
 def _chart(page: Page, trained: Run, sticks: Yardsticks) -> None:
     world, width = trained.world, min(page.width, 52)
-
-    @cache
-    def score(policy: bytes) -> Score:
-        return score_policy(world, np.frombuffer(policy, np.uint8).astype(int), world.horizon)
-
+    score = remembering_scorer(world)
     random = sticks.random if world.max_steps else score_random(world, world.horizon)
-    optimal = score(sticks.solution.policy.astype(np.uint8).tobytes())
+    optimal = score(sticks.solution.policy)
     marks = Marks(world.layout.measure, random.headline(world), optimal.headline(world))
-    series = greedy_scores(trained, width - AXIS, lambda policy: score(policy.tobytes()))
+    series = greedy_scores(trained, width - AXIS, score)
     measured = "wins" if marks.measure == "win_rate" else "return"
     page.say(
         "", [strong(f"Greedy {measured}"), muted(f" within {world.horizon:,} steps, as it trained")]
     )
-    page.show(paint_chart(series, marks, width, 6))
+    page.show(paint_chart(series, marks.including(series), width, 6))
     page.say([muted(" " * AXIS + "0" + f"{trained.episodes:,} episodes".rjust(width - AXIS - 1))])

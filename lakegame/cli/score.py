@@ -12,7 +12,7 @@ from lakegame.cli.report import Page, Yardsticks, print_json
 from lakegame.exact.scoring import score_policy
 from lakegame.exact.solving import yardstick
 from lakegame.files.tables import read_table
-from lakegame.game.desk import Values
+from lakegame.game.values import Values
 from lakegame.learning.settings import read_gamma
 
 

@@ -10,7 +10,7 @@ from lakegame.cli import options as shared
 from lakegame.cli.report import Page, Yardsticks, print_json
 from lakegame.files.tables import TABLE_SUFFIXES, write_table
 from lakegame.files.writing import check_writable
-from lakegame.game.desk import Values
+from lakegame.game.values import Values
 from lakegame.learning import api
 
 

@@ -1,9 +1,13 @@
 """What a policy earns, as an exact expectation."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lakegame.exact.chain import Chain
 from lakegame.worlds.model import Floats, Ints
@@ -50,3 +54,13 @@ def _score(world: World, chain: Chain, per_step: Floats, steps: int | None) -> S
             means = starts[starts > 0] @ totals(chain, per_step)[starts > 0]
     # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
     return Score(*(float(f"{mean:.12g}") + 0.0 for mean in means))
+
+
+def remembering_scorer(world: World) -> Callable[[NDArray[Any]], Score]:
+    """Scores policies within the world's horizon, each distinct one once."""
+
+    @cache
+    def score(policy: bytes) -> Score:
+        return score_policy(world, np.frombuffer(policy, np.uint8).astype(int), world.horizon)
+
+    return lambda policy: score(policy.astype(np.uint8).tobytes())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.files.reading import reading
 from lakegame.files.writing import write_whole
 from lakegame.worlds.model import Floats
 from lakegame.worlds.table import table_for
@@ -27,14 +27,6 @@ def write_table(path: Path, q: Floats, world: World) -> None:
 
 
 def read_table(path: Path, world: World) -> Floats:
-    try:
+    with reading(path, "is not a whole .npy file of numbers. Save one with numpy.save"):
         # Mapped, so that the shape is checked before any of it is read.
         return table_for(world, np.lib.format.open_memmap(path, mode="r"))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
-    except Exception:  # NumPy's header parser raises many kinds.
-        raise InputError(
-            f"{path} is not a whole .npy file of numbers. Save one with numpy.save('q.npy', q)."
-        ) from None

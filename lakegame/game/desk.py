@@ -1,58 +1,51 @@
 """One world, with the run and the exact answers that all its modes share."""
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
-from lakegame.exact.solving import TIE, Solution
+from lakegame.game.lens import Lens
+from lakegame.game.mode import Command
+from lakegame.game.talk import Talk
 from lakegame.game.truth import Truth
+from lakegame.game.values import Values
+from lakegame.learning.history import Intervention
 from lakegame.learning.run import Run
 from lakegame.learning.settings import LearningOptions, read_seed
 from lakegame.learning.warming import warm_up
-from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
 
-class Values(NamedTuple):
-    """A Q-table to look at."""
-
-    q: Floats
-    tried: Flags
-    """By state and action: whether the value is more than a starting guess."""
-    name: str = "Q-values"
-    tie: float = 0.0
-    """Values within this share of the best count as equal to it."""
-
-    @classmethod
-    def blank(cls, world: World) -> "Values":
-        shape = (world.states, world.actions)
-        return cls(np.zeros(shape), np.zeros(shape, bool))
-
-    @classmethod
-    def given(cls, q: Floats) -> "Values":
-        return cls(q, np.ones(q.shape, bool))
-
-    @classmethod
-    def true(cls, solution: Solution) -> "Values":
-        return cls.given(solution.q)._replace(name="True values", tie=TIE)
-
-    @classmethod
-    def of(cls, run: Run) -> "Values":
-        return cls(run.memory.q, run.memory.tries > 0)
-
-    def best_of(self, row: list[float]) -> tuple[int, ...]:
-        least = max(row) - self.tie * abs(max(row))
-        return tuple(action for action, value in enumerate(row) if value >= least)
-
-
 class Desk:
-    def __init__(self, world: World, options: LearningOptions) -> None:
-        self.world = world
-        self.options = options
+    def __init__(
+        self, world: World, options: LearningOptions | None = None, table: Floats | None = None
+    ) -> None:
+        """Runs here start with these options and, if one is given, from this table."""
+        self.world, self.options, self.table = world, options or {}, table
         self.truth = Truth(world)
+        self.talk = Talk()
+        self.lens = Lens(world.layout, self.talk)
         self._run: Run | None = None
-        seed = options.get("seed")
+        self._saved: list[Intervention] = []
+        seed = self.options.get("seed")
         self._luck = np.random.default_rng(None if seed is None else read_seed(seed))
+
+    @classmethod
+    def holding(cls, run: Run) -> "Desk":
+        """A desk for a run that came from a file."""
+        desk = cls(run.world, run.first_settings.as_options(), run.first_table)
+        desk._run = run
+        desk.mark_saved()
+        return desk
+
+    def beside(self, world: World) -> "Desk":
+        """A desk for trying things out, which is looked at in the same way as this one."""
+        desk = Desk(world, self.options, self.table)
+        desk.talk, desk.lens = self.talk, self.lens
+        if world is self.world:
+            desk.truth = self.truth
+        return desk
 
     @property
     def ready(self) -> bool:
@@ -62,20 +55,36 @@ class Desk:
     def prepare(self) -> None:
         """Load the engine and make the run. This takes a while, and suits a thread."""
         warm_up()
-        self._run = self._run or Run(self.world, **self.options)
+        if not self.ready:
+            self.start(self.options)
+
+    def start(self, options: LearningOptions) -> None:
+        self._run, self._saved = Run(self.world, self.table, **options), []
 
     @property
     def run(self) -> Run:
         assert self._run, "The desk has not been prepared."
         return self._run
 
-    @run.setter
-    def run(self, run: Run) -> None:
-        self._run = run
-
     @property
     def values(self) -> Values:
         return Values.of(self._run) if self._run else Values.blank(self.world)
+
+    @property
+    def precious(self) -> bool:
+        """Whether the run holds someone's steering or tuning that is not in a file."""
+        done = self.run.history.interventions if self._run and self.run.furthest.steps else []
+        return bool(done) and done != self._saved
+
+    def mark_saved(self) -> None:
+        self._saved = list(self.run.history.interventions)
+
+    def before_losing_run(self, verb: str, do: Callable[[], object]) -> None:
+        if self.precious:
+            question = "This run has been steered or tuned, and is not saved."
+            self.talk.ask(question, Command("y", f"{verb.lower()} anyway", do))
+        else:
+            do()
 
     def draw_luck(self) -> int:
         return int(self._luck.integers(2**63))

@@ -32,6 +32,11 @@ class Episode:
     def timed_out(self) -> bool:
         return self.over and not self.moves[-1].terminated
 
+    @property
+    def focus(self) -> int:
+        """Where the player is; a final state has no values, so then where the last choice was."""
+        return self.last.state if self.last and self.last.terminated else self.state
+
     def trail(self, length: int = 64) -> list[int]:
         recent = range(-min(length, len(self.moves)), 0)
         return [*(self.moves[index].state for index in recent), self.state]

@@ -58,8 +58,10 @@ class Pace:
         return steps
 
 
-def work_off(steps: float, chunk: int, take: Callable[[int], bool]) -> None:
+def work_off(
+    steps: float, chunk: int, take: Callable[[int], bool], seconds: float = WORK_PER_FRAME
+) -> None:
     """Take steps in chunks until they are done, `take` says no more, or the frame is spent."""
-    deadline = time.perf_counter() + WORK_PER_FRAME
+    deadline = time.perf_counter() + seconds
     while steps > 0 and take(int(min(steps, chunk))) and time.perf_counter() < deadline:
         steps -= chunk

@@ -4,16 +4,21 @@ from collections.abc import Iterator
 
 from lakegame.game.desk import Desk
 from lakegame.game.episode import Episode, Tally
-from lakegame.game.mode import Command, Mode, action_commands, action_towards
+from lakegame.game.mode import Command, action_commands, action_towards
+from lakegame.game.table_mode import TableMode
 
 
-class Playing(Mode):
+class Playing(TableMode):
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.world = desk, desk.world
+        super().__init__(desk)
         self.tally = Tally()
         self.episode = Episode(self.world, desk.draw_luck())
 
-    def commands(self) -> Iterator[Command]:
+    @property
+    def focus(self) -> int:
+        return self.episode.focus
+
+    def own_commands(self) -> Iterator[Command]:
         if self.episode.over:
             yield Command("enter", "Play again", self.restart, "play again")
         else:
@@ -32,5 +37,7 @@ class Playing(Mode):
 
     def click_cell(self, cell: tuple[int, int]) -> None:
         action = action_towards(self.world, self.episode.state, cell)
-        if action is not None and not self.episode.over:
+        if self.desk.lens.inspecting:
+            super().click_cell(cell)
+        elif action is not None and not self.episode.over:
             self.act(action)

@@ -1,64 +1,31 @@
 """Everything that is open in the game: the worlds visited, and the mode of the screen."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
+from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
-from lakegame.game.playing import Playing
-from lakegame.game.training import Training
+from lakegame.game.talk import Talk
+from lakegame.game.visit import Visit, Waiting
 from lakegame.game.watching import Watching
-from lakegame.learning.settings import LearningOptions
+from lakegame.game.what_if import WhatIf
 from lakegame.worlds.world import World
 
 TABS = ("play", "watch", "train")
 
 
-class Waiting(Mode):
-    """Stands in for a mode that needs the engine, while that loads."""
-
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.world = desk, desk.world
-
-    def commands(self) -> Iterator[Command]:
-        yield from ()
-
-
-class Visit:
-    """A world's three modes, each left as it was."""
-
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.play = Playing(desk)
-
-    @cached_property
-    def train(self) -> Training:
-        return Training(self.desk)
-
-    @cached_property
-    def watch(self) -> Watching:
-        return Watching(self.desk, self.train.finish)
-
-    def mode(self, tab: str) -> Mode:
-        if tab == "play":
-            return self.play
-        if not self.desk.ready:
-            return Waiting(self.desk)
-        return self.train if tab == "train" else self.watch
+class Session:
+    def __init__(self, desk: Desk, tab: str = "play") -> None:
+        self.tab = tab
+        self.what_if: WhatIf | None = None
+        self._visit = Visit(desk)
+        self._visits = [self._visit]
+        self._early_keys: list[str] = []
 
     @property
-    def hurrying(self) -> bool:
-        return self.desk.ready and self.train.hurrying
-
-
-class Session:
-    def __init__(
-        self, world: World, tab: str = "play", options: LearningOptions | None = None
-    ) -> None:
-        self.tab = tab
-        self.visit = Visit(Desk(world, options or {}))
-        self._visits = [self.visit]
-        self._early_keys: list[tuple[Visit, str, str]] = []
+    def visit(self) -> Visit:
+        return self.what_if.visit if self.what_if else self._visit
 
     @property
     def desk(self) -> Desk:
@@ -69,55 +36,119 @@ class Session:
         return [visit.desk for visit in self._visits]
 
     @property
+    def talk(self) -> Talk:
+        return self.desk.talk
+
+    @property
     def mode(self) -> Mode:
         return self.visit.mode(self.tab)
 
     def commands(self) -> Iterator[Command]:
+        if self.talk.question:
+            yield from self.talk.commands()
+            return
+        yield from self.desk.lens.inspecting_commands(self._jump_to_update)
+        if self.what_if:
+            yield Command("t", "Switch what if off", self._toggle_what_if, "off")
+        if self.what_if and self.tab == "train":
+            yield Command("enter", "Keep this run, and switch what if off", self._keep, "keep")
         yield from self.mode.commands()
+        if self.tab == "train" and self.desk.ready:
+            about = "What if: train again whenever a slider moves"
+            yield Command("t", about, self._toggle_what_if, "what if")
         for number, tab in enumerate(TABS, 1):
             yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
 
     def press(self, key: str) -> None:
-        if not _obey(self.commands(), key) and isinstance(self.mode, Waiting):
-            self._early_keys.append((self.visit, self.tab, key))
+        waiting = isinstance(self.mode, Waiting)
+        if waiting and key == "1":
+            self._early_keys.clear()
+        if self._early_keys or (waiting and key not in ("1", "2", "3")):
+            self._early_keys.append(key)
+        elif command := _find(self.commands(), key):
+            self.attempt(command.do)
+
+    def attempt(self, do: Callable[[], object]) -> None:
+        self.talk.notice = ""
+        try:
+            do()
+        except InputError as problem:
+            self.talk.tell(str(problem))
 
     def switch(self, tab: str) -> None:
         self.tab = tab
 
     def desk_for(self, world: World) -> Desk:
         """The desk that a world already has, or else a new one."""
-        for visit in self._visits:
-            known = visit.desk.world
-            if (known.name, known.rules) == (world.name, world.rules):
-                return visit.desk
-        return Desk(world, {"seed": self.desk.options.get("seed")})
+        known = self._visit_to(world)
+        return known.desk if known else Desk(world, {"seed": self.desk.options.get("seed")})
 
     def open(self, desk: Desk) -> None:
-        if not any(visit.desk is desk for visit in self._visits):
-            self._visits.append(Visit(desk))
-        self.visit = next(visit for visit in self._visits if visit.desk is desk)
+        """Go to a desk. A new one takes the place of another for the same world."""
+        old = self._visit_to(desk.world)
+
+        def go() -> None:
+            self.what_if, self._early_keys = None, []
+            self._visit = old if old and old.desk is desk else Visit(desk)
+            self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
+
+        if old and old.desk is not desk and old.desk.precious:
+            question = "The run that this replaces has been steered or tuned, and is not saved."
+            self.talk.ask(question, Command("y", "replace it anyway", go))
+        else:
+            go()
 
     def catch_up(self) -> None:
         """Bring everything in line, before a frame is painted."""
-        self.desk.truth.begin_frame()
-        while self._early_keys and self._early_keys[0][0].desk.ready:
-            visit, tab, key = self._early_keys.pop(0)
-            _obey(visit.mode(tab).commands(), key)
+        if self.desk.ready:
+            early, self._early_keys = self._early_keys, []
+            for key in early:
+                self.press(key)
         if isinstance(self.mode, Watching):
             self.mode.catch_up()
+        self.desk.truth.begin_frame(hurried=self.mode.busy)
 
     @property
     def busy(self) -> bool:
-        return self.mode.busy or self.visit.hurrying or self.desk.truth.owing
+        moving = (self.mode.busy or self.visit.hurrying) and not self.talk.question
+        return moving or self._owing
 
     def tick(self, seconds: float) -> bool:
         """Let time pass for what is on screen. Finishing goes on whichever mode that is."""
         mode = self.visit.train if self.visit.hurrying else self.mode
-        return mode.tick(seconds) or self.desk.truth.owing
+        if self.talk.question or not mode.busy:
+            return self._owing
+        self.talk.tick(seconds)
+        self.desk.truth.begin_frame(hurried=True)
+        return mode.tick(seconds) or self._owing
+
+    @property
+    def _owing(self) -> bool:
+        before = self.what_if and self.what_if.before
+        return self.desk.truth.owing or bool(before and before[0].truth.owing)
+
+    def _visit_to(self, world: World) -> Visit | None:
+        return next((visit for visit in self._visits if visit.desk.world.same_as(world)), None)
+
+    def _toggle_what_if(self) -> None:
+        self.visit.train.pause()
+        self.desk.lens.leave()
+        self.what_if = None if self.what_if else WhatIf(self.desk)
+
+    def _keep(self) -> None:
+        self.open(self.desk)
+
+    def _jump_to_update(self) -> None:
+        lens, memory = self.desk.lens, self.desk.run.memory
+        state = lens.focus_or(0)
+        action = int(memory.q[state].argmax()) if lens.action is None else lens.action
+        if step := int(memory.changed_at[state, action]):
+            self.visit.train.seek(step)
+            self.tab = "train"
+            lens.leave()
+        else:
+            self.talk.tell("No update has changed this value yet.")
 
 
-def _obey(commands: Iterator[Command], key: str) -> bool:
-    command = next((command for command in commands if command.key == key), None)
-    if command:
-        command.do()
-    return command is not None
+def _find(commands: Iterable[Command], key: str) -> Command | None:
+    return next((command for command in commands if command.key == key), None)

@@ -50,6 +50,12 @@ SLIDERS = {
         "exploration: the chance of a random action in place of the best known one",
         (0, 0.01, 0.02, 0.05, *_TENTHS, 1),
     ),
+    "slip": Slider(
+        "~",
+        "slipping",
+        "slipping: the chance that a move goes sideways",
+        (0, 0.05, *_TENTHS[:6], round(2 / 3, 12), 0.8, 0.9),
+    ),
 }
 
 

@@ -1,32 +1,35 @@
-"""Train: a run, one explained step at a time or millions a second."""
+"""Train: a run, one explained step at a time or millions a second, forwards or back."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
+from lakegame.game import goals, timeline
 from lakegame.game.desk import Desk
-from lakegame.game.mode import Command, Mode, action_commands, action_towards
-from lakegame.game.pace import FLAT_OUT, Pace, work_off
+from lakegame.game.goals import Goal
+from lakegame.game.mode import Command, action_commands
+from lakegame.game.pace import FLAT_OUT, WORK_PER_FRAME, Pace, work_off
 from lakegame.game.sliders import SLIDERS, Sliders
-from lakegame.learning.run import Run
+from lakegame.game.table_mode import TableMode
+from lakegame.learning.run import MOST, Run
+from lakegame.learning.settings import LearningOptions
 from lakegame.learning.step import Step
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)
 CHUNK = 100_000
+WORK_ON_A_KEY = 0.03  # Most goals are reached in this time, and so show no frames on the way.
 
 
-class Training(Mode):
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.world = desk, desk.world
+class Training(TableMode):
+    def __init__(self, desk: Desk, sliders: Sliders | None = None) -> None:
+        super().__init__(desk)
         self.pace = Pace(SPEEDS, 5)
-        self.sliders = Sliders(lambda: self.run.rates, self.adjust)
-        self.focus = self.run.state
-        """The state that board and panel are about. It holds still while steps are a blur."""
+        self.sliders = sliders or Sliders(self._slider_values, self._adjust)
         self.steps_per_second = 0.0
-        self._hurry_to: int | None = None
+        self._focus = self.run.state
+        self._goal: Goal | None = None
         self._next_start_shown_at = -1
         self._meter = (time.perf_counter(), 0)
 
@@ -36,7 +39,7 @@ class Training(Mode):
 
     @property
     def hurrying(self) -> bool:
-        return self._hurry_to is not None
+        return self._goal is not None
 
     @property
     def blurred(self) -> bool:
@@ -52,62 +55,140 @@ class Training(Mode):
         """The step to explain."""
         return None if self._next_start_shown_at == self.run.steps else self.run.last_step
 
-    def commands(self) -> Iterator[Command]:
+    @property
+    def focus(self) -> int:
+        """It holds still while the steps are a blur."""
+        if not self.blurred:
+            step = None if self.just_finished else self.step
+            self._focus = step.move.state if step else self.run.state
+        return self._focus
+
+    def own_commands(self) -> Iterator[Command]:
         yield from self.sliders.commands()
         yield Command("n", "One step, explained", self.one_step, "step")
-        yield Command("e", "To the end of the episode", self.one_episode, "episode")
+        if self.run.steps:
+            yield Command("b", "One step back", self.step_back, "back")
         if self.hurrying:
             yield Command("space", "Pause", self.pause, "pause")
         yield from self.pace.commands()
         if not self.run.finished:
             yield Command("f", "Finish training, at once", self.finish, "finish")
+        yield Command("u", "Run until something happens", self._ask_until, "until")
+        yield Command("e", "To the end of the episode", self.one_episode, "episode")
         yield Command("tab", "Change α, γ or ε", self.sliders.tab, "sliders")
+        if self.run.steps:
+            yield Command("E", "Back to the end of the episode before", self.episode_back)
+        yield Command("[", "Back to the last mark on the timeline", partial(self.to_mark, -1))
+        yield Command("]", "On to the next mark on the timeline", partial(self.to_mark, 1))
         yield from action_commands(self.world, self.steer, "steer")
-        yield Command("r", "Reset: an empty table, the same settings", self.reset, "reset")
-        yield Command(
-            "reset:settings", "Reset, with the settings it opened with", self.reset_settings
-        )
+        yield Command("r", "Reset: start again with the same settings", self.reset, "reset")
+        yield Command("reset:all", "Reset, with the settings it opened with", self.reset_settings)
+
+    # Forwards
 
     def pause(self) -> None:
-        self.pace.running, self._hurry_to = False, None
-        self._refocus()
+        self.pace.running, self._goal = False, None
 
     def one_step(self) -> None:
-        self.run.advance(steps=1)
         self.pause()
+        self.run.advance(steps=1)
 
     def one_episode(self) -> None:
-        self._hurry(self.run.episodes + 1)
+        self.hurry(goals.episode(self.desk, self.run.episodes + 1))
 
     def finish(self) -> None:
-        self._hurry(self.run.settings.episodes)
+        self.to_episode(self.run.settings.episodes)
 
-    def steer(self, action: int) -> None:
-        step = self.step
-        if step and step.ended and np.count_nonzero(self.world.model.starts) > 1:
-            # The next episode starts somewhere else: show where, before taking a move for it.
-            self._next_start_shown_at = self.run.steps
-        else:
-            self.run.steer(action)
+    def hurry(self, goal: Goal) -> None:
+        self._goal = goal
+        work_off(FLAT_OUT, CHUNK, self._take, WORK_ON_A_KEY)
+
+    def _ask_until(self) -> None:
+        def event(until: str | int, missed: str) -> Callable[[], None]:
+            return lambda: self.hurry(goals.event(self.desk, until, missed))
+
+        state = self.desk.lens.selected
+        visit = Command("s", "a state: select one first", lambda: self.desk.lens.select(self.focus))
+        if state is not None:
+            visit = Command("s", f"state {state}", event(state, f"State {state} was not visited"))
+        self.desk.talk.ask(
+            "Run until the next…",
+            Command("r", "reward", event("reward", "No reward came")),
+            Command("v", "change of a value", event("value", "No value changed")),
+            Command("p", "change of the policy", event("policy", "The policy did not change")),
+            Command("o", "score near optimal", lambda: self.hurry(goals.near_optimal(self.desk))),
+            visit._replace(about=f"visit to {visit.about}"),
+        )
+
+    # Anywhere
+
+    def seek(self, step: int) -> None:
         self.pause()
+        self._next_start_shown_at = -1
+        self.run.seek(step)
 
-    def adjust(self, name: str, value: float) -> None:
-        self.run.change(name, value)
+    def step_back(self) -> None:
+        self.seek(self.run.steps - 1)
 
-    def reset(self) -> None:
-        settings: Any = asdict(self.run.settings)
-        self._start_over(Run(self.world, **settings))
+    def episode_back(self) -> None:
+        last = self.run.last_step
+        self.to_episode(last.episode - 1 if last else 0)
 
-    def reset_settings(self) -> None:
-        self._start_over(Run(self.world, **self.desk.options))
+    def to_episode(self, episode: int) -> None:
+        self.pause()
+        if episode <= self.run.furthest.episodes:
+            self.run.seek_episode(episode)
+        else:
+            self.run.seek(self.run.furthest.steps)
+            self.hurry(goals.episode(self.desk, episode))
+
+    def to_mark(self, side: int) -> None:
+        run = self.run
+        steps = [0, *(moment.step for moment in timeline.moments(run)), run.furthest.steps]
+        beyond = [step for step in steps if side * (step - run.steps) > 0]
+        self.seek(min(beyond, key=lambda step: side * step, default=run.steps))
 
     def point(self, target: str, where: float) -> None:
         if target in SLIDERS:
             self.sliders.drag(target, where)
+        elif target == "time":
+            self.to_episode(round(where * timeline.length(self.run)))
+        elif target == "step":
+            self.seek(int(where))
+        else:
+            super().point(target, where)
 
-    def click_cell(self, cell: tuple[int, int]) -> None:
-        if (action := action_towards(self.world, self.run.state, cell)) is not None:
-            self.steer(action)
+    # Intervening
+
+    def steer(self, action: int) -> None:
+        self.pause()
+        if self.step and self.step.ended and np.count_nonzero(self.world.model.starts) > 1:
+            # The next episode starts somewhere else: show where, before taking a move for it.
+            self._next_start_shown_at = self.run.steps
+        else:
+            self.run.steer(action)
+
+    def reset(self) -> None:
+        self._start_over(self.run.settings.as_options())
+
+    def reset_settings(self) -> None:
+        self._start_over(self.desk.options)
+
+    def _start_over(self, options: LearningOptions) -> None:
+        def start_over() -> None:
+            self.desk.start(options)
+            self._next_start_shown_at = -1
+
+        self.pause()
+        self.desk.before_losing_run("Reset", start_over)
+
+    def _slider_values(self) -> dict[str, float]:
+        return self.run.rates
+
+    def _adjust(self, name: str, value: float) -> None:
+        self.run.change(name, value)
+
+    # Time
 
     @property
     def busy(self) -> bool:
@@ -115,36 +196,26 @@ class Training(Mode):
 
     def tick(self, seconds: float) -> bool:
         steps = FLAT_OUT if self.hurrying else self.pace.due(seconds)
-        work_off(steps, CHUNK, self._take)
-        self._refocus()
+        work_off(steps, CHUNK, self._take, WORK_PER_FRAME)
         self._measure_speed()
         return steps > 0
 
     def _take(self, steps: int) -> bool:
-        """Advance, and pause at the end that was asked for or planned."""
-        run = self.run
-        end = self._hurry_to or (None if run.finished else run.settings.episodes)
-        run.advance(steps, None if end is None else max(0, end - run.episodes))
-        if end is not None and run.episodes >= end:
+        """Advance, pause at the end that was asked for or planned, and say whether to go on."""
+        run, before = self.run, self.run.steps
+        goal = self._goal or goals.episode(
+            self.desk, MOST if run.finished else run.settings.episodes
+        )
+        reached = goal.go(steps, max(0, goal.last_episode - run.episodes))
+        if reached or run.episodes >= goal.last_episode:
             self.pause()
-        return self.busy
-
-    def _hurry(self, episode: int) -> None:
-        self._hurry_to = episode
-        self.tick(0)
-
-    def _start_over(self, run: Run) -> None:
-        self.desk.run, self._next_start_shown_at = run, -1
-        self.pause()
-
-    def _refocus(self) -> None:
-        if not self.blurred:
-            step = None if self.just_finished else self.step
-            self.focus = step.move.state if step else self.run.state
+            if goal.missed and not reached:
+                self.desk.talk.tell(f"{goal.missed} by episode {run.episodes:,}.")
+        return self.busy and run.steps > before
 
     def _measure_speed(self) -> None:
         (then, steps), now = self._meter, time.perf_counter()
         if now - then > 0.4:
             fresh = now - then < 1
-            self.steps_per_second = (self.run.steps - steps) / (now - then) if fresh else 0.0
+            self.steps_per_second = max(self.run.steps - steps, 0) / (now - then) if fresh else 0.0
             self._meter = (now, self.run.steps)

@@ -15,7 +15,7 @@ from lakegame.worlds.world import World
 
 Answer = TypeVar("Answer")
 QUICK_WORK = 150_000  # States × steps that one score takes, up to which it fits into a frame.
-TIME_PER_FRAME = 0.006
+TIME_PER_FRAME, TIME_AT_REST = 0.006, 0.02
 MOST_SCORES, MOST_SOLUTIONS = 4000, 8
 
 
@@ -32,8 +32,8 @@ class Truth:
         self._scores: dict[Hashable, Any] = {}
         self._solutions: dict[Hashable, Any] = {}
 
-    def begin_frame(self, seconds: float = TIME_PER_FRAME) -> None:
-        self.owing, self._time_left = False, seconds
+    def begin_frame(self, hurried: bool) -> None:
+        self.owing, self._time_left = False, TIME_PER_FRAME if hurried else TIME_AT_REST
 
     def score(self, policy: NDArray[Any]) -> Score | None:
         """A policy's score within the world's horizon, worked out once for each policy."""

@@ -7,10 +7,12 @@ import numpy as np
 
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import Score
-from lakegame.game.desk import Desk, Values
+from lakegame.game.desk import Desk
 from lakegame.game.episode import Episode, Tally
-from lakegame.game.mode import Command, Mode
+from lakegame.game.mode import Command
 from lakegame.game.pace import FLAT_OUT, Pace, work_off
+from lakegame.game.table_mode import TableMode
+from lakegame.game.values import Values
 from lakegame.worlds.model import Ints
 
 PLAYERS = ("learned", "optimal", "random")
@@ -18,9 +20,9 @@ SPEEDS = (1, 2, 4, 10, 30, 100, 1000, FLAT_OUT)
 REST_BETWEEN_GAMES = 1.2
 
 
-class Watching(Mode):
+class Watching(TableMode):
     def __init__(self, desk: Desk, train: Callable[[], None]) -> None:
-        self.desk, self.world = desk, desk.world
+        super().__init__(desk)
         self._train = train
         self.pace = Pace(SPEEDS, 4)
         self.pace.running = True
@@ -58,7 +60,11 @@ class Watching(Mode):
     def _gamma(self) -> float:
         return self.desk.run.settings.gamma
 
-    def commands(self) -> Iterator[Command]:
+    @property
+    def focus(self) -> int:
+        return self.episode.focus
+
+    def own_commands(self) -> Iterator[Command]:
         if not self.desk.run.finished:
             hint = "train it now" if self.untrained else "finish training"
             yield Command("f", "Train the agent to the end, at once", self._train, hint)

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from lakegame.catalog import WorldLike, make_world
 from lakegame.exact import solving
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.learning.run import Options, Run
-from lakegame.learning.settings import read_gamma
+from lakegame.learning.run import Run
+from lakegame.learning.settings import Options, read_gamma
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.table import table_for
 

@@ -26,9 +26,13 @@ def record(**fields: str) -> np.dtype[np.void]:
 OUTCOME = record(reward="f8", next_state="u4", terminated="?", won="?")
 CLOCK = record(
     steps="i8", episodes="i8", wins="i8", total_return="f8",
-    state="u4", episode_steps="i8", episode_return="f8", next_point="i8",
+    state="u4", episode_steps="i8", episode_return="f8",
+    first_reward_step="i8", first_reward_episode="i8", first_win_step="i8", first_win_episode="i8",
 )  # fmt: skip
-ORDER = record(last_step="i8", last_episode="i8", steer="i8")
+ORDER = record(
+    last_step="i8", last_episode="i8", next_point="i8", steer="i8",
+    until_state="i8", until_reward="?", until_value="?", until_policy="?",
+)  # fmt: skip
 POINT = record(steps="i8", episodes="i8", wins="i8", total_return="f8")
 STEP = record(
     state="i8", action="i8", outcome="i8", roll="f8", epsilon="f8", steered="?", explored="?",
@@ -84,6 +88,16 @@ def plan_of(world: World, settings: Settings) -> Records:
     return plans
 
 
+class Curve(NamedTuple):
+    """Running totals, and the greedy policy, at evenly spaced episodes from 0 on."""
+
+    points: Records
+    policies: NDArray[np.uint8]
+
+    def copy(self) -> "Curve":
+        return Curve(self.points.copy(), self.policies.copy())
+
+
 class Logbook(NamedTuple):
     """The curve: point n holds the totals and the greedy policy after n × stride episodes."""
 
@@ -93,21 +107,28 @@ class Logbook(NamedTuple):
 
     @classmethod
     def starting_from(cls, q: Floats, episodes: int) -> Self:
-        policies = np.zeros((MOST_POINTS, len(q)), np.uint8)
-        policies[0] = q.argmax(axis=1)
-        return cls(np.zeros(MOST_POINTS, POINT), policies, max(1, episodes // USUAL_POINTS))
+        first = Curve(np.zeros(1, POINT), q.argmax(axis=1).astype(np.uint8)[None])
+        return cls.holding(first, max(1, episodes // USUAL_POINTS))
+
+    @classmethod
+    def holding(cls, curve: Curve, stride: int) -> Self:
+        count, states = curve.policies.shape
+        points, policies = np.zeros(MOST_POINTS, POINT), np.zeros((MOST_POINTS, states), np.uint8)
+        points[:count], policies[:count] = curve
+        return cls(points, policies, stride)
 
     @property
     def last_episode(self) -> int:
         """The episode that fills the last place."""
         return (MOST_POINTS - 1) * self.stride
 
-    def thinned(self) -> "Logbook":
+    def curve(self, episodes: int) -> Curve:
+        count = episodes // self.stride + 1
+        return Curve(self.points[:count], self.policies[:count])
+
+    def thinned(self) -> Self:
         """Every other point, which leaves room for as many again."""
-        points, policies = np.zeros_like(self.points), np.zeros_like(self.policies)
-        half = len(self.points[::2])
-        points[:half], policies[:half] = self.points[::2], self.policies[::2]
-        return Logbook(points, policies, 2 * self.stride)
+        return self.holding(Curve(self.points[::2], self.policies[::2]), 2 * self.stride)
 
 
 class Memory(NamedTuple):
@@ -119,6 +140,8 @@ class Memory(NamedTuple):
     best_actions: NDArray[np.uint8]
     """For each state, one bit for each action that has that maximum."""
     tries: Ints
+    changed_at: Ints
+    """The step that last changed each value; 0 if none has."""
     trail: NDArray[np.uint32]
     """The state from which step n was taken, at n modulo the length."""
     clock: Records
@@ -133,6 +156,7 @@ class Memory(NamedTuple):
             best_value=best,
             best_actions=np.packbits(q == best[:, None], axis=1, bitorder="little").ravel(),
             tries=np.zeros(q.shape, np.int64),
+            changed_at=np.zeros(q.shape, np.int64),
             trail=np.zeros(TRAIL_LENGTH, np.uint32),
             clock=np.zeros(1, CLOCK),
             last=np.zeros(1, STEP),
@@ -144,3 +168,11 @@ class Memory(NamedTuple):
     @property
     def size(self) -> int:
         return sum(array.nbytes for array in self)
+
+    @property
+    def steps(self) -> int:
+        return int(self.clock["steps"][0])
+
+    @property
+    def episodes(self) -> int:
+        return int(self.clock["episodes"][0])

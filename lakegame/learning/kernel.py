@@ -37,14 +37,14 @@ def move_towards(value: float, target: float, alpha: float) -> float:
 
 
 @cache
-def loop_for(actions: int) -> Callable[..., None]:
+def loop_for(actions: int) -> Callable[..., bool]:
     """The loop for worlds with so many actions; knowing that lets the compiler unroll it."""
 
     @compiled
     def advance(
         terrain: Terrain, plans: Records, memory: Memory, logbook: Logbook, orders: Records
-    ) -> None:
-        """Take at least one step, and go on until the order is met."""
+    ) -> bool:
+        """Take at least one step, go on as ordered, and say whether an awaited event came."""
         plan, clock, order, q = plans[0], memory.clock[0], orders[0], memory.q
         gamma, key, max_steps = plan["gamma"], plan["key"], plan["max_steps"]
         steer, last_step = order["steer"], order["last_step"]
@@ -52,7 +52,9 @@ def loop_for(actions: int) -> Callable[..., None]:
         episode_steps, episode_return = clock["episode_steps"], clock["episode_return"]
         alpha, epsilon = schedules_at(plan, clock["episodes"])
 
-        done = False
+        awaiting = order["until_state"] >= 0 or order["until_reward"]
+        awaiting |= order["until_value"] or order["until_policy"]
+        done = met = False
         while not done:
             step += 1
 
@@ -79,6 +81,7 @@ def loop_for(actions: int) -> Callable[..., None]:
             new = move_towards(old, target, alpha)
             if new != old:
                 q[state, action] = new
+                memory.changed_at[state, action] = step
                 note_best(memory, state, actions)
 
             # The rest is book-keeping.
@@ -87,7 +90,18 @@ def loop_for(actions: int) -> Callable[..., None]:
             episode_steps += 1
             episode_return += reward
             ended = terminated or episode_steps == max_steps
-            done = step >= last_step or (ended and clock["episodes"] + 1 >= order["last_episode"])
+            rewarded = reward > 0 or result["won"]
+            if rewarded:
+                note_firsts(clock, step, result["won"])
+            if awaiting:
+                met = (
+                    (order["until_reward"] and rewarded)
+                    or (order["until_value"] and new != old)
+                    or (order["until_policy"] and memory.best_actions[state] != best_actions)
+                    or order["until_state"] == int64(next_state)
+                )
+            done = met or step >= last_step
+            done |= ended and clock["episodes"] + 1 >= order["last_episode"]
             if done:
                 last = memory.last[0]
                 last["state"], last["action"], last["outcome"] = state, action, outcome
@@ -103,14 +117,16 @@ def loop_for(actions: int) -> Callable[..., None]:
                 clock["episodes"] += 1
                 clock["wins"] += result["won"]
                 clock["total_return"] += episode_return
-                if clock["episodes"] == clock["next_point"]:
+                if clock["episodes"] == order["next_point"]:
                     add_point(logbook, memory, step)
+                    order["next_point"] += logbook.stride
                 state = uint64(draw_start(terrain, key, step))
                 episode_steps, episode_return = 0, 0.0
                 alpha, epsilon = schedules_at(plan, clock["episodes"])
 
         clock["steps"], clock["state"] = step, state
         clock["episode_steps"], clock["episode_return"] = episode_steps, episode_return
+        return met
 
     return advance
 
@@ -164,6 +180,14 @@ def note_best(memory: Memory, state: int, actions: int) -> None:
 
 
 @inlined
+def note_firsts(clock: Record, step: int, won: bool) -> None:
+    if not clock["first_reward_step"]:
+        clock["first_reward_step"], clock["first_reward_episode"] = step, clock["episodes"]
+    if won and not clock["first_win_step"]:
+        clock["first_win_step"], clock["first_win_episode"] = step, clock["episodes"]
+
+
+@inlined
 def add_point(logbook: Logbook, memory: Memory, step: int) -> None:
     clock = memory.clock[0]
     index = clock["episodes"] // logbook.stride
@@ -172,7 +196,6 @@ def add_point(logbook: Logbook, memory: Memory, step: int) -> None:
     point["wins"], point["total_return"] = clock["wins"], clock["total_return"]
     for state in range(len(memory.best_actions)):
         logbook.policies[index, state] = SET_MEMBERS[memory.best_actions[state], 0]
-    clock["next_point"] += logbook.stride
 
 
 # The dice

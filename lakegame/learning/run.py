@@ -4,66 +4,64 @@ from collections.abc import Callable
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from lakegame.catalog import WorldLike, make_world
 from lakegame.errors import InputError, choice, number, whole_number
 from lakegame.learning.arrays import (
     ORDER,
     TRAIL_LENGTH,
+    Curve,
     Logbook,
     Memory,
-    Records,
     Terrain,
     plan_of,
 )
 from lakegame.learning.defaults import settings_for
-from lakegame.learning.history import Checkpoints, Intervention
-from lakegame.learning.settings import LearningOptions, with_options
+from lakegame.learning.history import STEER, Checkpoints, History, Intervention
+from lakegame.learning.settings import Options, split_options, with_options
 from lakegame.learning.step import Step
 from lakegame.worlds.model import Floats
-from lakegame.worlds.options import WorldOptions
+from lakegame.worlds.table import table_for
 
 NEVER = 2**62
+MOST = NEVER // 2
 LONGEST_CHUNK = 2**21  # Ctrl+C is noticed between chunks.
 LONGEST_EPISODE = 200_000_000
 ADJUSTABLE = ("alpha", "gamma", "epsilon")
-
-
-class Options(WorldOptions, LearningOptions):
-    """Every keyword that a run takes."""
-
-
-def split_options(options: Options) -> tuple[WorldOptions, LearningOptions]:
-    learning: Any = dict(options)
-    world: Any = {
-        name: learning.pop(name) for name in WorldOptions.__annotations__ & options.keys()
-    }
-    return world, learning
+EVENTS = ("reward", "value", "policy")
 
 
 class Run:
     """A pure function of world, settings and interventions, however the steps are chunked."""
 
-    def __init__(self, world: WorldLike = "lake", **options: Unpack[Options]) -> None:
+    def __init__(
+        self, world: WorldLike = "lake", table: ArrayLike | None = None, **options: Unpack[Options]
+    ) -> None:
+        """`table` is a Q-table to carry on from."""
         from lakegame.learning import kernel
 
         world_options, learning_options = split_options(options)
         self.world = make_world(world, **world_options)
         self.first_settings = self.settings = settings_for(self.world, learning_options)
-        self.interventions: list[Intervention] = []
+        q = np.full((self.world.states, self.world.actions), self.settings.initial_q)
+        if table is not None:
+            q = table_for(self.world, table)
+            if not (abs(q) < 1e100).all():
+                raise InputError("A table with NaN or endless values cannot be played or trained.")
 
         self._terrain = Terrain.of(self.world)
         self._plan = plan_of(self.world, self.settings)
         self._loop = kernel.loop_for(self.world.actions)
-        q = np.full((self.world.states, self.world.actions), self.settings.initial_q)
         self.memory = Memory.starting_from(q)
         kernel.begin(self._terrain, self._plan, self.memory)
-        self._logbook = Logbook.starting_from(q, self.settings.episodes)
-        self._checkpoints = Checkpoints(self.memory)
+        logbook = Logbook.starting_from(q, self.settings.episodes)
+        self.history = History(Checkpoints([self.memory.copy()]), logbook)
 
     def __repr__(self) -> str:
         return f"<Run on {self.world.name}: {self.episodes:,} episodes, {self.steps:,} steps>"
+
+    # Where it stands
 
     @property
     def q(self) -> Floats:
@@ -72,12 +70,12 @@ class Run:
 
     @property
     def steps(self) -> int:
-        return int(self.memory.clock["steps"][0])
+        return self.memory.steps
 
     @property
     def episodes(self) -> int:
         """Those that have ended."""
-        return int(self.memory.clock["episodes"][0])
+        return self.memory.episodes
 
     @property
     def wins(self) -> int:
@@ -91,6 +89,16 @@ class Run:
     @property
     def finished(self) -> bool:
         return self.episodes >= self.settings.episodes
+
+    @property
+    def first_table(self) -> Floats | None:
+        """The table that it carried on from, if it did."""
+        first = self.history.checkpoints.kept[0].q
+        return first if (first != self.settings.initial_q).any() else None
+
+    @property
+    def furthest(self) -> Memory:
+        return self.history.end or self.memory
 
     @property
     def last_step(self) -> Step | None:
@@ -113,24 +121,34 @@ class Run:
         return {"alpha": alpha, "gamma": self.settings.gamma, "epsilon": epsilon}
 
     @property
-    def curve(self) -> tuple[Records, NDArray[np.uint8]]:
-        """Running totals, and the greedy policy, at evenly spaced episodes so far."""
-        count = self.episodes // self._logbook.stride + 1
-        return self._logbook.points[:count], self._logbook.policies[:count]
+    def curve(self) -> Curve:
+        return self.history.logbook.curve(self.episodes)
 
-    def advance(self, steps: int | None = None, episodes: int | None = None) -> None:
-        """Go on for so many steps or episodes, whichever ends first; by default, one step."""
+    # Going on, and going back
+
+    def advance(
+        self, steps: int | None = None, episodes: int | None = None, until: str | int | None = None
+    ) -> bool:
+        """Go on for so many steps or episodes, whichever ends first; by default, one step.
+
+        `until` stops it sooner: at a `reward`, a change of a `value` or of the `policy`, or on
+        reaching a state. The result says whether that happened.
+        """
         last_step = last_episode = NEVER
         if episodes is not None:
-            last_episode = self.episodes + whole_number("episodes", episodes, 0, NEVER // 2)
+            last_episode = self.episodes + whole_number("episodes", episodes, 0, MOST)
         if steps is not None or episodes is None:
-            last_step = self.steps + whole_number(
-                "steps", 1 if steps is None else steps, 0, NEVER // 2
-            )
+            last_step = self.steps + whole_number("steps", 1 if steps is None else steps, 0, MOST)
+        if isinstance(until, str):
+            until = choice("until", until, EVENTS)
+        elif until is not None:
+            until = self.world.layout.read_state(until)
         while self.steps < last_step and self.episodes < last_episode:
             if last_step == NEVER:
                 self._refuse_endless_episode()
-            self._take_steps(last_step, last_episode)
+            if self._take_steps(last_step, last_episode, until):
+                return True
+        return False
 
     def finish(self, progress: Callable[[int], None] | None = None) -> None:
         """Train to the planned end, telling `progress` the episode count now and then."""
@@ -140,34 +158,92 @@ class Run:
             if progress:
                 progress(self.episodes)
 
+    def seek(self, step: int) -> None:
+        """Stand exactly where the run stood, or will stand, after so many steps."""
+        step = whole_number("step", step, 0, MOST)
+        self._approach(self.history.latest("steps", step), passed=self.steps > step)
+        self._refuse_if(self.steps > step)
+        self.advance(steps=step - self.steps)
+
+    def seek_episode(self, episode: int) -> None:
+        """Stand on the step that ended an episode."""
+        if (episode := whole_number("episode", episode, 0, MOST)) == 0:
+            return self.seek(0)
+        self._approach(self.history.latest("episodes", episode - 1), self.episodes >= episode)
+        self._refuse_if(self.episodes >= episode)
+        self.advance(episodes=episode - self.episodes)
+        return None
+
+    def resume(self, memory: Memory) -> None:
+        """Stand where a kept memory of this run stood."""
+        if memory.steps >= self.furthest.steps:
+            self.history.end = None
+        else:
+            self.history.end = self.furthest
+        self.memory, self.settings = memory.copy(), self.first_settings
+        self._apply(self.history.between(0, self.steps))
+
+    # Intervening. In the past, either of these makes the run branch.
+
     def steer(self, action: int) -> None:
         """Take one step with this action, and learn from it as from any other."""
-        action = whole_number("action", action, 0, self.world.actions - 1)
-        self.interventions.append(Intervention(self.steps, "steer", action))
-        self._take_steps(self.steps + 1, NEVER, action)
+        self._intervene(STEER, whole_number("action", action, 0, self.world.actions - 1))
+        self.advance()
 
     def change(self, name: str, value: float) -> None:
         """Hold alpha, gamma or epsilon at a value from the next step on."""
         name = choice("The setting", name, ADJUSTABLE)
-        value = number(name, value, 0, 1)
-        option: Any = {name: value}
-        self.settings = with_options(self.settings, option)
-        self._plan = plan_of(self.world, self.settings)
-        if self.interventions and self.interventions[-1][:2] == (self.steps, name):
-            self.interventions.pop()
-        self.interventions.append(Intervention(self.steps, name, value))
+        self._intervene(name, number(name, value, 0, 1))
 
-    def _take_steps(self, last_step: int, last_episode: int, steer: int = -1) -> None:
-        """One call of the loop, cut short where there is book-keeping to do."""
-        if self.episodes >= self._logbook.last_episode:
-            self._logbook = self._logbook.thinned()
-        stride = self._logbook.stride
-        self.memory.clock["next_point"] = (self.episodes // stride + 1) * stride
-        last_step = min(last_step, self._checkpoints.due, self.steps + LONGEST_CHUNK)
-        order = np.array([(last_step, min(last_episode, self._logbook.last_episode), steer)], ORDER)
-        self._loop(self._terrain, self._plan, self.memory, self._logbook, order)
-        if self.steps == self._checkpoints.due:
-            self._checkpoints.add(self.memory)
+    def _intervene(self, what: str, value: float) -> None:
+        self.history.branch(self.memory)
+        log, done = self.history.interventions, Intervention(self.steps, self.episodes, what, value)
+        if log and log[-1][:3] == done[:3]:  # A slider on its way needs only its last place kept.
+            log.pop()
+        log.append(done)
+        self._apply([done])
+
+    def _apply(self, interventions: list[Intervention]) -> None:
+        changes: Any = {done.what: done.value for done in interventions if done.what != STEER}
+        self.settings = with_options(self.settings, changes)
+        self._plan = plan_of(self.world, self.settings)
+
+    def _approach(self, kept: Memory, passed: bool) -> None:
+        if passed or kept.steps > self.steps:
+            self.resume(kept)
+
+    def _take_steps(self, last_step: int, last_episode: int, until: str | int | None) -> bool:
+        """One call of the loop, cut short where there is something else to do."""
+        history, now = self.history, self.steps
+        while self.episodes >= history.logbook.last_episode:
+            history.logbook = history.logbook.thinned()
+        logbook, due = history.logbook, history.checkpoints.due
+        steer = next((d.value for d in history.between(now, now) if d.what == STEER), -1)
+        coming = history.next_after(now)
+        stops = (last_step, coming.step if coming else NEVER, due if due > now else NEVER)
+        order = (
+            min(*stops, now + (LONGEST_CHUNK if steer < 0 else 1)),
+            min(last_episode, logbook.last_episode),
+            (self.episodes // logbook.stride + 1) * logbook.stride,
+            steer,
+            until if isinstance(until, int) else -1,
+            *(until == event for event in EVENTS),
+        )
+        met = self._loop(self._terrain, self._plan, self.memory, logbook, np.array([order], ORDER))
+        if self.steps == due:
+            history.checkpoints.add(self.memory)
+        if coming and coming.step == self.steps:
+            self._apply(history.between(self.steps, self.steps))
+        if history.end and self.steps >= history.end.steps:
+            history.end = None
+        return met
+
+    def _refuse_if(self, too_early: bool) -> None:
+        if too_early:
+            raise InputError(
+                f"This run cannot go back before step {self.steps:,}: it was recorded by a "
+                "release whose dice fall differently."
+            )
 
     def _refuse_endless_episode(self) -> None:
         if self.memory.clock["episode_steps"][0] > LONGEST_EPISODE:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from lakegame.catalog import MOST_SEED
 from lakegame.errors import InputError, choice, number, whole_number
 from lakegame.exact.solving import USUAL_GAMMA
+from lakegame.worlds.options import WorldOptions
 
 ALGORITHMS = ("q-learning",)
 TIES = ("random", "first")
@@ -48,6 +49,9 @@ class Settings:
     algorithm: str = "q-learning"
     seed: int = 0
 
+    def as_options(self) -> Any:
+        return dict(vars(self))
+
 
 class LearningOptions(TypedDict, total=False):
     """None leaves a setting at its default. Text is read as on the command line."""
@@ -61,6 +65,17 @@ class LearningOptions(TypedDict, total=False):
     ties: str | None
     algorithm: str | None
     seed: int | str | None
+
+
+class Options(WorldOptions, LearningOptions):
+    """Every keyword that a run takes."""
+
+
+def split_options(options: Options) -> tuple[WorldOptions, LearningOptions]:
+    learning: Any = dict(options)
+    names = WorldOptions.__annotations__.keys() & options.keys()
+    world: Any = {name: learning.pop(name) for name in sorted(names)}
+    return world, learning
 
 
 def with_options(settings: Settings, options: LearningOptions) -> Settings:

@@ -15,7 +15,7 @@ from lakegame.worlds.layout import Cell, Layout
 
 PAINTERS: dict[str, Painter] = {"lake": LakePainter(), "taxi": TaxiPainter()}
 TALLEST_CELL = 9
-HEAVY, ROUND = "┏━┓┃┗┛", "╭─╮│╰╯"
+HEAVY, ROUND, DOUBLE = "┏━┓┃┗┛", "╭─╮│╰╯", "╔═╗║╚╝"
 FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}
 
 
@@ -71,12 +71,12 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
         tile = painter.furnish(scene, layout.state_at(cell, scene.focus), blank)
         if not grid.gap and cell in frames and not tile.player:
             colour, border = frames[cell]
-            tile = tile._replace(ground=colour, brackets="[]" if border == HEAVY else "()")
+            tile = tile._replace(ground=colour, brackets="()" if border == ROUND else "[]")
         x, y = grid.corner(cell)
         canvas.paste(x, y, painter.draw(tile))
         if grid.gap and raised and tile.ground != "water":
             canvas.put(x, y + tile.height, "▀" * tile.width, Ink(f"side:{tile.ground}"))
-        elif not grid.gap and cell in walked and not tile.player and cell not in frames:
+        elif not grid.gap and cell in walked and not (tile.player or tile.label or cell in frames):
             canvas.put(x, y, "•", Ink("player", tile.ground))
 
     cells: Iterable[Cell] = product(grid.rows, grid.columns)
@@ -96,7 +96,7 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
     pitch = (grid.cell_width + grid.gap, grid.cell_height + grid.gap)
     inside = (canvas.width - grid.gap, canvas.height - grid.gap)
     first = (grid.rows.start, grid.columns.start)
-    canvas.zones.append(Zone(grid.gap, grid.gap, *inside, "board", "", first, pitch))
+    canvas.zones.append(Zone(grid.gap, grid.gap, *inside, "board", "", 0, first, pitch))
     return canvas
 
 
@@ -122,6 +122,7 @@ def _frames(scene: Scene) -> dict[Cell, tuple[str, str]]:
         (scene.player, "player", ROUND),
         (scene.source, "source", ROUND),
         (scene.updated[0] if scene.updated else None, "updated", HEAVY),
+        (scene.selected, "accent", DOUBLE),
     )
     cell = scene.world.layout.cell
     return {cell(state): (colour, border) for state, colour, border in wanted if state is not None}

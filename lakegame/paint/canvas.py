@@ -17,8 +17,9 @@ class Zone(NamedTuple):
     width: int
     height: int
     kind: str
-    """`key` gives a command, `track` is dragged along, and `board` is a grid of cells."""
+    """`key` gives a command, `point` a number, `track` a share and `board` a cell."""
     name: str = ""
+    number: int = 0
     first_cell: tuple[int, int] = (0, 0)
     cell_size: tuple[int, int] = (1, 1)
 

@@ -3,36 +3,54 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from lakegame.figures import fitted
+from lakegame.figures import brief_count, fitted
 from lakegame.game.mode import Command, distinct
-from lakegame.game.session import TABS
+from lakegame.game.session import TABS, Session
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import HEAT_LEVELS, Ink
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, Span, badge, first_that_fits, joined, length, muted
 
-KEY_SIGNS = {"left": "←", "up": "↑", "down": "↓", "right": "→", "escape": "esc"}
+KEY_SIGNS = {
+    "left": "←",
+    "up": "↑",
+    "down": "↓",
+    "right": "→",
+    "escape": "esc",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+}
 
 
-def paint_header(canvas: Canvas, tab: str, title: str, scene: Scene) -> None:
+def paint_header(canvas: Canvas, session: Session, title: str, scene: Scene) -> None:
     x = 0
     for number, name in enumerate(TABS, 1):
         label = f"{number} {name.capitalize()}"
         chip = Span(f" {label} ", Ink("muted"), str(number))
-        x = canvas.write(x, 0, [badge("accent", f"[{label}]") if name == tab else chip])
+        x = canvas.write(x, 0, [badge("accent", f"[{label}]") if name == session.tab else chip])
+    if session.what_if:
+        x = canvas.write(x + 1, 0, [badge("updated", " WHAT IF ", "t")]) - 1
     x = canvas.write(x + 2, 0, [Span(title, Ink(bold=True), "w")])
-    canvas.right(0, first_that_fits(canvas.width - x - 3, *_legends(scene), ""), margin=1)
+    canvas.right(0, first_that_fits(canvas.width - x - 2, *_legends(scene), ""), margin=1)
 
 
 def _legends(scene: Scene) -> Iterable[Line]:
-    if scene.scale[0] == scene.scale[1]:
+    """From the fullest to the shortest."""
+    overlay = scene.overlay
+    name = overlay.name if overlay else "best value"
+    if overlay and overlay.verdicts:
+        yield [badge("bad", " ✗ "), f" {int(overlay.amounts.sum()):,} ", Span(name, key="o")]
         return
-    low, high = (fitted(end, 4) for end in scene.scale)
-    for name, cells, signs in (("best value ", 12, True), ("value ", 8, False), ("", 6, False)):
-        levels = (round(cell * (HEAT_LEVELS - 1) / (cells - 1)) for cell in range(cells))
-        ramp = [Span("█", Ink(f"heat{level}")) for level in levels]
-        lead = muted("· untried   + tied   " * signs + name)
-        yield [lead, f"{low} ", *ramp, f" {high}"]
+    if scene.scale[0] != scene.scale[1]:
+        counts = overlay and overlay.counts
+        low, high = (brief_count(end) if counts else fitted(end, 4) for end in scene.scale)
+        signs = "" if overlay else "· untried   + tied   "
+        for lead, cells in ((f"{signs}{name} ", 12), (f"{name.split()[-1]} ", 6), ("", 5)):
+            levels = (round(cell * (HEAT_LEVELS - 1) / (cells - 1)) for cell in range(cells))
+            ramp = [Span("█", Ink(f"heat{level}")) for level in levels]
+            yield [Span(lead, Ink("muted"), "o"), f"{low} ", *ramp, f" {high}"]
+    if overlay:
+        yield [muted(name)]
 
 
 def paint_footer(canvas: Canvas, commands: Iterable[Command], always: Sequence[Command]) -> None:

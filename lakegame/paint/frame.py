@@ -5,12 +5,14 @@ from typing import Any
 
 from lakegame.game.mode import Command, Mode
 from lakegame.game.playing import Playing
-from lakegame.game.session import Session, Waiting
+from lakegame.game.session import Session
+from lakegame.game.talk import Talk
 from lakegame.game.training import Training
+from lakegame.game.visit import Waiting
 from lakegame.game.watching import Watching
 from lakegame.paint.canvas import Canvas
-from lakegame.paint.chrome import paint_footer, paint_header
-from lakegame.paint.text import muted, strong
+from lakegame.paint.chrome import KEY_SIGNS, paint_footer, paint_header
+from lakegame.paint.text import Line, Span, key, length, muted, strong, tint
 from lakegame.paint.views.play import PlayView
 from lakegame.paint.views.train import TrainView
 from lakegame.paint.views.view import View
@@ -35,11 +37,11 @@ def paint_frame(
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         _ask_for_room(canvas)
         return canvas
-    view = VIEWS[type(session.mode)](session.mode)
+    view = VIEWS[type(session.mode)](session.mode, session)
     padding = int(height >= 32)
 
     header = Canvas(width, 1, "panel")
-    paint_header(header, session.tab, view.world.title, view.scene)
+    paint_header(header, session, view.world.title, view.scene)
     canvas.paste(0, 0, header)
 
     story = Canvas(width, STORY_LINES + 1 + padding, "panel")
@@ -47,7 +49,7 @@ def paint_frame(
     left = _paint_middle(canvas, view, range(1, story_at), padding)
     indent = max(1, min(left + 1, width - LEAST_WIDTH))
     words = Canvas(width - indent - 1, STORY_LINES, "panel")
-    words.paragraphs(0, view.story())
+    words.paragraphs(0, _said(session.talk, words.width) or view.story())
     story.paste(indent, padding, words)
     status = Canvas(width - 2, 1, "panel")
     view.status(status)
@@ -74,6 +76,20 @@ def _paint_middle(canvas: Canvas, view: View[Any], rows: range, padding: int) ->
     view.side(side)
     canvas.paste(left + board.width + between, rows.start + padding, side)
     return left
+
+
+def _said(talk: Talk, width: int) -> list[Line]:
+    if not talk.question:
+        return [[tint("updated", line)] for line in talk.notice.splitlines()]
+    lines: list[list[Span | str]] = [[tint("updated", talk.question, bold=True)], []]
+    for answer in talk.commands():
+        about = answer.about[0].lower() + answer.about[1:]
+        name = key(answer.key)._replace(text=KEY_SIGNS.get(answer.key, answer.key))
+        entry = [name, Span(f" {about}    ", key=answer.key)]
+        if length(lines[-1]) + length(entry) > width:
+            lines.append([])
+        lines[-1] += entry
+    return list(lines)
 
 
 def _ask_for_room(canvas: Canvas) -> None:

@@ -68,6 +68,7 @@ DARK = Look(
             "page": "#0c131d",
             "panel": "#141f2d",
             "track": "#2c3e54",
+            "dim": "#4d6683",
             "text": "#dde7f2",
             "muted": "#8a9db3",
             "accent": "#6cc6ff",

@@ -1,7 +1,7 @@
 """The Q panel: one state's values as bars and numbers."""
 
 from lakegame.figures import fitted
-from lakegame.game.desk import Values
+from lakegame.game.values import Values
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.text import badge, muted, strong, tint
 from lakegame.worlds.world import World

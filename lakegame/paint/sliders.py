@@ -3,7 +3,7 @@
 from lakegame.figures import plain
 from lakegame.game.sliders import SLIDERS, Sliders
 from lakegame.paint.canvas import Canvas, Zone
-from lakegame.paint.text import badge, strong, tint
+from lakegame.paint.text import badge, muted, strong, tint
 
 
 def paint_track(canvas: Canvas, x: int, y: int, width: int, share: float, name: str) -> None:
@@ -13,7 +13,8 @@ def paint_track(canvas: Canvas, x: int, y: int, width: int, share: float, name: 
     canvas.zones.append(Zone(x, y, width, 1, "track", name))
 
 
-def paint_sliders(canvas: Canvas, y: int, sliders: Sliders) -> None:
+def paint_sliders(canvas: Canvas, y: int, sliders: Sliders, scheduled: list[str]) -> None:
+    """The `scheduled` ones move by themselves as training goes on."""
     roomy = canvas.width >= 38
     for row, (name, value) in enumerate(sliders.values().items(), y):
         slider = SLIDERS[name]
@@ -21,5 +22,7 @@ def paint_sliders(canvas: Canvas, y: int, sliders: Sliders) -> None:
         number = f"{value:.3f}" if value >= 0.001 or not value else plain(value, 1)
         held = sliders.held == name
         heading = badge("accent", f"▸{label}") if held else strong(f" {label}")
-        x = canvas.write(0, row, [heading, f" {number:6}"])
+        x = canvas.write(
+            0, row, [heading, f" {number:5}", muted("↘ " if name in scheduled else "  ")]
+        )
         paint_track(canvas, x, row, canvas.width - x, slider.share(value), name)

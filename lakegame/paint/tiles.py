@@ -8,7 +8,7 @@ from typing import ClassVar
 from lakegame.figures import fitted
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import Ink
-from lakegame.paint.scene import Scene, Tile
+from lakegame.paint.scene import Overlay, Scene, Tile
 from lakegame.paint.text import Span, badge
 from lakegame.worlds.layout import Action, Cell
 
@@ -54,6 +54,8 @@ class Painter(ABC):
 
     def fill(self, scene: Scene, state: int, tile: Tile) -> Tile:
         """Add a state's values to its cell."""
+        if scene.overlay:
+            return self._overlay(scene, scene.overlay, state, tile)
         tried = scene.values.tried[state].tolist()
         roomy = self.has_room(tile)
         if not any(tried):
@@ -80,8 +82,24 @@ class Painter(ABC):
             marks=marks,
         )
 
+    def _overlay(self, scene: Scene, overlay: Overlay, state: int, tile: Tile) -> Tile:
+        if not scene.known[state]:
+            return tile
+        ground = f"heat{scene.heat[state]}"
+        if overlay.verdicts:
+            ground = "bad" if overlay.amounts[state] else "heat0"
+        if overlay.label and (tile.width >= 4 or overlay.verdicts):
+            return tile._replace(ground=ground, label=overlay.label(state, min(tile.width, 5)))
+        best = scene.values.best_of(scene.values.q[state].tolist())
+        return tile._replace(ground=ground, best=best, label="" if overlay.arrows else " ")
+
     def arrow(self, tile: Tile) -> Span:
         """The best action; a tie and an untried cell each have a sign of their own."""
+        if tile.label:
+            return Span(tile.label, Ink(f"on:{tile.ground}", bold=True))
+        if len(tile.best) == 2 and tile.width >= 8 and not tile.numbers:
+            both = "".join(self.actions[action].symbol for action in tile.best)
+            return Span(both, Ink(f"faint:{tile.ground}"))
         if len(tile.best) == 1:
             return Span(self.actions[tile.best[0]].symbol, Ink(f"on:{tile.ground}", bold=True))
         return Span(TIED if tile.best else UNTRIED, Ink(f"faint:{tile.ground}"))

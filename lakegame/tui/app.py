@@ -1,5 +1,8 @@
 """The Textual application."""
 
+import asyncio
+import os
+import signal
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -42,6 +45,19 @@ class LakeGame(App[None]):
         self.game = GameScreen(session)
         self.register_theme(theme_of(DARK))
         self.theme = "lakegame"
+
+    def on_mount(self) -> None:
+        # A closed window, too, must leave time to keep a steered run.
+        if os.name == "posix" and not self.is_headless:
+            for closing in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(closing, self._close)
+
+    def _close(self) -> None:
+        self.game.keeper.rescue()
+        self.exit()
+
+    async def action_quit(self) -> None:
+        self.game.quit()
 
     def get_default_screen(self) -> Screen[None]:
         return self.game

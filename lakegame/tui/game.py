@@ -16,12 +16,14 @@ from lakegame.game.desk import Desk
 from lakegame.game.mode import Command
 from lakegame.game.session import Session
 from lakegame.paint.frame import paint_frame
+from lakegame.tui.keeper import Keeper
 from lakegame.tui.stage import Stage
 
 FRAME = 1 / 40
 SHORTEST_GAP = 0.003
 RESTED = 0.2  # After so long without a frame the game was at rest, and no time is owed.
-DIALOGS = ("help", "picker")  # Imported after the first frame and before their first use.
+DIALOGS = ("help", "picker", "saving")  # Imported after the first frame and before their first use.
+UNKEPT = "Your steered run could not be kept."
 SAME_KEYS = {"=": "+", "_": "-", " ": "space"}
 
 
@@ -33,6 +35,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.session = session
         self.stage = Stage()
+        self.keeper = Keeper(session)
         self._ticked = time.perf_counter()
         self._frame_due = False
 
@@ -55,11 +58,15 @@ class GameScreen(Screen[None], inherit_bindings=False):
         Thread(target=prepare, daemon=True).start()
 
     def own_commands(self) -> list[Command]:
-        return [
-            Command("w", "Choose another world", self._pick_world, "world"),
+        commands = [
+            Command("w", "Choose another world, or open a file", self._pick_world, "world"),
             Command("?", "Help", self._show_help, "help"),
-            Command("q", "Quit", self.app.exit, "quit"),
+            Command("q", "Quit", self.quit, "quit"),
         ]
+        if self.session.desk.ready:
+            about = "Save the run, or export its table, its curve or the screen"
+            commands.append(Command("s", about, self._save, "save"))
+        return commands
 
     def commands(self) -> Iterator[Command]:
         yield from self.session.commands()
@@ -67,7 +74,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def press(self, key: str) -> None:
         own = {command.key: command for command in self.own_commands()}
-        if key in own:
+        if key in own and key not in (command.key for command in self.session.commands()):
             own[key].do()
         else:
             self.session.press(key)
@@ -112,15 +119,47 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def on_stage_pointed(self, event: Stage.Pointed) -> None:
         zone, mode = event.zone, self.session.mode
+        if zone.kind == "key":
+            if not event.dragged:
+                self.press(zone.name)
+            return
+        if self.session.talk.question:
+            return
         if zone.kind == "track":
-            mode.point(zone.name, zone.share(event.x))
+            self.session.attempt(partial(mode.point, zone.name, zone.share(event.x)))
         elif event.dragged:
             return
-        elif zone.kind == "board":
-            mode.click_cell(zone.cell(event.x, event.y))
+        elif zone.kind == "point":
+            self.session.attempt(partial(mode.point, zone.name, zone.number))
         else:
-            self.press(zone.name)
+            self.session.attempt(partial(mode.click_cell, zone.cell(event.x, event.y)))
         self.repaint()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.session.mode.point("wheel", 1)
+        self.repaint()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.session.mode.point("wheel", -1)
+        self.repaint()
+
+    def quit(self) -> None:
+        problem = self.keeper.rescue()
+        if problem is None or self.session.talk.question.startswith(UNKEPT):
+            self.app.exit()
+        else:
+            self.session.talk.ask(f"{UNKEPT} {problem}", Command("y", "quit anyway", self.app.exit))
+            self.repaint()
+
+    def _save(self) -> None:
+        from lakegame.tui.saving import SaveDialog
+
+        def tell(result: str | None) -> None:
+            self.session.talk.tell(result or "")
+            self.repaint()
+
+        self.session.press("escape" * bool(self.session.talk.question))
+        self.app.push_screen(SaveDialog(self.session.desk, self.stage), tell)
 
     def on_resize(self) -> None:
         self.repaint()

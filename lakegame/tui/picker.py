@@ -1,5 +1,7 @@
 """The world picker."""
 
+import os
+from pathlib import Path
 from threading import Thread
 from typing import Any, ClassVar
 
@@ -15,13 +17,18 @@ from textual.widgets.option_list import Option
 
 from lakegame.catalog import NAMED, make_world
 from lakegame.errors import InputError
+from lakegame.figures import printable
+from lakegame.files.opening import is_saved_run, open_desk
+from lakegame.files.runs import SUFFIX
 from lakegame.game.desk import Desk
 from lakegame.game.session import Session
+from lakegame.learning.warming import warm_up
 from lakegame.worlds.lake import SMALL_MAP, lake_rules
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import KINDS, World
 
 FIELDS = {
+    "path": ("File", "name.lakegame"),
     "size": ("Size", "8"),
     "seed": ("Seed", "0"),
     "success_rate": ("Success rate", "usual"),
@@ -68,30 +75,36 @@ class WorldPicker(ModalScreen[Desk | None]):
         usual = {(name, named.rules) for name, named in NAMED.items()}
         worlds = (desk.world for desk in session.desks)
         self._own = [world for world in worlds if (world.name, world.rules) not in usual]
-        self._choices: list[str | World] = [*NAMED, "random", *self._own]
+        self._files = sorted(path.name for path in Path().glob(f"*{SUFFIX}"))[:200]
+        self._choices: list[str | World] = [*NAMED, "random", "file", *self._own, *self._files]
 
     def compose(self) -> ComposeResult:
         rows = [(name, named.about) for name, named in NAMED.items()]
         rows.append(("random", "A lake of any size"))
+        rows.append(("file", "Open a file by name"))
         rows += [(world.name, world.variation) for world in self._own]
+        rows += [(name, "") for name in self._files]
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = "Choose a world"
             dialog.border_subtitle = "↑↓ choose · tab options · enter open · esc cancel"
             with Horizontal(id="columns"):
-                prompts = (Content.assemble((f"{name:14} ", "bold"), about) for name, about in rows)
+                prompts = (
+                    Content.assemble((f"{printable(name):14} ", "bold"), about)
+                    for name, about in rows
+                )
                 yield WorldList(*map(Option, prompts), compact=True)
                 with Vertical(id="options"):
                     yield Tick("Slippery", True, id="slippery", compact=True)
                     for name, (label, usual) in FIELDS.items():
                         with Horizontal(id=f"{name}-row", classes="field"):
                             yield Label(label)
-                            yield Input(placeholder=usual, id=name, compact=True, max_length=60)
+                            yield Input(placeholder=usual, id=name, compact=True, max_length=4000)
                     yield Button("Open", variant="primary", compact=True)
             yield Static(classes="problem", markup=False)
 
     def on_mount(self) -> None:
         world = self._session.desk.world
-        here = world if world in self._own else world.name
+        here = world if world in self._own else world.name if world.name in NAMED else "lake"
         self.query_one(OptionList).highlighted = self._choices.index(here)
 
     @property
@@ -113,6 +126,9 @@ class WorldPicker(ModalScreen[Desk | None]):
     def _offer_options(self) -> None:
         offered = {"start", "max_steps", *KINDS[self._rules.kind].options}
         offered |= {"size", "seed"} if self._choice == "random" else set()
+        if isinstance(self._choice, str) and self._choice not in (*NAMED, "random"):
+            offered = {"path"} if self._choice == "file" else set()
+        self.query_one(Checkbox).display = self._switch in offered
         for name in FIELDS:
             self.query_one(f"#{name}-row").display = name in offered
             self.query_one(f"#{name}", Input).value = ""
@@ -126,24 +142,33 @@ class WorldPicker(ModalScreen[Desk | None]):
         if self._building:
             return
         typed = {name: self.query_one(f"#{name}", Input).value.strip() for name in FIELDS}
+        path = os.path.expanduser(typed.pop("path"))  # noqa: PTH111 - Path's can raise.
+        if self._choice == "file" and not path:
+            self.query_one("#path").focus()
+            return
         size, seed = typed.pop("size") or FIELDS["size"][1], typed.pop("seed") or FIELDS["seed"][1]
         options: dict[str, Any] = {name: text or None for name, text in typed.items()}
         if (switch := self.query_one(Checkbox).value) != self._rules.slippery:
             options[self._switch] = switch
-        choice = f"random:{size}:{seed}" if self._choice == "random" else self._choice
+        choice = f"random:{size}:{seed}" if self._choice == "random" else path or self._choice
         self._building = True
         self.query_one(".problem", Static).update("Getting it ready…")
         Thread(target=self._build, args=[choice, options], daemon=True).start()
 
     def _build(self, choice: str | World, options: dict[str, Any]) -> None:
         try:
-            self.post_message(self.Built(self._session.desk_for(make_world(choice, **options))))
+            if isinstance(choice, str) and is_saved_run(choice):
+                warm_up()
+                desk = open_desk(choice, options)
+            else:
+                desk = self._session.desk_for(make_world(choice, **options))
+            self.post_message(self.Built(desk))
         except InputError as problem:
             self.post_message(self.Built(problem))
 
     def on_world_picker_built(self, built: Built) -> None:
         self._building = False
         if isinstance(built.result, InputError):
-            self.query_one(".problem", Static).update(str(built.result))
+            self.query_one(".problem", Static).update(printable(str(built.result)))
         elif self.is_active:
             self.dismiss(built.result)

@@ -33,6 +33,7 @@ class Lake(Layout):
     usual_success_rate = 1 / 3
     measure = "win_rate"
     slip_cause = "the ice"
+    hazard = "hole"
     aim = "Cross the ice to the goal, and keep out of the holes."
     state_form = "ROW,COLUMN counted from 0"
 

@@ -33,7 +33,11 @@ class Layout(ABC):
     """The field of a score that tells good play from bad here."""
     slip_cause: ClassVar[str]
     aim: ClassVar[str]
+    hazard: ClassVar[str]
+    """What a penalty is, in a word."""
     state_form: ClassVar[str]
+    other_parts: ClassVar[dict[str, str]] = {}
+    """What a state holds besides a cell, each under the key that changes it."""
     rows: int
     columns: int
     states: int
@@ -82,6 +86,10 @@ class Layout(ABC):
     def state_at(self, cell: Cell, like: int) -> int:
         """The state that differs from `like` only in the player being on `cell`."""
         return cell[0] * self.columns + cell[1]
+
+    def with_another(self, part: str, state: int) -> int:
+        """The next state that differs in one of the `other_parts`."""
+        return state
 
     def from_parts(self, parts: list[str]) -> int | None:
         """The state that `state_form` spells, if there is one."""

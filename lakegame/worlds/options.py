@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from lakegame.errors import InputError, number, whole_number
+from lakegame.errors import InputError, choice, number, whole_number
 from lakegame.worlds.rules import MOST_REWARD, MOST_STEPS, Rules
 from lakegame.worlds.world import KINDS
 
@@ -54,6 +54,20 @@ def with_options(rules: Rules, options: WorldOptions) -> Rules:
             )
         rules = replace(rules, start=state)
     return rules
+
+
+def checked_rules(stored: dict[str, Any]) -> Rules:
+    """Rules from a file, held to the same limits as typed ones."""
+    edge = stored["edge_reward"]
+    rules = Rules(
+        choice("A world's kind", stored["kind"], KINDS),
+        max_steps=0,
+        tiles=tuple(map(str, stored["tiles"])),
+        rewards=_read_rewards(stored["rewards"]),
+        edge_reward=None if edge is None else number("A reward", edge, -MOST_REWARD, MOST_REWARD),
+    )
+    options: Any = {name: stored[name] for name in ("success_rate", "start", "max_steps")}
+    return with_options(rules, options)
 
 
 def _read_rate(rate: float | str) -> float:

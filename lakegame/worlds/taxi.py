@@ -1,6 +1,6 @@
 """Taxi."""
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from gymnasium.envs.toy_text.taxi import MAP, TaxiEnv
@@ -51,6 +51,8 @@ class Taxi(Layout):
     usual_success_rate = 0.8
     measure = "mean_return"
     slip_cause = "the rain"
+    hazard = "fine"
+    other_parts: ClassVar[dict[str, str]] = {"p": "passenger", "d": "destination"}
     aim = "Drive to the passenger, pick up (p), drive to the star, drop off (d)."
     state_form = "ROW,COLUMN,PASSENGER,DESTINATION such as 3,1,2,0"
     rows = columns = 5
@@ -117,6 +119,11 @@ class Taxi(Layout):
 
     def state_at(self, cell: Cell, like: int) -> int:
         return Fare.of(like)._replace(row=cell[0], column=cell[1]).state
+
+    def with_another(self, part: str, state: int) -> int:
+        fare, count = Fare.of(state), len(DEPOTS) + (part == "passenger")
+        state = fare._replace(**{part: (getattr(fare, part) + 1) % count}).state
+        return self.with_another(part, state) if self.is_over(state) else state
 
     def from_parts(self, parts: list[str]) -> int | None:
         letters = {name: str(depot) for depot, name in enumerate(DEPOT_NAMES)}

@@ -60,6 +60,10 @@ class World:
     def __repr__(self) -> str:
         return f"<World {self.name}: {self.title}>"
 
+    def same_as(self, other: "World") -> bool:
+        alike = (self.name, self.rules) == (other.name, other.rules)
+        return alike and self.model.same_as(other.model)
+
     @property
     def title(self) -> str:
         return self.layout.title

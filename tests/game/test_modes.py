@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from lakegame import make_world
+from lakegame.game.desk import Desk
 from lakegame.game.session import Session
 from tests.helpers import Game
 
@@ -112,7 +113,7 @@ def test_a_world_is_found_as_it_was_left():
 
 
 def test_keys_pressed_before_the_engine_is_ready_are_kept():
-    session = Session(make_world(slippery=False))
+    session = Session(Desk(make_world(slippery=False)))
     for key in ("right", "3", "n", "n"):
         session.press(key)
     assert session.visit.play.episode.state == 1

@@ -1,5 +1,10 @@
+from pathlib import Path
+
+import pytest
+from textual import events
 from textual.widgets import Static
 
+import lakegame
 from tests.tui.driving import click_on, opened, shown, until
 
 
@@ -23,7 +28,7 @@ async def test_the_mouse_reaches_tabs_keys_sliders_and_the_board():
         await click_on(pilot, "3 Train")
         await click_on(pilot, "n step")
         assert session.desk.run.steps == 1
-        await click_on(pilot, "ε 1.000", right=8)
+        await click_on(pilot, "ε 1.000", right=9)
         assert session.desk.run.rates["epsilon"] == 0
 
 
@@ -52,3 +57,71 @@ async def test_help_opens_and_closes_and_q_quits():
         assert pilot.app.screen.query_one(".dialog").border_title == "Help"
         await pilot.press("escape", "q")
     assert pilot.app.return_code == 0
+
+
+async def test_saving_asks_before_it_replaces_and_the_run_opens_again():
+    Path("lake.lakegame").write_text("precious")
+    async with opened(tab="train") as pilot:
+        await pilot.press("right", "n", "s", "enter")
+        assert "exists" in str(pilot.app.screen.query_one(".problem", Static).content)
+        assert Path("lake.lakegame").read_text() == "precious"
+        await pilot.press("enter")
+        await until(pilot, "Saved")
+        await pilot.press("f", "w", "up", "enter")
+        await until(pilot, lambda: pilot.app.game.session.desk.run.steps == 2)
+    assert not pilot.app.game.keeper.rescued
+
+
+@pytest.mark.parametrize(
+    ("downs", "name", "starts"),
+    [
+        (1, "lake.npy", b"\x93NUMPY"),
+        (2, "lake.csv", b"state,left,down,right,up\n0,0.5"),
+        (3, "lake-curve.csv", b"episodes,steps,greedy_win_rate"),
+        (4, "lake.svg", b"<svg"),
+    ],
+)
+async def test_exports(downs, name, starts):
+    async with opened(tab="train") as pilot:
+        await pilot.press("f", "s", *["down"] * downs, "enter")
+        await until(pilot, "Saved")
+    assert Path(name).read_bytes().startswith(starts)
+
+
+async def test_a_bad_file_leaves_the_open_run_untouched():
+    Path("bad.lakegame").write_bytes(b"PK\x03\x04 and no more")
+    async with opened(tab="train") as pilot:
+        await pilot.press("n", "n", "w", "up", "enter")
+        problem = pilot.app.screen.query_one(".problem", Static)
+        await until(pilot, lambda: "cut off" in str(problem.content))
+        assert pilot.app.game.session.desk.run.steps == 2
+
+
+@pytest.mark.parametrize("key", ["q", "ctrl+c"])
+async def test_quitting_keeps_a_steered_run(key):
+    async with opened(tab="train") as pilot:
+        await pilot.press("right", "n", key)
+    [path] = pilot.app.game.keeper.rescued
+    assert lakegame.load(path).steps == 2
+
+
+async def test_quitting_asks_if_a_steered_run_cannot_be_kept(monkeypatch):
+    Path("file").touch()
+    monkeypatch.setenv("LAKEGAME_HOME", "file/folder")
+    async with opened(tab="train") as pilot:
+        await pilot.press("right", "q")
+        assert "could not be kept" in shown(pilot)
+        assert pilot.app.is_running
+
+
+async def test_the_timeline_is_clicked_and_dragged():
+    async with opened(tab="train") as pilot:
+        run = pilot.app.game.session.desk.run
+        await pilot.press("f")
+        await pilot.mouse_down(offset=(20, 22))
+        halfway = run.episodes
+        pilot.app.game.stage.post_message(
+            events.MouseMove(None, 0, 22, 0, 0, 1, False, False, False)
+        )
+        await until(pilot, lambda: run.episodes == 0)
+        assert 3000 < halfway < 8000

@@ -20,7 +20,7 @@ WORLDS = [
     ("random:20", {"rewards": (0, 0, 0)}),
 ]
 KEYS = [
-    *"123nebEfurocihtwpd?+-0x",
+    *"123nebEfurocihtwpdjvsy[]?+-0x",
     "up",
     "down",
     "left",

@@ -8,17 +8,15 @@ from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, key, muted, strong
 from lakegame.paint.views import words
-from lakegame.paint.views.view import View
+from lakegame.paint.views.table_view import TableView
 
 
-class PlayView(View[Playing]):
+class PlayView(TableView[Playing]):
     def make_scene(self) -> Scene:
         episode = self.mode.episode
-        # A final state has no values, so the last choice stays on show.
-        focus = episode.last.state if episode.last and episode.last.terminated else episode.state
-        return Scene(self.world, self.mode.desk.values, focus, episode.state, episode.trail())
+        return Scene(self.world, self.desk.values, episode.focus, episode.state, episode.trail())
 
-    def side(self, canvas: Canvas) -> None:
+    def own_side(self, canvas: Canvas) -> None:
         episode, tally, scene = self.mode.episode, self.mode.tally, self.scene
         last = episode.last
         chosen = last.action if last and last.state == scene.focus else None
@@ -30,7 +28,7 @@ class PlayView(View[Playing]):
         for row, (name, value) in enumerate(rows, y + 3):
             canvas.write(1, row, [muted(f"{name:11}"), value])
 
-    def story(self) -> Sequence[Line | str]:
+    def own_story(self) -> Sequence[Line | str]:
         episode = self.mode.episode
         if episode.last is None:
             return [[strong(self.world.layout.aim)], words.slipping(self.world)]
@@ -50,5 +48,5 @@ class PlayView(View[Playing]):
             lines.append([muted(words.slipping(self.world))])
         return lines
 
-    def status(self, canvas: Canvas) -> None:
+    def own_status(self, canvas: Canvas) -> None:
         canvas.write(0, 0, words.board_key(self.world))

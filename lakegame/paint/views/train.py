@@ -3,26 +3,29 @@
 from collections.abc import Sequence
 
 from lakegame.figures import counted, headline, roughly
+from lakegame.game.session import Session
 from lakegame.game.sliders import SLIDERS
 from lakegame.game.training import Training
-from lakegame.learning import curve
 from lakegame.paint.canvas import Canvas
-from lakegame.paint.chart import AXIS, Marks, paint_chart
 from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
-from lakegame.paint.sliders import paint_sliders, paint_track
-from lakegame.paint.text import Line, Span, key, length, muted, strong, tint, with_note
+from lakegame.paint.sliders import paint_sliders
+from lakegame.paint.text import Line, key, length, muted, strong, tint
+from lakegame.paint.timeline import paint_timeline
+from lakegame.paint.views.curves import greedy_score, paint_curves
 from lakegame.paint.views.explain import explain
-from lakegame.paint.views.view import View, pace_label
+from lakegame.paint.views.table_view import TableView
+from lakegame.paint.views.view import pace_label
+
+WHAT_IF = "Each move trains the whole run again, from the same seed."
 
 
-class TrainView(View[Training]):
-    def __init__(self, mode: Training) -> None:
-        super().__init__(mode)
+class TrainView(TableView[Training]):
+    def __init__(self, mode: Training, session: Session) -> None:
+        super().__init__(mode, session)
         self.run, self.truth = mode.run, mode.desk.truth
         self.step = None if mode.blurred or mode.just_finished else mode.step
         self.measure = self.world.layout.measure
-        self.measured = "wins" if self.measure == "win_rate" else "return"
 
     def make_scene(self) -> Scene:
         mode, step = self.mode, self.step
@@ -36,58 +39,30 @@ class TrainView(View[Training]):
             scene.player = self.run.state
         return scene
 
-    def side(self, canvas: Canvas) -> None:
+    def own_side(self, canvas: Canvas) -> None:
         chosen = self.step.move.action if self.step else None
         y = paint_values(canvas, 0, self.world, self.scene.values, self.mode.focus, chosen, True)
         sliders_at = canvas.height - len(self.mode.sliders.values())
-        paint_sliders(canvas, sliders_at, self.mode.sliders)
+        settings = self.run.settings
+        planned = not self.run.finished or self.session.what_if
+        moving = [name for name in ("alpha", "epsilon") if not getattr(settings, name).constant]
+        paint_sliders(canvas, sliders_at, self.mode.sliders, moving if planned else [])
         spacing = int(sliders_at - y >= 8)
         curves = Canvas(canvas.width, sliders_at - y - 2 * spacing)
-        self._curves(curves)
+        what_if, ghost = self.session.what_if, self.run.history.ghost
+        before = what_if.before if what_if else (self.desk, ghost) if ghost else None
+        paint_curves(curves, self.desk, before)
         canvas.paste(0, y + spacing, curves)
 
-    def _curves(self, canvas: Canvas) -> None:
-        run, truth, width = self.run, self.truth, canvas.width
-        random, optimal = truth.random(), truth.optimal(run.settings.gamma)
-        now = self._greedy_score()
-        both = canvas.height >= 12
-        height = (canvas.height - 3) * 3 // 5 if both else canvas.height - 2
-        second = height + 1 + both
-
-        horizon = "" if self.world.max_steps else f" in {self.world.horizon} steps"
-        title = [strong(f"Greedy {self.measured} "), tint("good", now, bold=True)]
-        notes = (f"{horizon} · exact", horizon, horizon.replace(" in ", "/"))
-        canvas.write(0, 0, with_note(width, title, *notes))
-        lately = curve.lately(run)
-        earned = Span("–" if lately is None else headline(self.measure, lately))
-        heading = (strong if both else muted)(f"Training {self.measured} ")
-        canvas.write(
-            0, second, with_note(width, [heading, earned], " lately, exploring", " lately")
-        )
-        if not (random and optimal):
-            canvas.write(AXIS, 1 + height // 2, [muted("working it out…")])
-            return
-        marks = Marks(self.measure, random.headline(self.world), optimal.headline(self.world))
-        scores = curve.greedy_scores(run, width - AXIS, truth.score)
-        canvas.paste(0, 1, paint_chart(scores, marks, width, height))
-        if both:
-            results = curve.training_results(run, width - AXIS)
-            chart = paint_chart(results, marks, width, canvas.height - second - 1, "track")
-            canvas.paste(0, second + 1, chart)
-
-    def _greedy_score(self) -> str:
-        score = self.truth.score(self.run.memory.q.argmax(axis=1))
-        return headline(self.measure, score.headline(self.world)) if score else "…"
-
-    def story(self) -> Sequence[Line | str]:
+    def own_story(self) -> Sequence[Line | str]:
         mode, run = self.mode, self.run
         if held := mode.sliders.held:
             slider = SLIDERS[held]
             about: Line = [strong(slider.symbol), f" is {slider.about}."]
-            return [
-                about,
-                [muted("Once moved, it stays where you put it for the rest of the run.")],
-            ]
+            if self.session.what_if:
+                return [*self._summary()[1:2], about, [muted(WHAT_IF)]]
+            past = "Moving it here, in the past, makes the run branch."
+            return [about, [muted(past if run.history.end else "Once moved, it stays put.")]]
         if self.step:
             return explain(self.world, self.step)
         if mode.blurred:
@@ -111,6 +86,7 @@ class TrainView(View[Training]):
                 key("f"),
                 " trains to the end.",
             ],
+            [key("u"), muted(" skips to the first reward. The arrows steer it.")],
         ]
 
     def _progress(self) -> Sequence[Line | str]:
@@ -128,6 +104,11 @@ class TrainView(View[Training]):
         optimal = self.truth.optimal(run.settings.gamma)
         best = headline(self.measure, optimal.headline(self.world)) if optimal else "…"
         gets = "wins" if self.measure == "win_rate" else "earns"
+        score = self.truth.score(run.memory.q.argmax(axis=1))
+        beaten = (
+            score and optimal and score.headline(self.world) > optimal.headline(self.world) + 0.005
+        )
+        rival = f"Optimal (γ hurries it) {gets}" if beaten else f"Optimal play {gets}"
         return [
             [
                 strong(f"Trained for {counted(run.episodes, 'episode')}"),
@@ -135,19 +116,28 @@ class TrainView(View[Training]):
             ],
             [
                 f"Always taking its best action, it {gets} ",
-                tint("good", self._greedy_score(), bold=True),
-                f". Optimal play {gets} {best}.",
+                tint("good", greedy_score(self.desk), bold=True),
+                f". {rival} {best}.",
             ],
             ["Press ", key("2"), " to watch it play, or ", key("space"), " to train on."],
+            [
+                key("i"),
+                muted(" asks why,  "),
+                key("o"),
+                muted(" changes the overlay,  "),
+                key("t"),
+                muted(" tries what if,  "),
+                key("b"),
+                muted(" rewinds."),
+            ],
         ]
 
-    def status(self, canvas: Canvas) -> None:
+    def own_status(self, canvas: Canvas) -> None:
         run, step = self.run, self.mode.step
         episode, steps = (step.episode, step.episode_steps) if step else (run.episodes + 1, 0)
         planned = f"{run.settings.episodes:,}"
-        place = f"episode {episode:>{len(planned)},} of {planned} · step {steps:<3,} "
+        place = f"episode {episode:,} of {planned} · step {steps:<3,}".rjust(2 * len(planned) + 23)
         pace = pace_label(self.mode.pace)
-        words: Line = [place, " " * (13 - length(pace)), *pace]
+        words: Line = [place, " " * (12 - length(pace)), *pace]
         canvas.right(0, words)
-        share = run.episodes / curve.span(run)
-        paint_track(canvas, 0, 0, canvas.width - length(words) - 2, share, "time")
+        paint_timeline(canvas, canvas.width - length(words) - 2, run)

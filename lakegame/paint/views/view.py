@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from lakegame.figures import roughly
+from lakegame.figures import brief_count
 from lakegame.game.mode import Mode
 from lakegame.game.pace import FLAT_OUT, Pace
+from lakegame.game.session import Session
 from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.scene import Scene
@@ -19,8 +20,8 @@ Shown = TypeVar("Shown", bound=Mode)
 class View(ABC, Generic[Shown]):
     """Made afresh for each frame. It reads its mode, and changes nothing."""
 
-    def __init__(self, mode: Shown) -> None:
-        self.mode, self.world = mode, mode.world
+    def __init__(self, mode: Shown, session: Session) -> None:
+        self.mode, self.world, self.session = mode, mode.world, session
 
     @abstractmethod
     def make_scene(self) -> Scene: ...
@@ -45,6 +46,8 @@ class View(ABC, Generic[Shown]):
 
 
 def pace_label(pace: Pace) -> Line:
-    speed = "flat out" if pace.speed == FLAT_OUT else f"{roughly(pace.speed)}/s"
+    speed = (
+        "flat out" if pace.speed == FLAT_OUT else f"{brief_count(pace.speed).replace('.0', '')}/s"
+    )
     state = tint("good", "▶ ") if pace.running else muted("‖ ")
     return [state._replace(key="space"), Span(speed) if pace.running else muted(speed)]

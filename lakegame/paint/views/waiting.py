@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lakegame.game.session import Waiting
+from lakegame.game.visit import Waiting
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene

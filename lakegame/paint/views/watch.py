@@ -10,16 +10,16 @@ from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, Span, badge, joined, key, muted, strong
 from lakegame.paint.views import words
-from lakegame.paint.views.view import View, pace_label
+from lakegame.paint.views.table_view import TableView
+from lakegame.paint.views.view import pace_label
 
 
-class WatchView(View[Watching]):
+class WatchView(TableView[Watching]):
     def make_scene(self) -> Scene:
         episode = self.mode.episode
-        focus = episode.last.state if episode.last and episode.last.terminated else episode.state
-        return Scene(self.world, self.mode.values, focus, episode.state, episode.trail())
+        return Scene(self.world, self.mode.values, episode.focus, episode.state, episode.trail())
 
-    def side(self, canvas: Canvas) -> None:
+    def own_side(self, canvas: Canvas) -> None:
         mode, scene = self.mode, self.scene
         last = mode.episode.last
         chosen = last.action if last and last.terminated else mode.next_action
@@ -49,7 +49,7 @@ class WatchView(View[Watching]):
             exact = show(getattr(expected, field)) if expected else "…"
             canvas.write(1, row, [muted(f"{name:9}"), f"{seen:>8}", muted(f"{exact:>9}")])
 
-    def story(self) -> Sequence[Line | str]:
+    def own_story(self) -> Sequence[Line | str]:
         mode, episode = self.mode, self.mode.episode
         if mode.untrained:
             return [
@@ -86,7 +86,7 @@ class WatchView(View[Watching]):
             "random": "The random player ignores the values, and rolls a die.",
         }[self.mode.player]
 
-    def status(self, canvas: Canvas) -> None:
+    def own_status(self, canvas: Canvas) -> None:
         figures = words.game_figures(self.mode.episode)
         canvas.write(0, 0, joined([muted(f"{name} "), value] for name, value in figures))
         if not self.mode.untrained:

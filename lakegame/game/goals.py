@@ -1,0 +1,49 @@
+"""What training can be hurried on to."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lakegame.game.desk import Desk
+from lakegame.learning.run import NEVER
+
+NEAR = 0.05
+
+
+class Goal(NamedTuple):
+    go: Callable[[int, int], bool]
+    """Takes at most so many steps and episodes, and says whether the goal is reached."""
+    last_episode: int
+    missed: str = ""
+    """What to say if the last episode comes first."""
+
+
+def episode(desk: Desk, last: int) -> Goal:
+    return Goal(desk.run.advance, last)
+
+
+def event(desk: Desk, until: str | int, missed: str) -> Goal:
+    return Goal(
+        lambda steps, episodes: desk.run.advance(steps, episodes, until), _end(desk), missed
+    )
+
+
+def near_optimal(desk: Desk) -> Goal:
+    run, truth, world = desk.run, desk.truth, desk.world
+
+    def go(steps: int, episodes: int) -> bool:
+        curve, stride = run.curve, run.history.logbook.stride
+        if run.steps == curve.points["steps"][-1]:
+            found, best = truth.score(curve.policies[-1]), truth.optimal(run.settings.gamma)
+            if not (found and best):
+                return False  # Wait here until they are known.
+            if found.headline(world) >= best.headline(world) - NEAR * abs(best.headline(world)):
+                return True
+        return run.advance(steps, min(episodes, stride - run.episodes % stride))
+
+    return Goal(go, _end(desk), f"The score did not come within {NEAR:.0%} of optimal")
+
+
+def _end(desk: Desk) -> int:
+    """The planned end or, once that is past, as long again."""
+    run = desk.run
+    return min(run.settings.episodes + run.episodes * run.finished, NEVER)

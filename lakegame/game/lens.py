@@ -1,0 +1,98 @@
+"""How the table is being looked at. The modes of a world share this."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from lakegame.game.mode import ARROWS, Command
+from lakegame.game.talk import Talk
+from lakegame.worlds.layout import Cell, Layout
+
+OVERLAYS = {
+    "Q-values": "each action's value, on the side that it moves to.",
+    "state value": "the best of a cell's values: what it is worth to be there.",
+    "policy": "the action that the agent thinks best.",
+    "visits": "how many steps the agent has taken from each cell.",
+    "error": "the largest gap between a cell's learned values and the true ones.",
+    "mistakes": "the agent's choice, then ✗ and the optimal one.",
+}
+PAGE = 10
+
+
+class Lens:
+    def __init__(self, layout: Layout, talk: Talk) -> None:
+        self._layout, self._talk = layout, talk
+        self.overlay = "Q-values"
+        self.as_table = False
+        self.inspecting = False
+        self.selected: int | None = None
+        """The state last chosen, which is remembered after inspecting ends."""
+        self.action: int | None = None
+        """The value of it that is chosen; None for the best."""
+        self._scroll = (0, 0)
+
+    def inspecting_commands(self, jump: Callable[[], None]) -> Iterator[Command]:
+        """These take the arrows, so they come before a mode's own."""
+        if not self.inspecting:
+            return
+        for key in ("left", "up", "down", "right"):
+            yield Command(key, f"Select the cell {key}", partial(self._move, key), "select")
+        for key, part in self._layout.other_parts.items():
+            yield Command(key, f"Select another {part}", partial(self._vary, part), part)
+        yield Command("tab", "Select another of its values", self._next_action, "value")
+        yield Command("j", "Jump to the update that last changed that value", jump, "its update")
+        yield Command("escape", "Stop inspecting", self.leave, "done")
+
+    def commands(self, focus: Callable[[], int]) -> Iterator[Command]:
+        toggle = self.leave if self.inspecting else lambda: self.select(focus())
+        yield Command("o", "Next overlay on the board", self.next_overlay, "overlay")
+        yield Command("i", "Inspect a cell: learned and true values, and why", toggle, "inspect")
+        yield Command("v", "The raw Q-table, in place of the board", self._toggle_table, "table")
+        if self.as_table:
+            yield Command("pageup", "Scroll the table up", lambda: self.scroll(focus(), -PAGE))
+            yield Command("pagedown", "Scroll the table down", lambda: self.scroll(focus(), PAGE))
+            yield Command("escape", "Back to the board", self._toggle_table)
+
+    def next_overlay(self) -> None:
+        names = list(OVERLAYS)
+        self.overlay = names[(names.index(self.overlay) + 1) % len(names)]
+        self.as_table = False
+        self._talk.tell(f"Overlay · {self.overlay}: {OVERLAYS[self.overlay]}")
+
+    def select(self, state: int) -> None:
+        self.inspecting, self.selected, self.action = True, state, None
+
+    def select_cell(self, cell: Cell, focus: int) -> None:
+        if self._layout.holds(cell):
+            self.select(self._layout.state_at(cell, self.focus_or(focus)))
+
+    def leave(self) -> None:
+        self.inspecting = False
+
+    def focus_or(self, usual: int) -> int:
+        return self.selected if self.inspecting and self.selected is not None else usual
+
+    def scroll(self, focus: int, rows: int) -> None:
+        focus = self.focus_or(focus)
+        middle = min(max(self.table_middle(focus) + rows, 0), self._layout.states - 1)
+        self._scroll = (focus, middle - focus)
+
+    def table_middle(self, focus: int) -> int:
+        """The table stays where it was scrolled to, until the agent moves."""
+        return focus + (self._scroll[1] if self._scroll[0] == focus else 0)
+
+    def _toggle_table(self) -> None:
+        self.as_table = not self.as_table
+
+    def _move(self, key: str) -> None:
+        state, (down, right) = self.focus_or(0), ARROWS[key]
+        if self.as_table:
+            self.select(min(max(state + down + right, 0), self._layout.states - 1))
+        else:
+            row, column = self._layout.cell(state)
+            self.select_cell((row + down, column + right), state)
+
+    def _vary(self, part: str) -> None:
+        self.select(self._layout.with_another(part, self.focus_or(0)))
+
+    def _next_action(self) -> None:
+        self.action = 0 if self.action is None else (self.action + 1) % len(self._layout.actions)

@@ -1,0 +1,41 @@
+"""A Q-table to look at."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lakegame.exact.solving import TIE, Solution
+from lakegame.learning.run import Run
+from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.world import World
+
+
+class Values(NamedTuple):
+    q: Floats
+    tried: Flags
+    """By state and action: whether the value is more than a starting guess."""
+    name: str = "Q-values"
+    tie: float = 0.0
+    """Values within this share of the best count as equal to it."""
+
+    @classmethod
+    def blank(cls, world: World) -> "Values":
+        shape = (world.states, world.actions)
+        return cls(np.zeros(shape), np.zeros(shape, bool))
+
+    @classmethod
+    def given(cls, q: Floats) -> "Values":
+        return cls(q, q != 0)
+
+    @classmethod
+    def true(cls, solution: Solution) -> "Values":
+        return cls(solution.q, np.ones(solution.q.shape, bool), "True values", TIE)
+
+    @classmethod
+    def of(cls, run: Run) -> "Values":
+        memory = run.memory
+        return cls(memory.q, (memory.tries > 0) | (memory.q != run.settings.initial_q))
+
+    def best_of(self, row: list[float]) -> tuple[int, ...]:
+        least = max(row) - self.tie * abs(max(row))
+        return tuple(action for action, value in enumerate(row) if value >= least)

@@ -1,0 +1,23 @@
+"""Opening the game in a terminal, and seeing to it that closing it loses nothing."""
+
+import sys
+
+from lakegame.errors import InputError
+from lakegame.game.session import Session
+from lakegame.tui.app import LakeGame
+
+
+def launch(session: Session) -> int:
+    """Returns the exit code."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(
+            "The game needs a terminal. Without one, use run, solve, score or inspect."
+        )
+    app = LakeGame(session)
+    try:
+        app.run()
+    finally:
+        app.game.keeper.rescue()
+        for path in app.game.keeper.rescued:
+            print(f'Your steered or tuned run was kept. To open it:\n  lakegame train "{path}"')
+    return app.return_code or 0
