@@ -11,7 +11,7 @@ from textual.pilot import Pilot
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.session import Session
+from lakegame.game.setup import new_session
 from lakegame.tui.app import LakeGame
 
 HERE = Path(__file__).parent
@@ -41,7 +41,7 @@ def photograph(pilot: Pilot[None]) -> Image.Image:
 
 
 async def main() -> None:
-    session = Session(Desk(make_world("lake"), {"seed": 0}), "train")
+    session = new_session(Desk(make_world("lake"), {"seed": 0}), "train")
     session.desk.prepare()
     session.desk.run.advance(episodes=3000)
     async with LakeGame(session).run_test(size=(110, 34)) as pilot:

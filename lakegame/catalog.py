@@ -2,6 +2,9 @@
 
 import re
 from dataclasses import replace
+from os import PathLike
+from os.path import lexists
+from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -11,11 +14,12 @@ from lakegame.errors import InputError, whole_number
 from lakegame.exact.solving import solve
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
+from lakegame.worlds.maps import read_map
 from lakegame.worlds.options import WorldOptions, with_options
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
 
-WorldLike = World | str | Env[Any, Any]
+WorldLike = World | str | PathLike[str] | Env[Any, Any]
 MOST_SEED = 2**63 - 1
 HOLE_SHARE = 0.1
 
@@ -40,9 +44,9 @@ NAMED = {
 
 
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
-    """A world from a name, a Gymnasium id or environment, or another world, with options."""
-    if isinstance(world, str):
-        name, rules = look_up(world)
+    """A world from a name, a map file, a Gymnasium id or environment, or another world."""
+    if isinstance(world, str | PathLike):
+        name, rules = look_up(world) if isinstance(world, str) else _from_file(Path(world))
         return World(name, with_options(rules, options))
     if isinstance(world, Env):
         world = adopt(world)
@@ -70,20 +74,30 @@ def look_up(given: str) -> tuple[str, Rules]:
         size = whole_number("A random lake's size", match[1], 2, LONGEST_SIDE)
         seed = whole_number("A random lake's seed", match[2] or 0, 0, MOST_SEED)
         return f"random:{size}:{seed}", random_lake(size, seed)
+    if lexists(given):
+        return _from_file(Path(given))
     raise InputError(
-        f"There is no world {given!r}.\n"
-        f"Use {', '.join(NAMED)}, random:SIZE[:SEED] or a Gymnasium id."
+        f"There is no world and no file {given!r}.\n"
+        f"Use {', '.join(NAMED)}, random:SIZE[:SEED], a Gymnasium id or a map file."
     )
 
 
-def random_lake(size: int, seed: int) -> Rules:
-    """A square lake that optimal play wins at least half the time, even when it is slippery."""
+def _from_file(path: Path) -> tuple[str, Rules]:
+    # With its folder, so that a file cannot pass for a named world.
+    return (f"./{path}" if str(path) in NAMED else str(path)), read_map(path)
+
+
+def random_lake(
+    size: int, seed: int, hole_share: float = HOLE_SHARE, success_rate: float = 1 / 3
+) -> Rules:
+    """A square lake that optimal play wins at least half the time."""
     dice = np.random.default_rng([size, seed])
-    holes = round(HOLE_SHARE * size * size)
+    holes = round(hole_share * size * size)
     while True:
         tiles = np.full(size * size, "F")
         tiles[1 + dice.choice(size * size - 2, holes, replace=False)] = "H"
         tiles[0], tiles[-1] = "S", "G"
         rules = lake_rules(tuple("".join(row) for row in tiles.reshape(size, size)))
+        rules = replace(rules, success_rate=success_rate)
         if solve(World("random", rules)).score.win_rate >= 0.5:
             return rules

@@ -4,7 +4,8 @@ import numpy as np
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.session import Session
+from lakegame.game.setup import new_session
+from lakegame.game.truth import FRAME
 from lakegame.paint.frame import paint_frame
 
 
@@ -12,7 +13,7 @@ class Game:
     """A session, with what the screen does around it."""
 
     def __init__(self, world="lake", tab="play", learning=None, **options):
-        self.session = Session(
+        self.session = new_session(
             Desk(make_world(world, **options), {"seed": 0} | (learning or {})), tab
         )
         self.session.desk.prepare()
@@ -43,7 +44,7 @@ class Game:
         while True:
             self.session.catch_up()
             canvas = paint_frame(self.session, width, height)
-            if not self.session.desk.truth.owing:
+            if not FRAME.owing:
                 return canvas
 
     def screen(self, width=80, height=24):

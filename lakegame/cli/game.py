@@ -16,10 +16,10 @@ def _opening(tab: str, about: str) -> click.Command:
     @learning_options
     def command(world_name: str, **options: Any) -> None:
         desk = open_desk(world_name, options)
-        from lakegame.game.session import Session
+        from lakegame.game.setup import new_session
         from lakegame.tui.launch import launch
 
-        sys.exit(launch(Session(desk, tab)))
+        sys.exit(launch(new_session(desk, tab)))
 
     return command
 

@@ -13,7 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORLDS = """\b
 WORLD is lake (the default), lake8, taxi, lake-tutorial, taxi-tutorial,
-random:SIZE[:SEED], or a Gymnasium id such as FrozenLake-v1 or Taxi-v3."""
+random:SIZE[:SEED], a Gymnasium id such as Taxi-v3, or a map file."""
 
 FILE = click.Path(path_type=Path, readable=False)
 _WORLD = (

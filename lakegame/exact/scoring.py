@@ -32,10 +32,12 @@ class Score:
         return float(getattr(self, world.layout.measure))
 
 
-def score_policy(world: World, policy: Ints, steps: int | None = None) -> Score:
+def score_policy(
+    world: World, policy: Ints, steps: int | None = None, starts: Floats | None = None
+) -> Score:
     """The score of taking `policy[state]`, within `steps` or else the world's limit."""
     per_step = world.step_means[np.arange(world.states), policy]
-    return _score(world, Chain.following(world, policy), per_step, steps)
+    return _score(world, Chain.following(world, policy), per_step, steps, starts)
 
 
 def score_random(world: World, steps: int | None = None) -> Score:
@@ -43,8 +45,10 @@ def score_random(world: World, steps: int | None = None) -> Score:
     return _score(world, Chain.at_random(world), world.step_means.mean(axis=1), steps)
 
 
-def _score(world: World, chain: Chain, per_step: Floats, steps: int | None) -> Score:
-    starts = world.model.starts
+def _score(
+    world: World, chain: Chain, per_step: Floats, steps: int | None, starts: Floats | None = None
+) -> Score:
+    starts = world.model.starts if starts is None else starts
     if steps := steps or world.max_steps:
         means = chain.visits(starts, steps) @ per_step
     else:

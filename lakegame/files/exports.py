@@ -6,7 +6,9 @@ from lakegame.exact.scoring import remembering_scorer
 from lakegame.files import runs
 from lakegame.files.tables import TABLE_SUFFIXES, write_table
 from lakegame.files.writing import write_whole
+from lakegame.game.arcade.editor import Editor
 from lakegame.learning.run import Run
+from lakegame.worlds.maps import map_text
 
 RUN_SUFFIXES = (*TABLE_SUFFIXES, runs.SUFFIX)
 
@@ -30,3 +32,8 @@ def write_curve(path: Path, run: Run) -> None:
         cells = (point["episodes"], point["steps"], greedy.win_rate, greedy.mean_return, *means)
         lines.append(",".join(map(str, cells)))
     write_whole(path, "\n".join([*lines, ""]).encode())
+
+
+def write_lake(path: Path, editor: Editor) -> None:
+    write_whole(path, map_text(editor.world.rules).encode())
+    editor.saved = editor.world.rules

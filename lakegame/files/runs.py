@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakegame.errors import InputError, whole_number
-from lakegame.files.reading import reading
 from lakegame.files.writing import check_writable, write_whole
 from lakegame.learning.arrays import MOST_POINTS, POINT, Curve, Logbook, Memory
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
 from lakegame.learning.run import ADJUSTABLE, MOST, Run
+from lakegame.reading import reading
 from lakegame.worlds.model import Model
 from lakegame.worlds.options import checked_rules
 from lakegame.worlds.world import World

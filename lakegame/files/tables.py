@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lakegame.files.reading import reading
 from lakegame.files.writing import write_whole
+from lakegame.reading import reading
 from lakegame.worlds.model import Floats
 from lakegame.worlds.table import table_for
 from lakegame.worlds.world import World

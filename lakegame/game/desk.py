@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lakegame.game.lens import Lens
+from lakegame.game.levels import Level
 from lakegame.game.mode import Command
 from lakegame.game.talk import Talk
 from lakegame.game.truth import Truth
@@ -26,6 +27,7 @@ class Desk:
         self.truth = Truth(world)
         self.talk = Talk()
         self.lens = Lens(world.layout, self.talk)
+        self.level: Level | None = None
         self._run: Run | None = None
         self._saved: list[Intervention] = []
         seed = self.options.get("seed")

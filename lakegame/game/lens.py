@@ -15,6 +15,7 @@ OVERLAYS = {
     "error": "the largest gap between a cell's learned values and the true ones.",
     "mistakes": "the agent's choice, then ✗ and the optimal one.",
 }
+ART = ("art with values", "art alone", "plain cells")
 PAGE = 10
 
 
@@ -22,6 +23,7 @@ class Lens:
     def __init__(self, layout: Layout, talk: Talk) -> None:
         self._layout, self._talk = layout, talk
         self.overlay = "Q-values"
+        self.art = ART[0]
         self.as_table = False
         self.inspecting = False
         self.selected: int | None = None
@@ -51,6 +53,14 @@ class Lens:
             yield Command("pageup", "Scroll the table up", lambda: self.scroll(focus(), -PAGE))
             yield Command("pagedown", "Scroll the table down", lambda: self.scroll(focus(), PAGE))
             yield Command("escape", "Back to the board", self._toggle_table)
+
+    def art_command(self) -> Command:
+        def next_art() -> None:
+            self.art = ART[(ART.index(self.art) + 1) % len(ART)]
+            self.overlay, self.as_table = "Q-values", False
+            self._talk.tell(f"Board: {self.art}.")
+
+        return Command("a", "Art with values, art alone, or plain cells", next_art, "art")
 
     def next_overlay(self) -> None:
         names = list(OVERLAYS)

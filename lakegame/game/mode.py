@@ -35,6 +35,8 @@ def distinct(commands: Iterable[Command]) -> list[Command]:
 
 class Mode(ABC):
     world: World
+    makes_something = False
+    """Whether saving is worth a place in the footer."""
 
     @abstractmethod
     def commands(self) -> Iterator[Command]:
@@ -54,6 +56,9 @@ class Mode(ABC):
 
     def click_cell(self, cell: tuple[int, int]) -> None:  # noqa: B027
         """Answer a click on the board."""
+
+    def drag_cell(self, cell: tuple[int, int]) -> None:  # noqa: B027
+        """Answer the mouse being dragged on from such a click."""
 
 
 def action_commands(world: World, act: Callable[[int], object], verb: str) -> Iterator[Command]:

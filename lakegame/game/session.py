@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from lakegame.errors import InputError
 from lakegame.game.desk import Desk
+from lakegame.game.menu import Entry, Menu
 from lakegame.game.mode import Command, Mode
 from lakegame.game.talk import Talk
+from lakegame.game.truth import FRAME
 from lakegame.game.visit import Visit, Waiting
 from lakegame.game.watching import Watching
 from lakegame.game.what_if import WhatIf
@@ -15,9 +18,29 @@ from lakegame.worlds.world import World
 TABS = ("play", "watch", "train")
 
 
+class Feature:
+    """A part of the game that adds to the menu and to the keys, and lasts for the session."""
+
+    def entries(self) -> Iterator[Entry]:
+        yield from ()
+
+    def commands(self) -> Iterator[Command]:
+        """These come before the mode's own."""
+        yield from ()
+
+    def catch_up(self) -> None:
+        """Called before each frame."""
+
+
+Wanted = TypeVar("Wanted", bound=Feature)
+
+
 class Session:
     def __init__(self, desk: Desk, tab: str = "play") -> None:
         self.tab = tab
+        self.features: list[Feature] = []
+        self.activity: Mode | None = None
+        """Something that has taken the place of the three modes for a while."""
         self.what_if: WhatIf | None = None
         self._visit = Visit(desk)
         self._visits = [self._visit]
@@ -41,30 +64,49 @@ class Session:
 
     @property
     def mode(self) -> Mode:
-        return self.visit.mode(self.tab)
+        return self.activity or self.visit.mode(self.tab)
+
+    def feature(self, kind: type[Wanted]) -> Wanted:
+        return next(feature for feature in self.features if isinstance(feature, kind))
+
+    # Keys
 
     def commands(self) -> Iterator[Command]:
         if self.talk.question:
             yield from self.talk.commands()
             return
-        yield from self.desk.lens.inspecting_commands(self._jump_to_update)
+        if not self.activity:
+            yield from self.desk.lens.inspecting_commands(self._jump_to_update)
+        for feature in self.features:
+            yield from feature.commands()
+        if self.activity:
+            yield from self.activity.commands()
+            yield Command("escape", "Leave this", partial(self.begin, None), "leave")
+        else:
+            yield from self._mode_commands()
+        for number, tab in enumerate(TABS, 1):
+            yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
+        yield Command("m", "Menu: levels, games, lessons and tools", self.open_menu, "menu")
+
+    def _mode_commands(self) -> Iterator[Command]:
         if self.what_if:
             yield Command("t", "Switch what if off", self._toggle_what_if, "off")
         if self.what_if and self.tab == "train":
-            yield Command("enter", "Keep this run, and switch what if off", self._keep, "keep")
+            keep = partial(self.open, self.desk)
+            yield Command("enter", "Keep this run, and switch what if off", keep, "keep")
         yield from self.mode.commands()
         if self.tab == "train" and self.desk.ready:
             about = "What if: train again whenever a slider moves"
             yield Command("t", about, self._toggle_what_if, "what if")
-        for number, tab in enumerate(TABS, 1):
-            yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
 
     def press(self, key: str) -> None:
-        waiting = isinstance(self.mode, Waiting)
-        if waiting and key == "1":
+        """Keys that need the engine wait for it, and so do those that follow them."""
+        if key == "1" and not self.desk.ready:
             self._early_keys.clear()
-        if self._early_keys or (waiting and key not in ("1", "2", "3")):
+        needs_engine = isinstance(self.mode, Waiting) and key not in ("1", "2", "3")
+        if self._early_keys or needs_engine or (key == "m" and not self.desk.ready):
             self._early_keys.append(key)
+            self.talk.tell("" if needs_engine else "The engine is starting…")
         elif command := _find(self.commands(), key):
             self.attempt(command.do)
 
@@ -75,20 +117,34 @@ class Session:
         except InputError as problem:
             self.talk.tell(str(problem))
 
+    # Going places
+
     def switch(self, tab: str) -> None:
-        self.tab = tab
+        self.tab, self.activity = tab, None
+
+    def begin(self, activity: Mode | None) -> None:
+        self.activity = activity
+
+    def open_menu(self) -> None:
+        self.begin(Menu("Menu", [entry for each in self.features for entry in each.entries()]))
 
     def desk_for(self, world: World) -> Desk:
         """The desk that a world already has, or else a new one."""
         known = self._visit_to(world)
         return known.desk if known else Desk(world, {"seed": self.desk.options.get("seed")})
 
+    def go_to(self, world: World, tab: str) -> None:
+        desk = self.desk_for(world)
+        desk.prepare()
+        self.open(desk)
+        self.switch(tab)
+
     def open(self, desk: Desk) -> None:
         """Go to a desk. A new one takes the place of another for the same world."""
         old = self._visit_to(desk.world)
 
         def go() -> None:
-            self.what_if, self._early_keys = None, []
+            self.what_if, self.activity, self._early_keys = None, None, []
             self._visit = old if old and old.desk is desk else Visit(desk)
             self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
 
@@ -98,35 +154,6 @@ class Session:
         else:
             go()
 
-    def catch_up(self) -> None:
-        """Bring everything in line, before a frame is painted."""
-        if self.desk.ready:
-            early, self._early_keys = self._early_keys, []
-            for key in early:
-                self.press(key)
-        if isinstance(self.mode, Watching):
-            self.mode.catch_up()
-        self.desk.truth.begin_frame(hurried=self.mode.busy)
-
-    @property
-    def busy(self) -> bool:
-        moving = (self.mode.busy or self.visit.hurrying) and not self.talk.question
-        return moving or self._owing
-
-    def tick(self, seconds: float) -> bool:
-        """Let time pass for what is on screen. Finishing goes on whichever mode that is."""
-        mode = self.visit.train if self.visit.hurrying else self.mode
-        if self.talk.question or not mode.busy:
-            return self._owing
-        self.talk.tick(seconds)
-        self.desk.truth.begin_frame(hurried=True)
-        return mode.tick(seconds) or self._owing
-
-    @property
-    def _owing(self) -> bool:
-        before = self.what_if and self.what_if.before
-        return self.desk.truth.owing or bool(before and before[0].truth.owing)
-
     def _visit_to(self, world: World) -> Visit | None:
         return next((visit for visit in self._visits if visit.desk.world.same_as(world)), None)
 
@@ -134,9 +161,6 @@ class Session:
         self.visit.train.pause()
         self.desk.lens.leave()
         self.what_if = None if self.what_if else WhatIf(self.desk)
-
-    def _keep(self) -> None:
-        self.open(self.desk)
 
     def _jump_to_update(self) -> None:
         lens, memory = self.desk.lens, self.desk.run.memory
@@ -148,6 +172,39 @@ class Session:
             lens.leave()
         else:
             self.talk.tell("No update has changed this value yet.")
+
+    # Time
+
+    def catch_up(self) -> None:
+        """Bring everything in line, before a frame is painted."""
+        FRAME.begin(hurried=self.mode.busy)
+        if self.desk.ready:
+            early, self._early_keys = self._early_keys, []
+            for key in early:
+                self.press(key)
+        if isinstance(self.mode, Watching):
+            self.mode.catch_up()
+        for feature in self.features:
+            feature.catch_up()
+
+    @property
+    def busy(self) -> bool:
+        return self._moving is not None or FRAME.owing
+
+    def tick(self, seconds: float) -> bool:
+        """Let time pass for what is on screen; say whether there is anything new to see."""
+        owing, mode = FRAME.owing, self._moving
+        if mode is None:
+            return owing
+        self.talk.tick(seconds)
+        FRAME.begin(hurried=True)
+        return mode.tick(seconds) or owing or FRAME.owing
+
+    @property
+    def _moving(self) -> Mode | None:
+        """Finishing goes on whichever mode is on screen, but nothing moves behind a question."""
+        mode = self.visit.train if self.visit.hurrying else self.mode
+        return mode if mode.busy and not self.talk.question else None
 
 
 def _find(commands: Iterable[Command], key: str) -> Command | None:

@@ -2,10 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from lakegame.game.mode import Command
+from lakegame.worlds.rules import Rules
 
 
 class Slider(NamedTuple):
@@ -53,10 +55,25 @@ SLIDERS = {
     "slip": Slider(
         "~",
         "slipping",
-        "slipping: the chance that a move goes sideways",
+        "the chance that a move slips sideways",
         (0, 0.05, *_TENTHS[:6], round(2 / 3, 12), 0.8, 0.9),
     ),
+    "goal": Slider("G", "goal", "the reward for reaching a goal", (0, 1, 2, 5, 10, 20, 100)),
+    "hole": Slider("H", "hole", "the reward for falling in", (-100, -10, -5, -1, -0.5, -0.1, 0, 1)),
+    "step": Slider(
+        "F", "step", "the reward for any other step", (-1, -0.1, -0.04, -0.01, 0, 0.01, 0.1, 1)
+    ),
 }
+
+
+def slip_of(rules: Rules) -> float:
+    return round(1 - rules.success_rate, 12)
+
+
+def with_slip(rules: Rules, slip: float) -> Rules:
+    """1 − 2/3 is not quite the 1/3 of the usual lake, and should be."""
+    rate = 1 / 3 if abs(slip - 2 / 3) < 1e-9 else round(1 - slip, 12)
+    return replace(rules, success_rate=rate)
 
 
 class Sliders:

@@ -23,6 +23,8 @@ WORK_ON_A_KEY = 0.03  # Most goals are reached in this time, and so show no fram
 
 
 class Training(TableMode):
+    makes_something = True
+
     def __init__(self, desk: Desk, sliders: Sliders | None = None) -> None:
         super().__init__(desk)
         self.pace = Pace(SPEEDS, 5)

@@ -16,7 +16,33 @@ from lakegame.worlds.world import World
 Answer = TypeVar("Answer")
 QUICK_WORK = 150_000  # States × steps that one score takes, up to which it fits into a frame.
 TIME_PER_FRAME, TIME_AT_REST = 0.006, 0.02
-MOST_SCORES, MOST_SOLUTIONS = 4000, 8
+MOST_ANSWERS, MOST_SOLUTIONS = 4000, 8
+
+
+class Frame:
+    """The time that all questions share while one frame is painted."""
+
+    def __init__(self) -> None:
+        self.worker: Thread | None = None
+        self.begin(hurried=False)
+
+    def begin(self, hurried: bool) -> None:
+        self.time_left = TIME_PER_FRAME if hurried else TIME_AT_REST
+        self.owing = False
+        """Whether a question went unanswered, so that another frame is needed."""
+
+    def attempt(self, work: Callable[[], None], quick: bool) -> None:
+        """Quick work is done now if there is time, and slow work in a thread if that is free."""
+        if quick and self.time_left > 0:
+            began = time.perf_counter()
+            work()
+            self.time_left -= time.perf_counter() - began
+        elif not quick and not (self.worker and self.worker.is_alive()):
+            self.worker = Thread(target=work, daemon=True)
+            self.worker.start()
+
+
+FRAME = Frame()
 
 
 class Truth:
@@ -24,34 +50,27 @@ class Truth:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self.owing = False
-        """Whether a question of this frame went unanswered."""
-        self._quick = world.states * world.horizon <= QUICK_WORK
-        self._time_left = TIME_PER_FRAME
-        self._worker: Thread | None = None
-        self._scores: dict[Hashable, Any] = {}
+        self._answers: dict[Hashable, Any] = {}
         self._solutions: dict[Hashable, Any] = {}
-
-    def begin_frame(self, hurried: bool) -> None:
-        self.owing, self._time_left = False, TIME_PER_FRAME if hurried else TIME_AT_REST
 
     def score(self, policy: NDArray[Any]) -> Score | None:
         """A policy's score within the world's horizon, worked out once for each policy."""
         policy = policy.astype(np.uint8)
         key = blake2b(policy.tobytes(), digest_size=16).digest()
-        return self._ask(
-            self._scores, key, lambda: score_policy(self.world, policy, self.world.horizon)
-        )
+        return self.ask(key, lambda: score_policy(self.world, policy, self.world.horizon))
 
     def random(self) -> Score | None:
-        return self._ask(self._scores, None, lambda: score_random(self.world, self.world.horizon))
+        return self.ask("random", lambda: score_random(self.world, self.world.horizon))
 
     def solution(self, gamma: float) -> Solution | None:
-        return self._ask(self._solutions, gamma, lambda: self._solve(gamma))
+        return self._ask(self._solutions, MOST_SOLUTIONS, gamma, lambda: self._solve(gamma))
 
     def optimal(self, gamma: float) -> Score | None:
         solution = self.solution(gamma)
         return self.score(solution.policy) if solution else None
+
+    def ask(self, key: Hashable, work: Callable[[], Answer]) -> Answer | None:
+        return self._ask(self._answers, MOST_ANSWERS, key, work)
 
     def _solve(self, gamma: float) -> Solution:
         solution = yardstick(self.world, gamma)
@@ -59,22 +78,16 @@ class Truth:
         return solution
 
     def _ask(
-        self, known: dict[Hashable, Any], key: Hashable, work: Callable[[], Answer]
+        self, known: dict[Hashable, Any], most: int, key: Hashable, work: Callable[[], Answer]
     ) -> Answer | None:
         def answer() -> None:
             result = work()
-            if len(known) >= (MOST_SCORES if known is self._scores else MOST_SOLUTIONS):
+            if len(known) >= most:
                 known.clear()
             known[key] = result
 
         if key not in known:
-            if self._quick and self._time_left > 0:
-                began = time.perf_counter()
-                answer()
-                self._time_left -= time.perf_counter() - began
-            elif not self._quick and not (self._worker and self._worker.is_alive()):
-                self._worker = Thread(target=answer, daemon=True)
-                self._worker.start()
+            FRAME.attempt(answer, quick=self.world.states * self.world.horizon <= QUICK_WORK)
         found: Answer | None = known.get(key)
-        self.owing |= found is None
+        FRAME.owing |= found is None
         return found

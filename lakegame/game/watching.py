@@ -10,6 +10,7 @@ from lakegame.exact.scoring import Score
 from lakegame.game.desk import Desk
 from lakegame.game.episode import Episode, Tally
 from lakegame.game.mode import Command
+from lakegame.game.motion import Motion
 from lakegame.game.pace import FLAT_OUT, Pace, work_off
 from lakegame.game.table_mode import TableMode
 from lakegame.game.values import Values
@@ -18,6 +19,7 @@ from lakegame.worlds.model import Ints
 PLAYERS = ("learned", "optimal", "random")
 SPEEDS = (1, 2, 4, 10, 30, 100, 1000, FLAT_OUT)
 REST_BETWEEN_GAMES = 1.2
+FASTEST_ANIMATED = 4
 
 
 class Watching(TableMode):
@@ -27,6 +29,7 @@ class Watching(TableMode):
         self.pace = Pace(SPEEDS, 4)
         self.pace.running = True
         self.player = "learned"
+        self.motion = Motion()
         self._dice = np.random.default_rng(desk.draw_luck())
         self._policy: Ints | None = None
         self._tallies = {player: Tally() for player in PLAYERS}
@@ -72,6 +75,7 @@ class Watching(TableMode):
             yield from self.pace.commands()
             yield Command("n", "One step", self.step_by_hand, "step")
         yield Command("c", "Change player: learned, optimal, random", self.next_player, "player")
+        yield self.desk.lens.art_command()
         yield Command("enter", "Start a new game", self.restart)
         yield Command("r", "Reset the tally", self.reset_tally)
         for player in PLAYERS:
@@ -92,6 +96,7 @@ class Watching(TableMode):
 
     def restart(self) -> None:
         self.episode = Episode(self.world, self.desk.draw_luck())
+        self.motion.start(None)
         self.stuck = False
         self._seen: set[int] = set()
         self._checked: set[int] = set()
@@ -109,12 +114,17 @@ class Watching(TableMode):
 
     @property
     def busy(self) -> bool:
+        return self._playing or self.motion.busy
+
+    @property
+    def _playing(self) -> bool:
         return self.pace.running and not self.untrained
 
     def tick(self, seconds: float) -> bool:
-        steps = self.pace.due(seconds) if self.busy else 0
+        moved = self.motion.tick(seconds)
+        steps = self.pace.due(seconds) if self._playing else 0
         work_off(steps, 1, lambda _: self.step())
-        return steps > 0
+        return steps > 0 or moved
 
     def step_by_hand(self) -> None:
         self.pace.running = False
@@ -130,7 +140,9 @@ class Watching(TableMode):
         if self.stuck:
             self._sit_out_the_loop()
         else:
-            self.episode.step(self.next_action)
+            move = self.episode.step(self.next_action)
+            too_fast = self.pace.running and self.pace.speed > FASTEST_ANIMATED
+            self.motion.start(None if too_fast else move)
             self._decide()
         if self.episode.over:
             self.tally.add(self.episode)

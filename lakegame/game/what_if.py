@@ -1,9 +1,7 @@
 """What if: the whole run trained again from the same seed, whenever a slider moves."""
 
-from dataclasses import replace
-
 from lakegame.game.desk import Desk
-from lakegame.game.sliders import Sliders
+from lakegame.game.sliders import Sliders, slip_of, with_slip
 from lakegame.game.visit import Visit
 from lakegame.learning.arrays import Curve
 from lakegame.learning.settings import with_options
@@ -30,9 +28,7 @@ class WhatIf:
             "gamma": settings.gamma,
             "epsilon": settings.epsilon.start,
         }
-        return (
-            values if world.edited else values | {"slip": round(1 - world.rules.success_rate, 12)}
-        )
+        return values if world.edited else values | {"slip": slip_of(world.rules)}
 
     def _move(self, name: str, value: float) -> None:
         desk, settings = self.visit.desk, self._settings
@@ -40,10 +36,7 @@ class WhatIf:
         if name != "slip":
             self._settings = with_options(settings, {name: value})  # type: ignore[misc]
         elif value != self._values()[name]:
-            # 1 − 2/3 is not quite Gymnasium's 1/3.
-            usual = world.layout.usual_success_rate
-            rate = usual if abs(1 - value - usual) < 1e-9 else round(1 - value, 12)
-            world = World(world.name, replace(world.rules, success_rate=rate))
+            world = World(world.name, with_slip(world.rules, value))
         if (world, self._settings) != (desk.world, settings):
             self.before = (self._first, self._first.run.curve)
             self._train(world, desk)

@@ -11,6 +11,7 @@ from lakegame.paint.look import HEAT_LEVELS, Ink
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, Span, badge, first_that_fits, joined, length, muted
 
+WAYS_OUT = ("escape", "m", "w", "?")
 KEY_SIGNS = {
     "left": "←",
     "up": "↑",
@@ -27,7 +28,15 @@ def paint_header(canvas: Canvas, session: Session, title: str, scene: Scene) -> 
     for number, name in enumerate(TABS, 1):
         label = f"{number} {name.capitalize()}"
         chip = Span(f" {label} ", Ink("muted"), str(number))
-        x = canvas.write(x, 0, [badge("accent", f"[{label}]") if name == session.tab else chip])
+        x = canvas.write(
+            x,
+            0,
+            [
+                badge("accent", f"[{label}]")
+                if name == session.tab and not session.activity
+                else chip
+            ],
+        )
     if session.what_if:
         x = canvas.write(x + 1, 0, [badge("updated", " WHAT IF ", "t")]) - 1
     x = canvas.write(x + 2, 0, [Span(title, Ink(bold=True), "w")])
@@ -53,10 +62,15 @@ def _legends(scene: Scene) -> Iterable[Line]:
         yield [muted(name)]
 
 
-def paint_footer(canvas: Canvas, commands: Iterable[Command], always: Sequence[Command]) -> None:
-    """As many keys as fit, in their order, with the first two of `always` on the right."""
-    commands = [*commands, *always[2:]]
-    tail = joined(_entries(always[:2]), "  ")
+def paint_footer(canvas: Canvas, commands: Sequence[Command]) -> None:
+    """As many keys as fit, in their order. Those that lead elsewhere are always on the right."""
+    ways_out = [c for key in WAYS_OUT for c in distinct(commands) if c.key == key]
+    leaving = any(command.key == "escape" and command.hint for command in ways_out)
+    ways_out = [command for command in ways_out if not (leaving and command.key in ("m", "w"))]
+    if canvas.width < 100 and len(list(_entries(commands))) > 12:
+        ways_out = [command for command in ways_out if command.key != "w"]
+    commands = [command for command in commands if command.key not in WAYS_OUT]
+    tail = joined(_entries(ways_out), "  ")
     canvas.right(0, tail, margin=1)
     x = 1
     for entry in _entries(commands):

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lakegame.game.arcade.blind import Blind
+from lakegame.game.arcade.editor import Editor
+from lakegame.game.arcade.race import Race
+from lakegame.game.arcade.review import Review
+from lakegame.game.menu import Menu
 from lakegame.game.mode import Command, Mode
 from lakegame.game.playing import Playing
 from lakegame.game.session import Session
@@ -13,7 +18,12 @@ from lakegame.game.watching import Watching
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.chrome import KEY_SIGNS, paint_footer, paint_header
 from lakegame.paint.text import Line, Span, key, length, muted, strong, tint
+from lakegame.paint.views.blind import BlindView
+from lakegame.paint.views.editor import EditorView
+from lakegame.paint.views.menu import MenuView
 from lakegame.paint.views.play import PlayView
+from lakegame.paint.views.race import RaceView
+from lakegame.paint.views.review import ReviewView
 from lakegame.paint.views.train import TrainView
 from lakegame.paint.views.view import View
 from lakegame.paint.views.waiting import WaitingView
@@ -26,6 +36,11 @@ VIEWS: dict[type[Mode], type[View[Any]]] = {
     Watching: WatchView,
     Training: TrainView,
     Waiting: WaitingView,
+    Menu: MenuView,
+    Review: ReviewView,
+    Race: RaceView,
+    Blind: BlindView,
+    Editor: EditorView,
 }
 
 
@@ -41,7 +56,7 @@ def paint_frame(
     padding = int(height >= 32)
 
     header = Canvas(width, 1, "panel")
-    paint_header(header, session, view.world.title, view.scene)
+    paint_header(header, session, view.title, view.scene)
     canvas.paste(0, 0, header)
 
     story = Canvas(width, STORY_LINES + 1 + padding, "panel")
@@ -57,13 +72,16 @@ def paint_frame(
     canvas.paste(0, story_at, story)
 
     footer = Canvas(width, 1)
-    paint_footer(footer, session.commands(), always)
+    paint_footer(footer, [*session.commands(), *always])
     canvas.paste(0, height - 1, footer)
     return canvas
 
 
 def _paint_middle(canvas: Canvas, view: View[Any], rows: range, padding: int) -> int:
     """The board and its panels, side by side and centred; returns their left edge."""
+    if view.wide:
+        canvas.paste(0, rows.start, view.board(canvas.width, len(rows)))
+        return 0
     least_side = 29 if canvas.width < 100 else 38
     board = view.board(canvas.width - least_side - 2 - 2 * padding, len(rows))
     spare = canvas.width - board.width - least_side

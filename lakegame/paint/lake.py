@@ -33,7 +33,7 @@ class LakePainter(Painter):
     def draw_on(self, canvas: Canvas, tile: Tile) -> None:
         middle = (tile.height - 1) // 2
         player = badge("player", " @ " if tile.width >= 7 or not tile.best_number else "@")
-        if tile.thing in "HG":
+        if tile.thing in ("H", "G"):
             self._draw_ending(canvas, tile, middle)
             if tile.player:
                 canvas.centre(middle, [player])
@@ -49,7 +49,7 @@ class LakePainter(Painter):
             canvas.centre(middle + 1, [self.number(tile, tile.best[0])])
         else:
             canvas.centre(0, [sign, " " * (tile.width >= 7), self.number(tile, tile.best[0])])
-        if tile.thing == "S" and tile.height > 1:
+        if tile.thing == "S" and (tile.height > 1 or not (tile.best_number or tile.player)):
             canvas.put(0, 0, "S", Ink(f"faint:{tile.ground}"))
 
     def _draw_ending(self, canvas: Canvas, tile: Tile, middle: int) -> None:

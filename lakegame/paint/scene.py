@@ -45,6 +45,11 @@ class Scene:
     selected: int | None = None
     overlay: Overlay | None = None
 
+    @classmethod
+    def at_start(cls, world: World) -> "Scene":
+        start = int(world.model.starts.argmax())
+        return cls(world, Values.blank(world), start, start)
+
     @cached_property
     def best_values(self) -> Floats:
         best: Floats = np.maximum.reduce(list(self.values.q.T))  # Quicker than along short rows.

@@ -1,5 +1,7 @@
 """The painter of Taxi's town."""
 
+from typing import ClassVar
+
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import Ink
 from lakegame.paint.scene import Scene, Tile
@@ -19,6 +21,8 @@ class TaxiPainter(Painter):
         (badge("player", "@"), "passenger"),
         (badge("text", "★"), "destination"),
     )
+
+    place_names: ClassVar[dict[Cell, str]] = dict(zip(DEPOTS, DEPOT_NAMES, strict=True))
 
     def has_wall_to_east(self, cell: Cell) -> bool:
         return taxi.has_wall_to_east(cell)

@@ -23,6 +23,7 @@ class Painter(ABC):
     """The width and height that a cell needs to show every action's value."""
     key: ClassVar[tuple[tuple[Span, str], ...]]
     """What the board's symbols mean."""
+    place_names: ClassVar[dict[Cell, str]] = {}
 
     @abstractmethod
     def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:

@@ -23,7 +23,7 @@ FRAME = 1 / 40
 SHORTEST_GAP = 0.003
 RESTED = 0.2  # After so long without a frame the game was at rest, and no time is owed.
 DIALOGS = ("help", "picker", "saving")  # Imported after the first frame and before their first use.
-UNKEPT = "Your steered run could not be kept."
+UNKEPT = "Your unsaved work could not be kept."
 SAME_KEYS = {"=": "+", "_": "-", " ": "space"}
 
 
@@ -65,7 +65,8 @@ class GameScreen(Screen[None], inherit_bindings=False):
         ]
         if self.session.desk.ready:
             about = "Save the run, or export its table, its curve or the screen"
-            commands.append(Command("s", about, self._save, "save"))
+            hint = "save" * self.session.mode.makes_something
+            commands.append(Command("s", about, self._save, hint))
         return commands
 
     def commands(self) -> Iterator[Command]:
@@ -127,6 +128,8 @@ class GameScreen(Screen[None], inherit_bindings=False):
             return
         if zone.kind == "track":
             self.session.attempt(partial(mode.point, zone.name, zone.share(event.x)))
+        elif event.dragged and zone.kind == "board":
+            self.session.attempt(partial(mode.drag_cell, zone.cell(event.x, event.y)))
         elif event.dragged:
             return
         elif zone.kind == "point":
@@ -159,7 +162,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
             self.repaint()
 
         self.session.press("escape" * bool(self.session.talk.question))
-        self.app.push_screen(SaveDialog(self.session.desk, self.stage), tell)
+        self.app.push_screen(SaveDialog(self.session, self.stage), tell)
 
     def on_resize(self) -> None:
         self.repaint()

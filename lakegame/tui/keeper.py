@@ -1,8 +1,9 @@
-"""Keeps runs that someone steered or tuned from being lost when the game closes."""
+"""Keeps steered runs and painted lakes from being lost when the game closes."""
 
 from pathlib import Path
 
 from lakegame.errors import InputError
+from lakegame.game.arcade.arcade import Arcade
 from lakegame.game.session import Session
 
 
@@ -12,14 +13,19 @@ class Keeper:
         self.rescued: list[Path] = []
 
     def rescue(self) -> str | None:
-        """Save each such run in the user's data folder. Returns why not, if that fails."""
-        for desk in self._session.desks:
-            if desk.precious:
-                from lakegame.files.home import rescue
+        """Save each in the user's data folder. Returns why not, if that fails."""
+        from lakegame.files import exports, home, runs
 
-                try:
-                    self.rescued.append(rescue(desk.run))
-                except InputError as problem:
-                    return str(problem)
-                desk.mark_saved()
+        try:
+            for desk in self._session.desks:
+                if desk.precious:
+                    runs.save(desk.run, path := home.place_for(desk.world.rules.kind, runs.SUFFIX))
+                    desk.mark_saved()
+                    self.rescued.append(path)
+            editor = self._session.feature(Arcade).editor
+            if editor and editor.precious:
+                exports.write_lake(path := home.place_for("lake", ".txt"), editor)
+                self.rescued.append(path)
+        except InputError as problem:
+            return str(problem)
         return None

@@ -19,5 +19,5 @@ def launch(session: Session) -> int:
     finally:
         app.game.keeper.rescue()
         for path in app.game.keeper.rescued:
-            print(f'Your steered or tuned run was kept. To open it:\n  lakegame train "{path}"')
+            print(f'Your unsaved work was kept. To open it:\n  lakegame train "{path}"')
     return app.return_code or 0

@@ -28,7 +28,7 @@ from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import KINDS, World
 
 FIELDS = {
-    "path": ("File", "name.lakegame"),
+    "path": ("File", "a run or a map"),
     "size": ("Size", "8"),
     "seed": ("Seed", "0"),
     "success_rate": ("Success rate", "usual"),
@@ -74,7 +74,7 @@ class WorldPicker(ModalScreen[Desk | None]):
         self._building = False
         usual = {(name, named.rules) for name, named in NAMED.items()}
         worlds = (desk.world for desk in session.desks)
-        self._own = [world for world in worlds if (world.name, world.rules) not in usual]
+        self._own = [world for world in worlds if (world.name, world.rules) not in usual][::-1]
         self._files = sorted(path.name for path in Path().glob(f"*{SUFFIX}"))[:200]
         self._choices: list[str | World] = [*NAMED, "random", "file", *self._own, *self._files]
 
@@ -127,7 +127,7 @@ class WorldPicker(ModalScreen[Desk | None]):
         offered = {"start", "max_steps", *KINDS[self._rules.kind].options}
         offered |= {"size", "seed"} if self._choice == "random" else set()
         if isinstance(self._choice, str) and self._choice not in (*NAMED, "random"):
-            offered = {"path"} if self._choice == "file" else set()
+            offered = {"path", *offered} if self._choice == "file" else set()
         self.query_one(Checkbox).display = self._switch in offered
         for name in FIELDS:
             self.query_one(f"#{name}-row").display = name in offered

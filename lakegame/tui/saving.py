@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -14,10 +15,11 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from lakegame.errors import InputError
-from lakegame.files.exports import RUN_SUFFIXES, write_curve, write_run
+from lakegame.files.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
 from lakegame.files.runs import SUFFIX
 from lakegame.files.writing import check_writable, write_whole
-from lakegame.game.desk import Desk
+from lakegame.game.arcade.editor import Editor
+from lakegame.game.session import Session
 from lakegame.paint.svg import as_svg
 from lakegame.tui.stage import Stage
 
@@ -39,25 +41,35 @@ class SaveDialog(ModalScreen[str | None]):
         Binding("down", "choose(1)"),
     ]
 
-    def __init__(self, desk: Desk, stage: Stage) -> None:
+    def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__()
-        self._desk = desk
         self._may_replace: Path | None = None
-        canvas, run = stage.canvas, desk.run
+        self._stem = Path(session.mode.world.name.replace(":", "").replace(" ", "-")).stem
+        canvas, desk, mode = stage.canvas, session.desk, session.mode
 
         def whole_or_table(path: Path) -> None:
-            write_run(path, run)
+            write_run(path, desk.run)
+            if path.suffix.lower() == SUFFIX:
+                desk.mark_saved()
 
         def picture(path: Path) -> None:
             write_whole(path, as_svg(canvas, stage.look).encode())
 
-        self._kinds = (
+        self._kinds = [
             Kind("The whole run, to open again", SUFFIX, RUN_SUFFIXES, whole_or_table),
             Kind("The table, for NumPy", ".npy", RUN_SUFFIXES, whole_or_table),
             Kind("The table, for a spreadsheet", ".csv", RUN_SUFFIXES, whole_or_table),
-            Kind("The curve", "-curve.csv", (".csv",), lambda path: write_curve(path, run)),
+            Kind("The curve", "-curve.csv", (".csv",), lambda path: write_curve(path, desk.run)),
             Kind("The screen, as a picture", ".svg", (".svg",), picture),
-        )
+        ]
+        if isinstance(mode, Editor):
+            lake = Kind(
+                "The lake, as a map file",
+                ".txt",
+                (".txt", ".map"),
+                partial(write_lake, editor=mode),
+            )
+            self._kinds[:-1] = [lake]
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
@@ -81,9 +93,7 @@ class SaveDialog(ModalScreen[str | None]):
     def _suggest_name(self) -> None:
         field = self.query_one(Input)
         stem = os.path.splitext(field.value)[0].removesuffix("-curve")  # noqa: PTH122
-        field.value = (
-            stem or Path(self._desk.world.name.replace(":", "-")).stem
-        ) + self._kind.ending
+        field.value = (stem or self._stem) + self._kind.ending
         field.select_all()
 
     @on(Input.Changed)
@@ -107,7 +117,5 @@ class SaveDialog(ModalScreen[str | None]):
         except InputError as error:
             problem.update(str(error))
             return
-        if path.suffix.lower() == SUFFIX:
-            self._desk.mark_saved()
         if self.is_active:
             self.dismiss(f"Saved {path.resolve()}")

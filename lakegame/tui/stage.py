@@ -27,7 +27,8 @@ class Stage(Widget):
         dragged: bool
 
         def can_replace(self, message: Message) -> bool:
-            return self.dragged and isinstance(message, Stage.Pointed) and message.dragged
+            sliding = self.dragged and self.zone.kind == "track"
+            return sliding and isinstance(message, Stage.Pointed) and message.dragged
 
     def __init__(self) -> None:
         super().__init__()

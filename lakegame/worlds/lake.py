@@ -96,6 +96,9 @@ class Lake(Layout):
     def is_over(self, state: int) -> bool:
         return self.tiles[state] in "HG"
 
+    def is_won(self, state: int) -> bool:
+        return self.tiles[state] == "G"
+
     def wins(self, model: Model) -> Flags:
         return self._ends_on("G", model)
 

@@ -66,6 +66,9 @@ class Layout(ABC):
     def is_over(self, state: int) -> bool:
         """Whether play has ended by the time that it gets here."""
 
+    def is_won(self, state: int) -> bool:
+        return self.is_over(state)
+
     @abstractmethod
     def wins(self, model: Model) -> Flags: ...
 

@@ -53,7 +53,7 @@ class Taxi(Layout):
     slip_cause = "the rain"
     hazard = "fine"
     other_parts: ClassVar[dict[str, str]] = {"p": "passenger", "d": "destination"}
-    aim = "Drive to the passenger, pick up (p), drive to the star, drop off (d)."
+    aim = "Drive to the passenger, pick up (p), drive to the marker, drop off (d)."
     state_form = "ROW,COLUMN,PASSENGER,DESTINATION such as 3,1,2,0"
     rows = columns = 5
     states = 500

@@ -27,7 +27,7 @@ def test_untried_tied_and_learned_cells_differ():
 
 
 def test_taxi_shows_fare_walls_and_all_six_values():
-    game = Game("taxi", "train", start=328).press("f 1")
+    game = Game("taxi", "train", start=328).press("f 1 a a n")
     screen = game.screen(120, 36)
     for part in ("R★", "Y@", "[ ]", "█", "P ", "D ", "passenger at Y; going to R"):
         assert part in screen

@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.session import Session
+from lakegame.game.setup import new_session
 from lakegame.tui.app import LakeGame
 
 
 @asynccontextmanager
 async def opened(world="lake", tab="play", size=(80, 24), **options):
-    session = Session(Desk(make_world(world, **options), {"seed": 0}), tab)
+    session = new_session(Desk(make_world(world, **options), {"seed": 0}), tab)
     session.desk.prepare()
     async with LakeGame(session).run_test(size=size) as pilot:
         yield pilot

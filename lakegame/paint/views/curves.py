@@ -42,8 +42,6 @@ def paint_curves(canvas: Canvas, desk: Desk, ghost: tuple[Desk, Curve] | None) -
     scores, before = curve.greedy_scores(run, width - AXIS, truth.score), []
     if ghost:
         owner, old = ghost
-        if owner.truth is not truth:
-            owner.truth.begin_frame(hurried=True)
         before = curve.ghost_scores(run, old, width - AXIS, owner.truth.score)
     marks = Marks(measure, random.headline(world), optimal.headline(world)).including(
         scores, before

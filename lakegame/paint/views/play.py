@@ -2,51 +2,109 @@
 
 from collections.abc import Sequence
 
+from lakegame.exact.scoring import Score
+from lakegame.exact.solving import USUAL_GAMMA
+from lakegame.figures import counted, fitted, percent
+from lakegame.game.arcade.arcade import stars_text
 from lakegame.game.playing import Playing
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
-from lakegame.paint.text import Line, key, muted, strong
+from lakegame.paint.text import Line, Span, key, muted, strong, tint
 from lakegame.paint.views import words
 from lakegame.paint.views.table_view import TableView
 
 
 class PlayView(TableView[Playing]):
+    @property
+    def title(self) -> str:
+        return self.desk.level.name if self.desk.level else super().title
+
     def make_scene(self) -> Scene:
         episode = self.mode.episode
         return Scene(self.world, self.desk.values, episode.focus, episode.state, episode.trail())
 
+    def own_board(self, width: int, height: int) -> Canvas:
+        return self.art(width, height, self.mode.motion)
+
     def own_side(self, canvas: Canvas) -> None:
         episode, tally, scene = self.mode.episode, self.mode.tally, self.scene
-        last = episode.last
+        rows = [*words.game_figures(episode), ("games won", f"{tally.wins} of {tally.games}")]
+        if self.desk.level and (par := self.desk.truth.optimal(USUAL_GAMMA)):
+            about = "about " * self.world.rules.slippery
+            rows.append(("par", f"{about}{par.mean_steps:.0f} steps"))
+            rows += [("par wins", percent(par.win_rate))] * (par.win_rate < 0.9995)
+        canvas.write(0, 0, [strong("Your game")])
+        for y, (name, value) in enumerate(rows, 1):
+            canvas.write(1, y, [muted(f"{name:11}"), value])
+
+        y, last = len(rows) + 2, episode.last
+        if self.mode.hinting:
+            self._hint(canvas, y, self.mode.hint)
+            return
         chosen = last.action if last and last.state == scene.focus else None
-        y = paint_values(canvas, 0, self.world, scene.values, scene.focus, chosen)
+        y = paint_values(canvas, y, self.world, scene.values, scene.focus, chosen)
         if not scene.values.tried.any():
             canvas.write(1, y, [muted("Untrained: "), key("3"), muted(" teaches it")])
-        canvas.write(0, y + 2, [strong("Your game")])
-        rows = [*words.game_figures(episode), ("games won", f"{tally.wins} of {tally.games}")]
-        for row, (name, value) in enumerate(rows, y + 3):
-            canvas.write(1, row, [muted(f"{name:11}"), value])
+
+    def _hint(self, canvas: Canvas, y: int, outlooks: list[Score] | None) -> None:
+        canvas.write(0, y, [strong("Hint"), muted(" · best play afterwards")])
+        truth = self.mode.truth
+        if not (outlooks and truth):
+            canvas.write(1, y + 1, [muted("working it out…")])
+            return
+        with_return = self.world.layout.measure == "mean_return"
+        canvas.write(10, y + 1, [muted(" wins steps" + " return" * with_return)])
+        for action, name in enumerate(self.world.layout.actions):
+            ahead = outlooks[action]
+            text = f"{name!s:9}{percent(ahead.win_rate):>5}{fitted(ahead.mean_steps, 4, 1):>6}"
+            text += f"{fitted(ahead.mean_return, 5, 1):>7}" * with_return
+            span = Span(f" {text}")
+            if truth.best_actions[self.mode.episode.state, action]:
+                span = tint("good", f"✓{text}" + " best" * (not with_return), bold=True)
+            canvas.write(0, y + 2 + action, [span._replace(key=name.key)])
 
     def own_story(self) -> Sequence[Line | str]:
-        episode = self.mode.episode
+        episode, level = self.mode.episode, self.desk.level
         if episode.last is None:
-            return [[strong(self.world.layout.aim)], words.slipping(self.world)]
+            if level:
+                return [
+                    [strong(level.teaches)],
+                    [muted("Stars are for good decisions, not for luck.")],
+                ]
+            more: Line = [key("m"), muted(" has levels, a race, lessons and more.")]
+            return [
+                [strong(self.world.layout.aim)],
+                *filter(None, [words.slipping(self.world)]),
+                more,
+            ]
         lines = [words.move_made(self.world, episode.last, "You", "you")]
         if episode.over:
-            lines.append(words.ending(episode, "YOU"))
-            lines.append(
-                [
-                    "Press ",
-                    key("enter"),
-                    " to play again, or ",
-                    key("3"),
-                    " to see an agent learn it.",
-                ]
-            )
-        elif episode.last.slipped:
+            return [*lines, [*words.ending(episode, "YOU"), *self._stars()], self._what_next()]
+        if episode.last.slipped:
             lines.append([muted(words.slipping(self.world))])
         return lines
 
+    def _stars(self) -> Line:
+        judgement, stars = self.mode.judgement, self.mode.stars
+        if judgement is None or stars is None:
+            return []
+        blunders, fine = judgement.count("blunder"), judgement.count("fine")
+        verdict = counted(blunders, "blunder") if blunders else f"{fine} not best"
+        if not blunders + fine:
+            verdict = (
+                "hinted" if self.mode.hinted else "perfect" if self.mode.episode.won else "unlucky"
+            )
+        return ["  ", tint("goal", stars_text(stars), bold=True), f" {verdict}"]
+
+    def _what_next(self) -> Line:
+        line: list[Span | str] = [key("enter"), " plays again, "]
+        if self.mode.judgement:
+            line += [key("g"), " goes over your moves, "]
+            if self.desk.level:
+                return [*line, key("n"), " is the next level."]
+        return [*line, key("3"), " lets an agent learn it."]
+
     def own_status(self, canvas: Canvas) -> None:
-        canvas.write(0, 0, words.board_key(self.world))
+        if self.lens.art == "plain cells":
+            canvas.write(0, 0, words.board_key(self.world))

@@ -6,8 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
+from lakegame.game.motion import Motion
 from lakegame.game.session import Session
 from lakegame.game.table_mode import TableMode
+from lakegame.game.values import Values
+from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.overlays import overlay_for
 from lakegame.paint.raw_table import paint_table
@@ -47,7 +50,17 @@ class TableView(View[Shown]):
     def board(self, width: int, height: int) -> Canvas:
         if self.lens.as_table:
             return paint_table(self.scene, self.lens.table_middle(self.scene.focus), width, height)
-        return super().board(width, height)
+        plain = self._inspector or self.scene.overlay or self.lens.art == "plain cells"
+        return paint_board(self.scene, width, height) if plain else self.own_board(width, height)
+
+    def own_board(self, width: int, height: int) -> Canvas:
+        return paint_board(self.scene, width, height)
+
+    def art(self, width: int, height: int, motion: Motion) -> Canvas:
+        scene = self.scene
+        if self.lens.art == "art alone":
+            scene = replace(scene, values=Values.blank(self.world))
+        return self.picture(width, height, motion, scene)
 
     def side(self, canvas: Canvas) -> None:
         (self._inspector.side if self._inspector else self.own_side)(canvas)

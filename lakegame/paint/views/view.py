@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from lakegame.figures import brief_count
 from lakegame.game.mode import Mode
+from lakegame.game.motion import Motion
 from lakegame.game.pace import FLAT_OUT, Pace
 from lakegame.game.session import Session
+from lakegame.paint.art.picture import paint_picture
 from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.scene import Scene
@@ -20,8 +22,15 @@ Shown = TypeVar("Shown", bound=Mode)
 class View(ABC, Generic[Shown]):
     """Made afresh for each frame. It reads its mode, and changes nothing."""
 
+    wide: ClassVar[bool] = False
+    """Whether the board takes the place of the side panels too."""
+
     def __init__(self, mode: Shown, session: Session) -> None:
         self.mode, self.world, self.session = mode, mode.world, session
+
+    @property
+    def title(self) -> str:
+        return self.world.title
 
     @abstractmethod
     def make_scene(self) -> Scene: ...
@@ -33,7 +42,16 @@ class View(ABC, Generic[Shown]):
     def board(self, width: int, height: int) -> Canvas:
         return paint_board(self.scene, width, height)
 
-    @abstractmethod
+    def picture(
+        self,
+        width: int,
+        height: int,
+        motion: Motion | None = None,
+        scene: Scene | None = None,
+        rival: bool = False,
+    ) -> Canvas:
+        return paint_picture(scene or self.scene, width, height, motion, rival)
+
     def side(self, canvas: Canvas) -> None:
         """The panels beside the board."""
 

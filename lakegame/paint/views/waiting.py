@@ -12,8 +12,7 @@ from lakegame.paint.views.view import View
 
 class WaitingView(View[Waiting]):
     def make_scene(self) -> Scene:
-        start = int(self.world.model.starts.argmax())
-        return Scene(self.world, self.mode.desk.values, start)
+        return Scene.at_start(self.world)
 
     def side(self, canvas: Canvas) -> None:
         paint_values(canvas, 0, self.world, self.scene.values, self.scene.focus)

@@ -19,6 +19,9 @@ class WatchView(TableView[Watching]):
         episode = self.mode.episode
         return Scene(self.world, self.mode.values, episode.focus, episode.state, episode.trail())
 
+    def own_board(self, width: int, height: int) -> Canvas:
+        return self.art(width, height, self.mode.motion)
+
     def own_side(self, canvas: Canvas) -> None:
         mode, scene = self.mode, self.scene
         last = mode.episode.last

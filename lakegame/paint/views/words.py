@@ -19,7 +19,7 @@ def move_made(world: World, move: Move, who: str, whom: str) -> Line:
     if move.slipped:
         went = layout.actions[move.went].symbol
         line += [", ", tint("updated", f"{layout.slip_cause} sent {whom} {went}", bold=True)]
-        line += [muted(f" (a {chance(move.chance)} chance)")]
+        line += [] if world.event(move) else [muted(f" (a {chance(move.chance)} chance)")]
     if event := world.event(move):
         line += [f" and {who.lower()} {event}" if move.slipped else f" and {event}"]
     return [*line, ". Reward ", reward(move.reward), "."]
@@ -31,7 +31,7 @@ def ending(episode: Episode, winner: str) -> Line:
         verdict = badge("good", f" {winner} WON ")
     else:
         verdict = badge("bad", " OUT OF TIME " if episode.timed_out else " GAME OVER ")
-    return [verdict, f" after {steps}, with a return of {plain(episode.total_return)}."]
+    return [verdict, f" after {steps}, return {plain(episode.total_return)}."]
 
 
 def slipping(world: World) -> str:

@@ -1,0 +1,13 @@
+"""A session with every feature in it."""
+
+from lakegame.game.arcade.arcade import Arcade
+from lakegame.game.desk import Desk
+from lakegame.game.records import Records
+from lakegame.game.session import Session
+from lakegame.places import data_folder
+
+
+def new_session(desk: Desk, tab: str = "play") -> Session:
+    session = Session(desk, tab)
+    session.features.append(Arcade(session, Records(data_folder() / "records.sqlite")))
+    return session

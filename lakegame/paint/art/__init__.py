@@ -1,0 +1,1 @@
+"""Half-block pixel art for Play and Watch."""

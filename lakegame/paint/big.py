@@ -1,0 +1,35 @@
+"""Digits large enough for the back of a room."""
+
+from lakegame.paint.canvas import Canvas
+from lakegame.paint.look import Ink
+
+# Five rows of pixels each.
+GLYPHS = {
+    "0": "### #.# #.# #.# ###",
+    "1": ".#. ##. .#. .#. ###",
+    "2": "### ..# ### #.. ###",
+    "3": "### ..# ### ..# ###",
+    "4": "#.# #.# ### ..# ..#",
+    "5": "### #.. ### ..# ###",
+    "6": "### #.. ### #.# ###",
+    "7": "### ..# ..# ..# ..#",
+    "8": "### #.# ### #.# ###",
+    "9": "### #.# ### ..# ###",
+    ".": ". . . . #",
+    "-": ".. .. ## .. ..",
+    "?": "### ..# .## ... .#.",
+    "e": "... ### ### #.. ###",
+}
+HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
+
+
+def paint_big(number: str, colour: str, scale: int = 1) -> Canvas:
+    glyphs = [GLYPHS.get(character, GLYPHS["?"]).split() for character in number]
+    rows = [".".join(glyph[y] for glyph in glyphs) for y in range(5)]
+    rows = ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
+    rows += ["." * len(rows[0])] * (len(rows) % 2)
+    canvas = Canvas(len(rows[0]), len(rows) // 2)
+    for y in range(canvas.height):
+        pairs = zip(rows[2 * y], rows[2 * y + 1], strict=True)
+        canvas.put(0, y, "".join(HALVES[upper + lower] for upper, lower in pairs), Ink(colour))
+    return canvas
