@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from lakegame.analysis.checking import WrongUpdate as WrongUpdate
+    from lakegame.analysis.checking import check as check
     from lakegame.catalog import make_world as make_world
     from lakegame.errors import InputError as InputError
     from lakegame.files.runs import load as load
@@ -14,11 +16,15 @@ if TYPE_CHECKING:
     from lakegame.learning.api import solve as solve
     from lakegame.learning.api import train as train
     from lakegame.learning.run import Run as Run
+    from lakegame.tui.show import show as show
 
 # Each name is imported on first use, so that the command starts without NumPy or Numba.
 _HOMES = {
     "InputError": "errors",
     "Run": "learning.run",
+    "WrongUpdate": "analysis.checking",
+    "check": "analysis.checking",
+    "show": "tui.show",
     "load": "files.runs",
     "make_world": "catalog",
     "save": "files.runs",

@@ -1,21 +1,26 @@
 """`play`, `watch` and `train`: the game, in that mode."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from lakegame.cli.options import WORLDS, learning_options, world_argument, world_options
+from lakegame.cli.options import WORLDS, learning_options, table_option, world_options
 from lakegame.files.opening import open_desk
 
 
 def _opening(tab: str, about: str) -> click.Command:
     @click.command(tab, help=about, epilog=WORLDS + "\nIt may also be a saved run (.lakegame).")
-    @world_argument
+    @click.argument("world_name", metavar="[WORLD]", required=False)
+    @table_option
+    @click.option("--world", hidden=True)
     @world_options
     @learning_options
-    def command(world_name: str, **options: Any) -> None:
-        desk = open_desk(world_name, options)
+    def command(
+        world_name: str | None, world: str | None, table: Path | None, **options: Any
+    ) -> None:
+        desk = open_desk(world_name or world, options, table)
         from lakegame.game.setup import new_session
         from lakegame.tui.launch import launch
 

@@ -9,7 +9,7 @@ from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.report import Page, print_json
 from lakegame.figures import figure, percent, signed
-from lakegame.files.tables import read_table
+from lakegame.files.tables.opening import Opener
 from lakegame.game.values import Values
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import muted, strong
@@ -21,7 +21,7 @@ from lakegame.worlds.world import World
 @click.argument("world_name", metavar="WORLD")
 @click.argument("state_name", metavar="STATE")
 @shared.world_options
-@click.option("--table", type=shared.FILE, metavar="FILE", help="Show this Q-table's values too.")
+@shared.table_option
 @shared.json_option
 def inspect(
     world_name: str, state_name: str, table: Path | None, as_json: bool, **options: Any
@@ -32,7 +32,7 @@ def inspect(
     """
     world = make_world(world_name, **options)
     state = world.layout.read_state(state_name)
-    q = read_table(table, world) if table else None
+    q = Opener(world_name, options).open(table).case.q if table else None  # type: ignore[arg-type]
     if as_json:
         print_json(_as_json(world, state, q))
         return

@@ -18,6 +18,7 @@ MODULES = {
     "solve": "solve",
     "score": "score",
     "inspect": "inspect",
+    "doctor": "doctor",
 }
 
 

@@ -50,6 +50,13 @@ world_argument = click.argument("world_name", metavar="[WORLD]", default="lake")
 world_options = _adding(_WORLD)
 learning_options = _adding(_LEARNING)
 gamma_option = click.option("--gamma", metavar="G", help="The discount that optimal play is for.")
+table_world_option = click.option(
+    "--world",
+    "world_name",
+    metavar="WORLD",
+    help="Where it plays, if its file or shape does not say.",
+)
+table_option = click.option("--table", type=FILE, metavar="FILE", help="A Q-table to use.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

@@ -1,43 +1,42 @@
-"""What `run`, `solve` and `score` all print: a score between random and optimal play."""
+"""What commands print: JSON, or a page with a score between random and optimal play."""
 
 import json
 import math
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
 
 import click
 from rich.console import Console
 from rich.segment import Segment, Segments
 
-from lakegame.exact.scoring import Score, score_random
-from lakegame.exact.solving import Ceiling, Solution, ceiling
+from lakegame.analysis.exam import Finding
+from lakegame.analysis.standards import standards_of
+from lakegame.exact.scoring import Score
 from lakegame.figures import mean, percent
 from lakegame.game.values import Values
 from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import PRINTED
 from lakegame.paint.scene import Scene
-from lakegame.paint.text import Line, length, muted, strong
+from lakegame.paint.text import Line, length, muted, strong, tint, wrap
 from lakegame.worlds.world import World
 
 
-@dataclass(frozen=True)
-class Yardsticks:
-    solution: Solution
-    random: Score
-    ceiling: Ceiling
+def yardsticks(world: World, gamma: float) -> dict[str, Any]:
+    """What every score stands beside, for JSON."""
+    standards = standards_of(world)
+    solution = standards.solution(gamma)
+    return {
+        "world": world.name,
+        "random": asdict(standards.random),
+        "optimal": asdict(solution.score) | {"gamma": solution.gamma},
+        "ceiling": asdict(standards.ceiling),
+    }
 
-    @classmethod
-    def of(cls, solution: Solution) -> Self:
-        return cls(solution, score_random(solution.world), ceiling(solution.world))
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "world": self.solution.world.name,
-            "random": asdict(self.random),
-            "optimal": asdict(self.solution.score) | {"gamma": self.solution.gamma},
-            "ceiling": asdict(self.ceiling),
-        }
+def finding_as_json(finding: Finding) -> dict[str, Any]:
+    return {name: getattr(finding, name) for name in ("cause", "evidence", "fix", "kind", "alarm")}
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -71,8 +70,23 @@ class Page:
             canvas.write(0, 0, line)
             self.show(canvas)
 
-    def heading(self, world: World) -> None:
-        self.say([strong(world.title), muted(f" ({world.name}: {world.variation})")])
+    def table(
+        self, header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
+    ) -> None:
+        """Columns as wide as they need; those not in `left` are aligned to the right."""
+        rows = [header, *rows]
+        widths = [max(length(row[column]) for row in rows) for column in range(len(header))]
+        for index, row in enumerate(rows):
+            gaps = (" " * (width - length(cell)) for cell, width in zip(row, widths, strict=True))
+            cells = [
+                c + gap if n in left else gap + c
+                for n, (c, gap) in enumerate(zip(row, gaps, strict=True))
+            ]
+            text = "   ".join(cells)
+            self.say([text if index else strong(text)])
+
+    def heading(self, world: World, notes: Sequence[str] = ()) -> None:
+        self.say([strong(world.title), muted(f" ({world.name}: {world.variation})")], *notes)
 
     def board(self, scene: Scene) -> None:
         raised = self._console.color_system is not None and not self._console.no_color
@@ -80,30 +94,38 @@ class Page:
         height = 17 if rows <= 8 else min(rows, 40)
         self.show(paint_board(scene, self.width, height, raised))
 
-    def policy(self, world: World, values: Values) -> None:
+    def policy(self, world: World, values: Values, flagged: Sequence[int] = ()) -> None:
         """The best actions on the board. Taxi's depend on the fare, so one is picked."""
-        start = int(world.model.starts.argmax())
-        self.board(Scene(world, values, start))
-        if world.states > world.layout.rows * world.layout.columns:
-            self.say([muted(f"Shown for: {world.layout.describe(start).partition('; ')[2]}.")])
+        focus = flagged[0] if flagged else int(world.model.starts.argmax())
+        self.board(Scene(world, values, focus, flagged=flagged))
+        if world.layout.other_parts:
+            self.say([muted(f"Shown for: {world.layout.describe(focus).partition('; ')[2]}.")])
 
-    def scores(self, columns: dict[str, Score], sticks: Yardsticks) -> None:
-        columns = columns | {"random": sticks.random, "optimal": sticks.solution.score}
-        self.say("", [" " * 16, *(strong(f"{name:>12}") for name in columns)])
-        for name, field, decimals in (
-            ("wins", "win_rate", 2),
-            ("return", "mean_return", 2),
-            ("steps", "mean_steps", 2),
-            ("penalties", "mean_penalties", 2),
-            ("reward per move", "reward_per_move", 3),
-        ):
-            show = percent if field == "win_rate" else mean
-            cells = (f"{show(getattr(score, field), decimals):>12}" for score in columns.values())
-            self.say([muted(f"{name:16}"), *cells])
-        most, gamma = sticks.ceiling, sticks.solution.gamma
+    def scores(self, columns: dict[str, Score], world: World, gamma: float) -> None:
+        standards = standards_of(world)
+        solution, most = standards.solution(gamma), standards.ceiling
+        columns = columns | {"random": standards.random, "optimal": solution.score}
+        rows = [
+            ["wins", *(percent(score.win_rate, 2) for score in columns.values())],
+            ["return", *(mean(score.mean_return) for score in columns.values())],
+            ["steps", *(mean(score.mean_steps) for score in columns.values())],
+            ["penalties", *(mean(score.mean_penalties) for score in columns.values())],
+            ["reward per move", *(mean(score.reward_per_move, 3) for score in columns.values())],
+        ]
         top = f"{percent(most.win_rate, 2)} wins, return {mean(most.mean_return)}"
+        self.say("")
+        self.table(["", *(name.rjust(9) for name in columns)], rows)
         self.say(
             "",
-            [muted(f"Exact means for one episode. Optimal is the best policy at γ {gamma:g}.")],
+            [muted(f"Exact means for one episode. Optimal is best at γ {solution.gamma:g}.")],
             [muted(f"The ceiling for any play is {top}.")],
         )
+
+    def findings(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            colour, sign = ("bad", "!") if finding.alarm else ("good", "✓")
+            self.say("", [tint(colour, f"{sign} {finding.cause}", bold=True)])
+            for line in wrap(finding.evidence, self.width - 3):
+                self.say(["  ", *line])
+            if finding.alarm:
+                self.say(["  ", strong("Fix: "), finding.fix])

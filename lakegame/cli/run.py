@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,13 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
+from lakegame.analysis.case import Case
+from lakegame.analysis.diagnose import diagnose
+from lakegame.analysis.standards import standards_of
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
-from lakegame.cli.report import Page, Yardsticks, print_json
+from lakegame.cli.report import Page, print_json, yardsticks
 from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
-from lakegame.exact.solving import yardstick
 from lakegame.figures import counted, percent
 from lakegame.files.exports import RUN_SUFFIXES, write_run
 from lakegame.files.writing import check_writable
@@ -49,17 +52,18 @@ def run(world_name: str, out: Path | None, as_json: bool, **options: Any) -> Non
         write_run(out, trained)
 
     score = score_policy(world, trained.q.argmax(axis=1))
-    sticks = Yardsticks.of(yardstick(world, trained.settings.gamma))
+    gamma = trained.settings.gamma
     if as_json:
         training = {"episodes": trained.episodes, "steps": trained.steps, "wins": trained.wins}
         extra = {"score": asdict(score), "training": training, "settings": asdict(trained.settings)}
-        print_json(sticks.as_json() | extra)
+        print_json(yardsticks(world, gamma) | extra)
         return
     page = Page()
     _describe(page, trained)
     page.policy(world, Values.of(trained))
-    _chart(page, trained, sticks)
-    page.scores({"agent": score}, sticks)
+    _chart(page, trained)
+    page.scores({"agent": score}, world, gamma)
+    page.findings(islice((each for each in diagnose(Case.of_run(trained)) if each.alarm), 1))
     if out:
         page.say(f"Wrote {out}.")
 
@@ -93,11 +97,11 @@ def _describe(page: Page, trained: Run) -> None:
     )
 
 
-def _chart(page: Page, trained: Run, sticks: Yardsticks) -> None:
+def _chart(page: Page, trained: Run) -> None:
     world, width = trained.world, min(page.width, 52)
     score = remembering_scorer(world)
-    random = sticks.random if world.max_steps else score_random(world, world.horizon)
-    optimal = score(sticks.solution.policy)
+    random = score_random(world, world.horizon)
+    optimal = score(standards_of(world).solution(trained.settings.gamma).policy)
     marks = Marks(world.layout.measure, random.headline(world), optimal.headline(world))
     series = greedy_scores(trained, width - AXIS, score)
     measured = "wins" if marks.measure == "win_rate" else "return"

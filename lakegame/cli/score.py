@@ -1,38 +1,179 @@
-"""`score`: the exact score of Q-tables."""
+"""`score`: the exact score of Q-tables, one or a whole class's."""
 
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import click
 
-from lakegame.catalog import make_world
+from lakegame.analysis.diagnose import diagnose
+from lakegame.analysis.exam import Finding
+from lakegame.analysis.standards import standards_of
 from lakegame.cli import options as shared
-from lakegame.cli.report import Page, Yardsticks, print_json
-from lakegame.exact.scoring import score_policy
-from lakegame.exact.solving import yardstick
-from lakegame.files.tables import read_table
+from lakegame.cli.report import Page, finding_as_json, print_json, yardsticks
+from lakegame.errors import InputError
+from lakegame.exact.scoring import Score, score_policy
+from lakegame.figures import headline, percent
+from lakegame.files.tables.opening import Opened, Opener
+from lakegame.files.tables.writing import write_csv
+from lakegame.files.writing import check_writable
 from lakegame.game.values import Values
 from lakegame.learning.settings import read_gamma
 
+COLUMNS = (
+    "file",
+    "world",
+    "score",
+    "share_of_optimal",
+    "finding",
+    "win_rate",
+    "mean_return",
+    "mean_steps",
+    "mean_penalties",
+    "win_rate_if_firm",
+    "notes",
+)
+
+
+class Grade:
+    def __init__(self, opened: Opened, gamma: str | None = None) -> None:
+        self.case, self.notes = opened.case.knowing({"gamma": gamma}), opened.notes
+        self.world, self.gamma = self.case.world, self.case.settings.gamma
+        policy, standards = self.case.q.argmax(axis=1), standards_of(self.world)
+        self.score = score_policy(self.world, policy)
+        # A table's own discount must not set its own bar, or γ 0 would earn full marks.
+        self.share = standards.share(self.score, read_gamma(gamma))
+        self.firm: Score | None = None
+        if opened.ice_unknown and standards.other_ice:
+            self.firm = score_policy(standards.other_ice.world, policy)
+
+    @cached_property
+    def main_finding(self) -> Finding | None:
+        return next(diagnose(self.case), None)
+
+    def as_json(self) -> dict[str, Any]:
+        result = yardsticks(self.world, self.gamma) | {"score": asdict(self.score)}
+        result |= {"share_of_optimal": self.share, "notes": self.notes}
+        return result | ({"score_if_firm": asdict(self.firm)} if self.firm else {})
+
+    def show_scores(self, page: Page) -> None:
+        page.scores({"this table": self.score}, self.world, self.gamma)
+        if self.firm:
+            page.say(
+                "",
+                "A table cannot say whether the ice was slippery. Those figures are for slippery",
+                f"ice; on firm ice (--no-slippery) it wins {percent(self.firm.win_rate, 2)}.",
+            )
+
 
 @click.command(epilog=shared.WORLDS)
-@click.argument("table", type=shared.FILE)
-@click.option("--world", "world_name", metavar="WORLD", default="lake", help="Where it plays.")
+@click.argument("tables", metavar="TABLE...", type=shared.FILE, nargs=-1, required=True)
+@shared.table_world_option
 @shared.world_options
 @shared.gamma_option
+@click.option(
+    "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each table."
+)
 @shared.json_option
-def score(table: Path, world_name: str, gamma: str | None, as_json: bool, **options: Any) -> None:
-    """Score a Q-table (.npy) exactly, as argmax plays it."""
-    world = make_world(world_name, **options)
-    discount = read_gamma(gamma)
-    q = read_table(table, world)
-    result = score_policy(world, q.argmax(axis=1))
-    sticks = Yardsticks.of(yardstick(world, discount))
+def score(
+    tables: tuple[Path, ...],
+    world_name: str | None,
+    gamma: str | None,
+    sheet: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Score Q-tables exactly, as argmax plays them.
+
+    A TABLE is .npy, .npz, CSV or text, JSON, a pickle (which is never run) or a saved run.
+    """
+    read_gamma(gamma)
+    if sheet:
+        check_writable(sheet, (".csv",))
+        _refuse_to_overwrite_a_table(sheet, tables)
+    opener = Opener(world_name, options)  # type: ignore[arg-type]
+    if len(tables) == 1 and not sheet:
+        _one(Grade(opener.open(tables[0]), gamma), as_json)
+        return
+
+    grades: dict[Path, Grade | InputError] = {}
+    for path in tables:
+        try:
+            grades[path] = Grade(opener.open(path), gamma)
+        except InputError as problem:
+            grades[path] = problem
+    rows = [_row(path, grade) for path, grade in grades.items()]
+    if sheet:
+        write_csv(sheet, [COLUMNS, *([row.get(name, "") for name in COLUMNS] for row in rows)])
     if as_json:
-        print_json(sticks.as_json() | {"score": asdict(result)})
+        entries = [_entry(path, grade) for path, grade in grades.items()]
+        print_json((entries[0] if len(entries) == 1 else {}) | {"tables": entries})
+    else:
+        _many(grades, sheet)
+
+
+def _refuse_to_overwrite_a_table(sheet: Path, tables: tuple[Path, ...]) -> None:
+    """`score * --csv grades.csv` meets its own sheet on a second run, which is fine to replace."""
+    if sheet.resolve() in {path.resolve() for path in tables} and sheet.is_file():
+        with sheet.open("rb") as file:
+            if not file.readline().startswith(b"file,world,score"):
+                raise InputError(f"{sheet} is one of the tables. Give --csv another name.")
+
+
+def _one(grade: Grade, as_json: bool) -> None:
+    if as_json:
+        print_json(grade.as_json())
         return
     page = Page()
-    page.heading(world)
-    page.policy(world, Values.given(q))
-    page.scores({"this table": result}, sticks)
+    page.heading(grade.world, grade.notes)
+    page.policy(grade.world, Values.given(grade.case.q))
+    grade.show_scores(page)
+    if grade.main_finding and grade.main_finding.alarm:
+        page.say("", f"{grade.main_finding.cause}. `lakegame doctor` says more.")
+
+
+def _finding(path: Path, grade: Grade | InputError) -> str:
+    if isinstance(grade, InputError):
+        return "Not scored: " + str(grade).replace(str(path), "it", 1).replace("\n", " ")
+    return grade.main_finding.cause if grade.main_finding else "Training is not finished"
+
+
+def _row(path: Path, grade: Grade | InputError) -> dict[str, object]:
+    row: dict[str, object] = {"file": str(path), "finding": _finding(path, grade)}
+    if isinstance(grade, Grade):
+        row |= asdict(grade.score) | {"world": grade.world.name, "notes": " ".join(grade.notes)}
+        row |= {
+            "score": grade.score.headline(grade.world),
+            "share_of_optimal": round(grade.share, 6),
+        }
+        row |= {"win_rate_if_firm": grade.firm.win_rate} if grade.firm else {}
+    return row
+
+
+def _entry(path: Path, grade: Grade | InputError) -> dict[str, Any]:
+    if isinstance(grade, InputError):
+        return {"file": str(path), "error": str(grade)}
+    finding = grade.main_finding and finding_as_json(grade.main_finding)
+    return {"file": str(path), **grade.as_json(), "finding": finding}
+
+
+def _many(grades: dict[Path, Grade | InputError], sheet: Path | None) -> None:
+    rows = []
+    for path, grade in grades.items():
+        cells = ["", "", ""]
+        if isinstance(grade, Grade):
+            found = headline(grade.world.layout.measure, grade.score.headline(grade.world))
+            found += f" (firm: {percent(grade.firm.win_rate)})" if grade.firm else ""
+            cells = [
+                grade.world.name + "?" * any("Assumed" in note for note in grade.notes),
+                found,
+                percent(grade.share),
+            ]
+        rows.append([str(path), *cells, _finding(path, grade)])
+    page = Page()
+    page.table(["file", "world", "score", "of optimal", "main finding"], rows, left=(0, 1, 4))
+    if any(row[1].endswith("?") for row in rows):
+        page.say("", "? The world was assumed from the table's shape; --world says otherwise.")
+    if sheet:
+        page.say(f"Wrote {sheet}.")

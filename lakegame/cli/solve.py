@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from lakegame.cli import options as shared
-from lakegame.cli.report import Page, Yardsticks, print_json
-from lakegame.files.tables import TABLE_SUFFIXES, write_table
+from lakegame.cli.report import Page, print_json, yardsticks
+from lakegame.files.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.files.writing import check_writable
 from lakegame.game.values import Values
 from lakegame.learning import api
@@ -27,15 +27,15 @@ def solve(
     if out:
         check_writable(out, TABLE_SUFFIXES)
     solution = api.solve(world_name, gamma, **options)
-    world, sticks = solution.world, Yardsticks.of(solution)
+    world = solution.world
     if out:
         write_table(out, solution.q, world)
     if as_json:
-        print_json(sticks.as_json() | {"score": asdict(solution.score)})
+        print_json(yardsticks(world, solution.gamma) | {"score": asdict(solution.score)})
         return
     page = Page()
     page.heading(world)
     page.policy(world, Values.true(solution))
-    page.scores({}, sticks)
+    page.scores({}, world, solution.gamma)
     if out:
         page.say(f"Wrote {out}.")

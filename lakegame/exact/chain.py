@@ -21,10 +21,11 @@ class Chain(NamedTuple):
         return cls(model.next_state[taken], model.goes_on[taken], model.can_end[taken])
 
     @classmethod
-    def at_random(cls, world: World) -> Self:
+    def at_random(cls, world: World, weights: Floats) -> Self:
+        """Taking each action with its weight, in every state."""
         model, flat = world.model, (world.states, -1)
-        goes_on = model.goes_on.reshape(flat) / world.actions
-        return cls(model.next_state.reshape(flat), goes_on, model.can_end.sum(axis=1) > 0)
+        goes_on = (model.goes_on * weights[:, None]).reshape(flat)
+        return cls(model.next_state.reshape(flat), goes_on, model.can_end @ weights > 0)
 
     def visits(self, starts: Floats, steps: int) -> Floats:
         """How often each state is visited within so many steps, on average."""
@@ -35,14 +36,15 @@ class Chain(NamedTuple):
         count_visits(next_state, self.goes_on, steps, starts.copy(), spare, visits)
         return visits
 
-    def trapped(self, state: int) -> bool:
-        """Whether play that has come here can never end."""
+    def reach(self, state: int) -> set[int]:
+        """The states that play can come to from here, as far as the first that it can end in."""
         seen, frontier = {state}, [state]
-        while frontier:
-            here = frontier.pop()
-            if self.can_end[here]:
-                return False
+        while frontier and not self.can_end[here := frontier.pop()]:
             fresh = set(self.next_state[here][self.goes_on[here] > 0].tolist()) - seen
             seen |= fresh
             frontier.extend(fresh)
-        return True
+        return seen
+
+    def trapped(self, state: int) -> bool:
+        """Whether play that has come here can never end."""
+        return not self.can_end[list(self.reach(state))].any()

@@ -40,9 +40,10 @@ def score_policy(
     return _score(world, Chain.following(world, policy), per_step, steps, starts)
 
 
-def score_random(world: World, steps: int | None = None) -> Score:
-    """The score of taking every action equally often."""
-    return _score(world, Chain.at_random(world), world.step_means.mean(axis=1), steps)
+def score_random(world: World, steps: int | None = None, weights: Floats | None = None) -> Score:
+    """The score of taking actions by chance: equally often, unless there are `weights`."""
+    weights = np.full(world.actions, 1 / world.actions) if weights is None else weights
+    return _score(world, Chain.at_random(world, weights), weights @ world.step_means, steps)
 
 
 def _score(

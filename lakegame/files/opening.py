@@ -5,22 +5,40 @@ from typing import Any
 
 from lakegame.catalog import make_world
 from lakegame.errors import InputError
-from lakegame.files import runs
 from lakegame.game.desk import Desk
 from lakegame.learning.settings import Settings, split_options, with_options
+from lakegame.worlds.table import trainable
+
+RUN_SUFFIX = ".lakegame"
 
 
 def is_saved_run(name: str) -> bool:
-    return name.lower().endswith(runs.SUFFIX)
+    return name.lower().endswith(RUN_SUFFIX)
 
 
-def open_desk(name: str, options: Any) -> Desk:
-    """A desk for a world with its options, or for a saved run."""
-    if is_saved_run(name):
-        if given := [option for option, value in options.items() if value is not None]:
+def open_desk(name: str | None, options: Any, table: Path | None = None) -> Desk:
+    """A desk for a world with its options, for someone's table, or for a saved run."""
+    if name and is_saved_run(name):
+        from lakegame.files.runs import load
+
+        if given := [
+            option for option, value in (options | {"table": table}).items() if value is not None
+        ]:
             spelled = given[0].replace("_", "-")
             raise InputError(f"A saved run has its own world and settings, so leave out {spelled}.")
-        return Desk.holding(runs.load(Path(name)))
+        return Desk.holding(load(name))
     of_world, of_learning = split_options(options)
     with_options(Settings(), of_learning)
-    return Desk(make_world(name, **of_world), of_learning)
+    if table is None:
+        return Desk(make_world(name or "lake", **of_world), of_learning)
+
+    from lakegame.files.tables.opening import Opener
+
+    opened = Opener(name, of_world).open(table)
+    case = opened.case
+    if "gamma" in case.known and of_learning.get("gamma") is None:
+        of_learning["gamma"] = case.settings.gamma
+    desk = Desk(case.world, of_learning, trainable(case.world, case.q))
+    ice = ["It may have been learned on firm ice: --no-slippery."] * opened.ice_unknown
+    desk.talk.tell("\n".join([*opened.notes, *ice]))
+    return desk

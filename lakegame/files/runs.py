@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakegame.errors import InputError, whole_number
+from lakegame.files.opening import RUN_SUFFIX
 from lakegame.files.writing import check_writable, write_whole
 from lakegame.learning.arrays import MOST_POINTS, POINT, Curve, Logbook, Memory
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
@@ -22,7 +23,7 @@ from lakegame.worlds.model import Model
 from lakegame.worlds.options import checked_rules
 from lakegame.worlds.world import World
 
-SUFFIX = ".lakegame"
+SUFFIX = RUN_SUFFIX
 VERSION = 1
 MOST_BYTES = 200_000_000
 KEPT_CHECKPOINTS, KEPT_CHECKPOINT_BYTES = 64, 16_000_000

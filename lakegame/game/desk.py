@@ -70,7 +70,9 @@ class Desk:
 
     @property
     def values(self) -> Values:
-        return Values.of(self._run) if self._run else Values.blank(self.world)
+        if self._run:
+            return Values.of(self._run)
+        return Values.blank(self.world) if self.table is None else Values.given(self.table)
 
     @property
     def precious(self) -> bool:

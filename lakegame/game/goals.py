@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from lakegame.analysis.standards import NEAR, is_near
 from lakegame.game.desk import Desk
 from lakegame.learning.run import NEVER
-
-NEAR = 0.05
 
 
 class Goal(NamedTuple):
@@ -36,7 +35,7 @@ def near_optimal(desk: Desk) -> Goal:
             found, best = truth.score(curve.policies[-1]), truth.optimal(run.settings.gamma)
             if not (found and best):
                 return False  # Wait here until they are known.
-            if found.headline(world) >= best.headline(world) - NEAR * abs(best.headline(world)):
+            if is_near(found.headline(world), best.headline(world)):
                 return True
         return run.advance(steps, min(episodes, stride - run.episodes % stride))
 

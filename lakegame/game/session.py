@@ -28,6 +28,10 @@ class Feature:
         """These come before the mode's own."""
         yield from ()
 
+    def last_commands(self) -> Iterator[Command]:
+        """These come after it."""
+        yield from ()
+
     def catch_up(self) -> None:
         """Called before each frame."""
 
@@ -84,6 +88,8 @@ class Session:
             yield Command("escape", "Leave this", partial(self.begin, None), "leave")
         else:
             yield from self._mode_commands()
+        for feature in self.features:
+            yield from feature.last_commands()
         for number, tab in enumerate(TABS, 1):
             yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
         yield Command("m", "Menu: levels, games, lessons and tools", self.open_menu, "menu")
@@ -139,7 +145,7 @@ class Session:
         self.open(desk)
         self.switch(tab)
 
-    def open(self, desk: Desk) -> None:
+    def open(self, desk: Desk, then: Callable[[], None] = lambda: None) -> None:
         """Go to a desk. A new one takes the place of another for the same world."""
         old = self._visit_to(desk.world)
 
@@ -147,6 +153,7 @@ class Session:
             self.what_if, self.activity, self._early_keys = None, None, []
             self._visit = old if old and old.desk is desk else Visit(desk)
             self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
+            then()
 
         if old and old.desk is not desk and old.desk.precious:
             question = "The run that this replaces has been steered or tuned, and is not saved."

@@ -1,6 +1,7 @@
 """A session with every feature in it."""
 
 from lakegame.game.arcade.arcade import Arcade
+from lakegame.game.clinic import Clinic
 from lakegame.game.desk import Desk
 from lakegame.game.records import Records
 from lakegame.game.session import Session
@@ -10,4 +11,5 @@ from lakegame.places import data_folder
 def new_session(desk: Desk, tab: str = "play") -> Session:
     session = Session(desk, tab)
     session.features.append(Arcade(session, Records(data_folder() / "records.sqlite")))
+    session.features.append(Clinic(session))
     return session

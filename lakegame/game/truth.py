@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from functools import partial
 from hashlib import blake2b
 from threading import Thread
 from typing import Any, TypeVar
@@ -9,11 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from lakegame.analysis.standards import standards_of
 from lakegame.exact.scoring import Score, score_policy, score_random
-from lakegame.exact.solving import Solution, yardstick
+from lakegame.exact.solving import Solution
 from lakegame.worlds.world import World
 
 Answer = TypeVar("Answer")
+Subject = TypeVar("Subject")
 QUICK_WORK = 150_000  # States × steps that one score takes, up to which it fits into a frame.
 TIME_PER_FRAME, TIME_AT_REST = 0.006, 0.02
 MOST_ANSWERS, MOST_SOLUTIONS = 4000, 8
@@ -72,8 +75,16 @@ class Truth:
     def ask(self, key: Hashable, work: Callable[[], Answer]) -> Answer | None:
         return self._ask(self._answers, MOST_ANSWERS, key, work)
 
+    def ask_about(
+        self, key: Hashable, snapshot: Callable[[], Subject], work: Callable[[Subject], Answer]
+    ) -> Answer | None:
+        """For work on something that may change while a thread is at it."""
+        if key in self._answers:
+            return self.ask(key, lambda: work(snapshot()))
+        return self.ask(key, partial(work, snapshot()))
+
     def _solve(self, gamma: float) -> Solution:
-        solution = yardstick(self.world, gamma)
+        solution = standards_of(self.world).solution(gamma)
         _ = solution.policy
         return solution
 

@@ -25,7 +25,8 @@ class Values(NamedTuple):
 
     @classmethod
     def given(cls, q: Floats) -> "Values":
-        return cls(q, q != 0)
+        """NaN is shown as the largest value, since that is how `argmax` takes it."""
+        return cls(np.clip(np.nan_to_num(q, nan=np.inf), -1e100, 1e100), q != 0)
 
     @classmethod
     def true(cls, solution: Solution) -> "Values":

@@ -27,13 +27,14 @@ def settings_for(world: World, options: LearningOptions) -> Settings:
     """The defaults for a world, with the user's options laid over them."""
     if all(options.get(name) is not None for name in LearningOptions.__annotations__):
         return with_options(Settings(), options)
-    return with_options(TUTORIALS.get(world.name) or _defaults(world), options)
+    defaults = TUTORIALS.get(world.name) or general_defaults(world, score_random(world).win_rate)
+    return with_options(defaults, options)
 
 
-def _defaults(world: World) -> Settings:
+def general_defaults(world: World, lucky: float) -> Settings:
+    """For a world that random play wins with chance `lucky`."""
     # A table of zeros teaches best, since value visibly spreads from the goal.
     # It learns only where random play finds the goal often enough.
-    lucky = score_random(world).win_rate
     if lucky >= 0.0015:
         episodes = 10_000 if lucky >= 0.01 else 40_000
         # Only luck needs averaging out by a small final alpha.

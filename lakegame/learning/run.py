@@ -22,7 +22,7 @@ from lakegame.learning.history import STEER, Checkpoints, History, Intervention
 from lakegame.learning.settings import Options, split_options, with_options
 from lakegame.learning.step import Step
 from lakegame.worlds.model import Floats
-from lakegame.worlds.table import table_for
+from lakegame.worlds.table import trainable
 
 NEVER = 2**62
 MOST = NEVER // 2
@@ -46,9 +46,7 @@ class Run:
         self.first_settings = self.settings = settings_for(self.world, learning_options)
         q = np.full((self.world.states, self.world.actions), self.settings.initial_q)
         if table is not None:
-            q = table_for(self.world, table)
-            if not (abs(q) < 1e100).all():
-                raise InputError("A table with NaN or endless values cannot be played or trained.")
+            q = trainable(self.world, table)
 
         self._terrain = Terrain.of(self.world)
         self._plan = plan_of(self.world, self.settings)

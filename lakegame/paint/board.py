@@ -118,7 +118,10 @@ def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter, blan
 
 def _frames(scene: Scene) -> dict[Cell, tuple[str, str]]:
     """The highlighted cells, the most important last."""
+    layout = scene.world.layout
+    flagged = [s for s in scene.flagged[:500] if layout.state_at(layout.cell(s), scene.focus) == s]
     wanted = (
+        *((state, "bad", DOUBLE) for state in flagged),
         (scene.player, "player", ROUND),
         (scene.source, "source", ROUND),
         (scene.updated[0] if scene.updated else None, "updated", HEAVY),

@@ -7,6 +7,7 @@ from lakegame.game.arcade.blind import Blind
 from lakegame.game.arcade.editor import Editor
 from lakegame.game.arcade.race import Race
 from lakegame.game.arcade.review import Review
+from lakegame.game.clinic import CheckUp
 from lakegame.game.menu import Menu
 from lakegame.game.mode import Command, Mode
 from lakegame.game.playing import Playing
@@ -19,6 +20,7 @@ from lakegame.paint.canvas import Canvas
 from lakegame.paint.chrome import KEY_SIGNS, paint_footer, paint_header
 from lakegame.paint.text import Line, Span, key, length, muted, strong, tint
 from lakegame.paint.views.blind import BlindView
+from lakegame.paint.views.check_up import CheckUpView
 from lakegame.paint.views.editor import EditorView
 from lakegame.paint.views.menu import MenuView
 from lakegame.paint.views.play import PlayView
@@ -37,6 +39,7 @@ VIEWS: dict[type[Mode], type[View[Any]]] = {
     Training: TrainView,
     Waiting: WaitingView,
     Menu: MenuView,
+    CheckUp: CheckUpView,
     Review: ReviewView,
     Race: RaceView,
     Blind: BlindView,

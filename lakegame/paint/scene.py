@@ -43,6 +43,8 @@ class Scene:
     source: int | None = None
     """The state that it was learned from."""
     selected: int | None = None
+    flagged: Sequence[int] = ()
+    """States that something is wrong with."""
     overlay: Overlay | None = None
 
     @classmethod

@@ -27,7 +27,7 @@ def adopt(env: Env[Any, Any]) -> World:
     while isinstance(inner, Wrapper):
         if type(inner) is wrappers.TimeLimit:
             limits.append(inner._max_episode_steps)
-        elif type(inner) not in ONLOOKERS:
+        elif type(inner) not in ONLOOKERS and not getattr(inner, "only_watches", False):
             raise InputError(
                 f"The wrapper {type(inner).__name__} may change the rules in ways that the "
                 "transition table does not show. Pass the environment without it."

@@ -8,20 +8,37 @@ from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
 
-def table_for(world: World, q: ArrayLike) -> Floats:
-    """The table as float64, if it has a row for each state and a column for each action."""
+def numbers_of(q: ArrayLike) -> Floats:
+    """A float64 copy."""
     try:
         table = np.asarray(q)
     except ValueError:
         raise InputError("A Q-table's rows must all have the same length.") from None
     if table.dtype.kind not in "biuf":
-        raise InputError(f"A Q-table holds real numbers, but this holds {table.dtype.name}.")
-    needed = (world.states, world.actions)
+        raise InputError(
+            f"A Q-table is an array of real numbers, but this holds {table.dtype.name}."
+        )
+    return table.astype(np.float64, order="C")
+
+
+def size_of(shape: tuple[int, ...]) -> str:
+    return "×".join(map(str, shape)) if shape[1:] else f"a flat list of {np.prod(shape):.0f}"
+
+
+def table_for(world: World, q: ArrayLike) -> Floats:
+    """The table, if it has a row for each state and a column for each action."""
+    table, needed = numbers_of(q), (world.states, world.actions)
     if table.shape != needed:
-        found = "×".join(map(str, table.shape)) or "a single number"
         hint = " It looks transposed: use q.T." if table.shape == needed[::-1] else ""
         raise InputError(
-            f"The table is {found}, but {world.name} needs {needed[0]}×{needed[1]} "
+            f"The table is {size_of(table.shape)}, but {world.name} needs {size_of(needed)} "
             f"(states × actions).{hint}"
         )
-    return table.astype(np.float64)
+    return table
+
+
+def trainable(world: World, q: ArrayLike) -> Floats:
+    table = table_for(world, q)
+    if not (abs(table) < 1e100).all():
+        raise InputError("The table holds NaN or endless values. `lakegame doctor` says where.")
+    return table

@@ -95,7 +95,7 @@ def test_running_keeps_its_speed_and_pauses_at_the_planned_end():
     assert game.run.steps == approx(21, abs=1)
     game.press("+ " * 12).wait(0.1)
     assert (game.run.episodes, game.mode.busy) == (50, False)
-    assert "Trained for 50 episodes" in game.screen()
+    assert "episode 50 of 50" in game.screen()
     assert game.press("space").wait(0.1).run.episodes > 50
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from lakegame.analysis.exam import Finding
 from lakegame.figures import counted, headline, roughly
+from lakegame.game.clinic import Clinic
 from lakegame.game.session import Session
 from lakegame.game.sliders import SLIDERS
 from lakegame.game.training import Training
@@ -10,8 +12,9 @@ from lakegame.paint.canvas import Canvas
 from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
 from lakegame.paint.sliders import paint_sliders
-from lakegame.paint.text import Line, key, length, muted, strong, tint
+from lakegame.paint.text import Line, Span, key, length, muted, strong, tint, wrap
 from lakegame.paint.timeline import paint_timeline
+from lakegame.paint.views.check_up import cause_of
 from lakegame.paint.views.curves import greedy_score, paint_curves
 from lakegame.paint.views.explain import explain
 from lakegame.paint.views.table_view import TableView
@@ -25,11 +28,14 @@ class TrainView(TableView[Training]):
         super().__init__(mode, session)
         self.run, self.truth = mode.run, mode.desk.truth
         self.step = None if mode.blurred or mode.just_finished else mode.step
+        self.alarm = session.feature(Clinic).alarm
         self.measure = self.world.layout.measure
 
     def make_scene(self) -> Scene:
         mode, step = self.mode, self.step
         scene = Scene(self.world, mode.desk.values, mode.focus)
+        if self.alarm and self.alarm.states and not (step or mode.blurred):
+            return Scene(self.world, scene.values, self.alarm.states[0], flagged=self.alarm.states)
         if step:
             move = step.move
             scene.player, scene.trail = move.next_state, self.run.trail
@@ -41,7 +47,7 @@ class TrainView(TableView[Training]):
 
     def own_side(self, canvas: Canvas) -> None:
         chosen = self.step.move.action if self.step else None
-        y = paint_values(canvas, 0, self.world, self.scene.values, self.mode.focus, chosen, True)
+        y = paint_values(canvas, 0, self.world, self.scene.values, self.scene.focus, chosen, True)
         sliders_at = canvas.height - len(self.mode.sliders.values())
         settings = self.run.settings
         planned = not self.run.finished or self.session.what_if
@@ -65,12 +71,16 @@ class TrainView(TableView[Training]):
             return [about, [muted(past if run.history.end else "Once moved, it stays put.")]]
         if self.step:
             return explain(self.world, self.step)
+        if self.alarm:
+            return self._warning(self.alarm)
         if mode.blurred:
             return self._progress()
         if mode.just_finished:
             return self._summary()
         if run.steps:
             return ["A new episode starts here. Steer with the arrows, or let it choose."]
+        if run.first_table is not None:
+            return [["It carries on from the given table. ", key("k"), " checks up on that table."]]
         start = run.settings.initial_q
         belief = "knows nothing: every value is 0"
         if start:
@@ -88,6 +98,16 @@ class TrainView(TableView[Training]):
             ],
             [key("u"), muted(" skips to the first reward. The arrows steer it.")],
         ]
+
+    def _warning(self, finding: Finding) -> Sequence[Line | str]:
+        keys: list[Span | str] = [key("k"), muted(" says more.")]
+        if finding.remedy:
+            keys = [
+                key("x"),
+                f" fixes it: {finding.fix.split(':')[0].rstrip('.').lower()}. ",
+                *keys,
+            ]
+        return [cause_of(finding), *wrap(finding.evidence, 78)[:2], keys]
 
     def _progress(self) -> Sequence[Line | str]:
         run, speed = self.run, self.mode.steps_per_second

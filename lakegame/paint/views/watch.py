@@ -83,6 +83,8 @@ class WatchView(TableView[Watching]):
         trained = counted(run.episodes, "episode")
         if not run.finished:
             trained = f"{run.episodes:,} of {run.settings.episodes:,} episodes"
+        if self.mode.player == "learned" and run.first_table is not None and not run.steps:
+            return "This player takes the best action in the given table."
         return {
             "learned": f"The learned player takes the best action that it found in {trained}.",
             "optimal": "The optimal player was worked out from the rules, with no learning.",

@@ -1,0 +1,1 @@
+"""Looking into learning: why a table does badly, and whether a loop is right."""

@@ -1,0 +1,38 @@
+"""A table to diagnose, with whatever is known of how it was learned."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from lakegame.learning.arrays import Curve, Memory
+from lakegame.learning.run import Run
+from lakegame.learning.settings import Settings, with_options
+from lakegame.worlds.model import Floats
+from lakegame.worlds.world import World
+
+
+@dataclass(frozen=True)
+class Case:
+    world: World
+    q: Floats
+    settings: Settings = Settings()  # noqa: RUF009
+    known: frozenset[str] = frozenset()
+    """The settings that are facts; the rest are placeholders, and no finding may rest on them."""
+    memory: Memory | None = None
+    curve: Curve | None = None
+
+    @classmethod
+    def of_run(cls, run: Run) -> Self:
+        if run.first_table is not None and not run.steps:
+            return cls(run.world, run.q)
+        known = frozenset(vars(run.settings))
+        return cls(run.world, run.q, run.settings, known, run.memory.copy(), run.curve.copy())
+
+    def knowing(self, options: Any) -> Self:
+        given = {name for name, value in options.items() if value is not None}
+        return replace(
+            self, settings=with_options(self.settings, options), known=self.known | given
+        )
+
+    @property
+    def in_progress(self) -> bool:
+        return self.memory is not None and self.memory.episodes < self.settings.episodes

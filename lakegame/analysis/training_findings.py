@@ -1,0 +1,113 @@
+"""What went wrong in training. These need a run, or settings that the user gave."""
+
+import math
+
+import numpy as np
+
+from lakegame.analysis.exam import Exam, Finding, as_flags
+from lakegame.exact.scoring import score_policy, score_random
+from lakegame.figures import counted, headline, percent, roughly
+
+SURPRISING_WAIT = 10  # So many times the expected wait is no longer bad luck.
+ENOUGH_LUCKY_WINS = 10
+CALM_ALPHA = 0.05
+EXPLORING = ("epsilon", "decay_over", "initial_q", "ties", "alpha")
+
+
+def _wait(exam: Exam, epsilon: float, ties: str) -> float:
+    """The episodes to a first win, on average, while every row of the table is one big tie."""
+    actions = exam.world.actions
+    weights = np.full(actions, 1 / actions)
+    if ties == "first":
+        weights = epsilon * weights + (1 - epsilon) * np.eye(actions)[0]
+    chance = score_random(exam.world, exam.world.horizon, weights).win_rate
+    return 1 / chance if chance > 1e-15 else math.inf
+
+
+def _once_in(wait: float) -> str:
+    return f"once in about {roughly(wait)} episodes" if wait < 1e12 else "practically never"
+
+
+def no_reward(exam: Exam) -> Finding | None:
+    case, settings, memory = exam.case, exam.settings, exam.case.memory
+    flat = bool((exam.q == settings.initial_q).all()) and not settings.initial_q
+    if memory.clock["first_reward_step"][0] if memory else not flat:
+        return None
+    # Only where nothing else moves the values can the wait be worked out.
+    model = exam.world.model
+    predictable = flat and not model.reward[~exam.world.wins].any()
+    lucky = _wait(exam, 1, "random")
+    ties = settings.ties if exam.knows("ties") else "first"
+    epsilon = sum(settings.epsilon) / 2 if case.in_progress else settings.epsilon.end
+    wait = _wait(exam, epsilon, ties)
+    if memory and case.in_progress:
+        hopeful = min(wait, _wait(exam, settings.epsilon.start, ties))
+        overdue = memory.episodes > SURPRISING_WAIT * wait or hopeful > settings.episodes
+        if not (predictable and overdue):
+            return None
+
+    evidence = (
+        f"No reward in {counted(memory.episodes, 'episode')}" if memory else "Every value is 0"
+    )
+    evidence = "It is unlikely to see a reward" if memory and not memory.steps else evidence
+    if predictable and ties == "first" and exam.knows("epsilon") and wait > 3 * lucky:
+        first = exam.world.layout.actions[0].name
+        guess = "" if exam.knows("ties") else "If ties go to argmax, as in most tutorials: "
+        evidence += (
+            f". {guess}At ε {epsilon:.2g} it mostly goes {first}, and wins {_once_in(wait)}; "
+            f"with random ties, {_once_in(lucky).removesuffix(' episodes')}."
+        )
+        remedy = {"ties": "random"} | exam.default_options(
+            *EXPLORING * bool(exam.defaults.initial_q)
+        )
+        cause = "No reward yet, because ties always go to the first action"
+        return Finding("ties", cause, evidence, f"Break ties at random: {as_flags(remedy)}", remedy)
+    remedy = exam.default_options(*EXPLORING)
+    how = "Start with high values" if exam.defaults.initial_q else "Explore more"
+    evidence += f". Random play wins {_once_in(lucky)}."
+    return Finding(
+        "no-reward", "No reward has been seen yet", evidence, f"{how}: {as_flags(remedy)}", remedy
+    )
+
+
+def hasty_epsilon(exam: Exam) -> Finding | None:
+    settings, lucky = exam.settings, exam.standards.random.win_rate
+    epsilon = settings.epsilon
+    if not exam.knows("epsilon") or settings.initial_q > 0:
+        return None
+    if epsilon.start > epsilon.end and exam.knows("episodes"):
+        falling = settings.decay_over * settings.episodes
+        if falling * lucky * sum(epsilon) / 2 >= ENOUGH_LUCKY_WINS or exam.defaults.initial_q:
+            return None
+        cause = "ε fell too soon"
+        evidence = (
+            f"It was down to {epsilon.end:g} after {counted(round(falling), 'episode')}, and "
+            f"random play wins only {_once_in(1 / max(lucky, 1e-15))}."
+        )
+    elif max(epsilon) < 0.05:
+        cause = "ε is too low to explore"
+        evidence = f"Only {percent(max(epsilon))} of its actions were random. {exam.standing}"
+    else:
+        return None
+    remedy = exam.default_options("epsilon", "decay_over", "initial_q")
+    return Finding("epsilon", cause, evidence, f"Explore for longer: {as_flags(remedy)}", remedy)
+
+
+def jumpy_alpha(exam: Exam) -> Finding | None:
+    world, alpha, curve = exam.world, exam.settings.alpha.end, exam.case.curve
+    if not (exam.knows("alpha") and world.rules.slippery and alpha > CALM_ALPHA):
+        return None
+    evidence = f"At α {alpha:g}, one slip overwrites {percent(alpha)} of a value. "
+    late = list(curve.policies[len(curve.policies) * 3 // 4 :]) if curve else []
+    if len(late) > 3:
+        scores = [
+            score_policy(world, each, world.horizon).headline(world)
+            for each in late[:: len(late) // 4]
+        ]
+        low, high = (headline(world.layout.measure, end(scores)) for end in (min, max))
+        evidence += f"Late in training its score still swung from {low} to {high}."
+    else:
+        evidence += exam.standing
+    remedy = exam.default_options("alpha")
+    cause = "α is too high for a slippery world"
+    return Finding("alpha", cause, evidence, f"Let α fall: {as_flags(remedy)}", remedy)

@@ -1,0 +1,1 @@
+"""Q-tables in the forms that people have them."""

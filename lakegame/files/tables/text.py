@@ -1,0 +1,147 @@
+"""A table as text: what numpy.savetxt, pandas, print and spreadsheets write."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from lakegame.errors import InputError
+from lakegame.files.tables.actions import meaning
+from lakegame.files.tables.found import Found, check_size
+
+WIDTHS = (4, 6)
+STATE_LABEL = re.compile(r"(?:[^\W\d]*[ _]?)(\d+)(?:[.,]0+)?")
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+    @property
+    def numeric(self) -> bool:
+        return 2 * sum(_number(cell) is not None for cell in self.cells) > len(self.cells) > 1
+
+
+def read_text(text: str, usual_rows: Collection[int]) -> Found:
+    """`usual_rows` tells a header of 0,1,2,3 from a first row that happens to hold those."""
+    if text.lstrip().startswith(("[", "array")) and "..." in text:
+        raise InputError("has ... in it: NumPy left rows out when printing. Use numpy.savetxt.")
+    lines = _split(text)
+    first = next(
+        (i for i, line in enumerate(lines) if line.numeric and not _starts_a_note(line)), None
+    )
+    if first is None:
+        raise InputError("holds no rows of numbers, so it is not a Q-table.")
+    header, rows = (
+        lines[first - 1] if first else None,
+        [line for line in lines[first:] if not _starts_a_note(line)],
+    )
+    if (
+        _counts_columns(rows[0])
+        and (len(rows) not in usual_rows or not rows[0].cells[0])
+        and rows[1:]
+    ):
+        header, rows = rows[0], rows[1:]
+
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    check_size((len(rows), width))
+    for row in rows:
+        if len(row.cells) != width:
+            raise InputError(
+                f"has {len(row.cells)} cells on line {row.number}, but {width} on others."
+            )
+    names = [cell.lstrip("# ") for cell in header.cells if cell != "#"] if header else []
+    names = [""] * (len(names) == width - 1) + names
+    names = [f"{n:.0f}" if (n := _number(name)) is not None and n < 10 else name for name in names]
+    headers = names if len(names) == width else None
+
+    columns, index = _columns(rows, headers)
+    q = np.array([[_cell(row, column) for column in columns] for row in rows])
+    if index is not None:
+        q = q[_order(rows, index)]
+    return Found(q, [headers[column] for column in columns] if headers else None)
+
+
+def _split(text: str) -> list[Line]:
+    # Brackets are how NumPy prints a table; a row that it wrapped is joined up again.
+    if "]" in text and text.lstrip().startswith(("[", "array")):
+        text = re.sub(r"array\(|\)|\[|,", " ", " ".join(text.split()))
+        text = text.replace("]", "\n")
+    lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)]
+    lines = [(n, line) for n, line in lines if not line.startswith(("```", "sep="))]
+    sample = lines[len(lines) // 2][1].strip() if lines else ""
+    spaced = re.fullmatch(r"[^\s,]+(,\d+)?(\s+[^\s,]+(,\d\S*)?)+", sample)
+    separator = next((each for each in ";\t|" if each in sample), " " if spaced else ",")
+    if separator == " ":
+        return [Line(number, line.split()) for number, line in lines]
+    cells = (
+        next(csv.reader([line.strip("| ")], delimiter=separator, skipinitialspace=True))
+        for _, line in lines
+    )
+    return [
+        Line(n, [cell.strip() for cell in row]) for (n, _), row in zip(lines, cells, strict=True)
+    ]
+
+
+def _starts_a_note(line: Line) -> bool:
+    return line.cells[0].startswith("#")
+
+
+def _counts_columns(line: Line) -> bool:
+    """Whether this is a header of 0,1,2,3 in any order, perhaps after an index column's name."""
+    numbers = [number for number in map(_number, line.cells) if number is not None]
+    return len(numbers) > 2 and sorted(numbers) == list(range(len(numbers)))
+
+
+def _columns(rows: list[Line], headers: list[str] | None) -> tuple[list[int], int | None]:
+    """The columns of values, and the one that holds the states' numbers."""
+    used = [
+        c
+        for c in range(len(rows[0].cells))
+        if any(row.cells[c] for row in rows) or (headers and headers[c])
+    ]
+    named = [c for c in used if headers and (meaning(headers[c]) or headers[c].isdecimal())]
+    others = (
+        [c for c in used if c not in named]
+        if len(named) in WIDTHS
+        else used[: len(used) not in WIDTHS or _labels(rows, 0) == list(range(len(rows)))]
+    )
+    index = next((c for c in others if len(set(_labels(rows, c))) > len(rows) // 2), None)
+    return named if len(named) in WIDTHS else [c for c in used if c != index], index
+
+
+def _labels(rows: list[Line], column: int) -> list[int]:
+    matches = [STATE_LABEL.fullmatch(row.cells[column]) for row in rows]
+    if all(matches):
+        return [int(match[1]) for match in matches if match]
+    numbers = [_number(row.cells[column]) for row in rows]  # numpy.savetxt writes 1.000e+00.
+    whole = [int(n) for n in numbers if n is not None and n >= 0 and n.is_integer()]
+    return whole if len(whole) == len(rows) else []
+
+
+def _order(rows: list[Line], index: int) -> list[int]:
+    states = _labels(rows, index)
+    first = 0 if min(states) == 0 else 1
+    if missing := set(range(first, first + len(rows))) - set(states):
+        twice = [state for state, count in Counter(states).items() if count > 1]
+        problem = f"two rows for state {twice[0]}" if twice else f"no row for state {min(missing)}"
+        raise InputError(f"has {problem}.")
+    return sorted(range(len(rows)), key=states.__getitem__)
+
+
+def _cell(line: Line, column: int) -> float:
+    cell = line.cells[column]
+    if (number := _number(cell)) is None:
+        what = f"{cell[:20]!r}, which is not a number," if cell else "an empty cell"
+        raise InputError(f"has {what} on line {line.number}, in column {column + 1}.")
+    return number
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
