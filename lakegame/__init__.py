@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from lakegame.analysis.checking import WrongUpdate as WrongUpdate
     from lakegame.analysis.checking import check as check
+    from lakegame.analysis.comparing import compare as compare
     from lakegame.catalog import make_world as make_world
     from lakegame.errors import InputError as InputError
     from lakegame.files.runs import load as load
@@ -25,6 +26,7 @@ _HOMES = {
     "WrongUpdate": "analysis.checking",
     "check": "analysis.checking",
     "show": "tui.show",
+    "compare": "analysis.comparing",
     "load": "files.runs",
     "make_world": "catalog",
     "save": "files.runs",

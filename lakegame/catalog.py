@@ -36,13 +36,14 @@ NAMED = {
     "lake": Named(lake_rules(SMALL_MAP), "Frozen Lake, 4×4", "frozenlake(-v[01])?"),
     "lake8": Named(lake_rules(LARGE_MAP), "Frozen Lake, 8×8", "frozenlake8x8(-v[01])?"),
     "taxi": Named(Rules("taxi", 200), "Fetch a passenger", "taxi-v[1-4]"),
+    "cliff": Named(Rules("cliff", 0), "Walk along a cliff", "cliffwalking(slippery)?(-v[01])?"),
     "lake-tutorial": Named(
         Rules("lake", 100, tiles=SMALL_MAP, rewards=(1.0, -1.0, 0.0), edge_reward=-1.0),
         "Firm ice, with penalties",
     ),
     "taxi-tutorial": Named(Rules("taxi", 0), "Taxi with no step limit"),
 }
-SHAPES = {"lake": (16, 4), "lake8": (64, 4), "taxi": (500, 6)}
+SHAPES = {"lake": (16, 4), "cliff": (48, 4), "lake8": (64, 4), "taxi": (500, 6)}
 
 
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
@@ -71,7 +72,7 @@ def look_up(given: str) -> tuple[str, Rules]:
     word = given.strip().lower()
     for name, named in NAMED.items():
         if word == name or (word and re.fullmatch(named.gymnasium_id, word)):
-            return name, named.rules
+            return name, with_options(named.rules, {"slippery": "slippery" in word or None})
     if match := re.fullmatch(r"random:([^:]+)(?::([^:]+))?", word):
         size = whole_number("A random lake's size", match[1], 2, LONGEST_SIDE)
         seed = whole_number("A random lake's seed", match[2] or 0, 0, MOST_SEED)
@@ -106,6 +107,8 @@ def gymnasium_world(about: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         name = "lake8" if "8x8" in env_id + str(about.get("map_name")) else name
         said = about.get("slippery", about.get("is_slippery", "no_slippery" not in env_id))
         options["slippery"] = bool(said)
+    elif "slippery" in env_id:
+        options["slippery"] = True
     return name, options
 
 

@@ -14,7 +14,7 @@ def fitted(value: float, width: int, most_decimals: int = 3) -> str:
         if len(text) <= width:
             return text
     text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
-    return text if len(text) <= width else "-" * (value < 0) + "big"[: width - (value < 0)]
+    return text if len(text) <= width else "big" if value > 0 else "low" if width < 4 else "-big"
 
 
 def figure(value: float) -> str:

@@ -30,9 +30,16 @@ class Game:
         for key in keys.split():
             self.session.catch_up()
             self.session.press(key)
+            self.session.desk.prepare()
+            self.session.catch_up()
             while self.session.visit.hurrying:
                 self.session.tick(0.02)
         return self
+
+    def choose(self, entry):
+        """Open something from the menu."""
+        names = [each.name for each in self.press("m").mode.entries]
+        return self.press("down " * names.index(entry) + "enter")
 
     def wait(self, seconds):
         for _ in range(round(seconds * 20)):

@@ -12,7 +12,12 @@ from lakegame.figures import headline
 Check = Callable[[Exam], Finding | None]
 
 # Each of these explains everything, so that what would follow it is only its symptoms.
-DECISIVE: tuple[Check, ...] = (table.other_action_order, table.other_ice, training.no_reward)
+DECISIVE: tuple[Check, ...] = (
+    table.other_action_order,
+    table.other_ice,
+    training.no_reward,
+    training.cautious_learner,
+)
 CAUSES: tuple[Check, ...] = (
     world.short_sight,
     table.action_never_tried,

@@ -28,7 +28,7 @@ class Finding:
 
     @property
     def alarm(self) -> bool:
-        return self.kind != "healthy"
+        return self.kind not in ("healthy", "cautious")
 
 
 class Exam:
@@ -57,7 +57,7 @@ class Exam:
 
     @cached_property
     def defaults(self) -> Settings:
-        return general_defaults(self.world, self.standards.random.win_rate)
+        return general_defaults(self.world, self.standards.random.win_rate, self.settings.algorithm)
 
     def default_options(self, *names: str) -> dict[str, Any]:
         """These settings as the defaults have them, and no fewer episodes than those need."""

@@ -60,7 +60,7 @@ class Standards:
     @cached_property
     def other_ice(self) -> "Standards | None":
         """The same lake, firm if this one is slippery and slippery if it is firm."""
-        if self.world.edited or "slippery" not in self.world.layout.options:
+        if self.world.edited or self.world.rules.kind != "lake":
             return None
         return Standards(make_world(self.world, slippery=not self.world.rules.slippery))
 

@@ -158,15 +158,10 @@ def states_never_tried(exam: Exam) -> Finding | None:
 
 
 def greedy_loop(exam: Exam) -> Finding | None:
-    world, chain = exam.world, Chain.following(exam.world, exam.policy)
-    visits = chain.visits(world.model.starts, world.horizon)
-    loop = chain.reach(int(visits.argmax()))
-    ends = (
-        visits @ world.model.expected(world.model.terminated)[np.arange(world.states), exam.policy]
-    )
-    if chain.can_end[list(loop)].any() or ends > 0.999:
+    trap = Chain.following(exam.world, exam.policy).usual_trap(exam.world)
+    if trap is None:
         return None
-    states = sorted(loop)
+    states, unfinished = trap
     where = f"it stays in state {states[0]}"
     if states[1:]:
         where = (
@@ -174,10 +169,10 @@ def greedy_loop(exam: Exam) -> Finding | None:
         )
     remedy = exam.default_options(*EVERYTHING)
     fix = f"Train for longer, with more exploring: {as_flags(remedy)}"
-    if exam.knows("gamma") and exam.settings.gamma == 1:
+    if exam.knows("gamma") and exam.settings.gamma == 1 and exam.defaults.gamma < 1:
         remedy = {"gamma": USUAL_GAMMA}
         fix = f"At γ 1 pacing costs nothing. Make it cost: {as_flags(remedy)}"
-    evidence = f"{percent(1 - float(ends))} of its games never finish; most often {where}."
+    evidence = f"{percent(unfinished)} of its games never finish; most often {where}."
     return Finding(
         "loop", "The greedy policy goes round in a loop", evidence, fix, remedy, tuple(states)
     )

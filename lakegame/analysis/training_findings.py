@@ -5,8 +5,10 @@ import math
 import numpy as np
 
 from lakegame.analysis.exam import Exam, Finding, as_flags
+from lakegame.analysis.standards import is_near
 from lakegame.exact.scoring import score_policy, score_random
 from lakegame.figures import counted, headline, percent, roughly
+from lakegame.learning.settings import ALGORITHMS, ON_POLICY
 
 SURPRISING_WAIT = 10  # So many times the expected wait is no longer bad luck.
 ENOUGH_LUCKY_WINS = 10
@@ -111,3 +113,16 @@ def jumpy_alpha(exam: Exam) -> Finding | None:
     remedy = exam.default_options("alpha")
     cause = "α is too high for a slippery world"
     return Finding("alpha", cause, evidence, f"Let α fall: {as_flags(remedy)}", remedy)
+
+
+def cautious_learner(exam: Exam) -> Finding | None:
+    settings = exam.settings
+    wins = is_near(exam.score.win_rate, exam.standards.optimal.win_rate)
+    if not (settings.algorithm in ON_POLICY and settings.epsilon.end and wins):
+        return None
+    evidence = (
+        f"{exam.standing} It learns what its own play earns, with ε {settings.epsilon.end:g} of "
+        "that at random, so it keeps away from where one random move costs dearly."
+    )
+    cause = f"{ALGORITHMS[settings.algorithm]} plays safe, as it should"
+    return Finding("cautious", cause, evidence, "Nothing is broken. Q-learning finds the bold way.")

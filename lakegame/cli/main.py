@@ -19,6 +19,7 @@ MODULES = {
     "score": "score",
     "inspect": "inspect",
     "doctor": "doctor",
+    "compare": "compare",
 }
 
 

@@ -12,7 +12,7 @@ from lakegame.worlds.options import WorldOptions
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORLDS = """\b
-WORLD is lake (the default), lake8, taxi, lake-tutorial, taxi-tutorial,
+WORLD is lake (the default), lake8, taxi, cliff, lake-tutorial, taxi-tutorial,
 random:SIZE[:SEED], a Gymnasium id such as Taxi-v3, or a map file."""
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -32,15 +32,19 @@ _LEARNING = (
     ("--decay-over", "SHARE", "The share of the episodes that epsilon takes to reach END."),
     ("--initial-q", "Q", "What every value starts at."),
     ("--ties", "random|first", "Which of equally good actions to take; argmax takes the first."),
-    ("--algorithm", "NAME", "The learner: q-learning."),
+    ("--algorithm", "NAME", "q-learning, sarsa, expected-sarsa or double-q."),
     ("--seed", "N", "The same seed gives the same run."),
 )
 
 
-def _adding(options: tuple[tuple[str, str | None, str], ...]) -> Callable[[Function], Function]:
+def _adding(
+    options: tuple[tuple[str, str | None, str], ...], multiple: bool = False
+) -> Callable[[Function], Function]:
     def add(function: Function) -> Function:
         for flag, metavar, about in reversed(options):
-            function = click.option(flag, metavar=metavar, default=None, help=about)(function)
+            function = click.option(
+                flag, metavar=metavar, default=None, multiple=multiple, help=about
+            )(function)
         return function
 
     return add
@@ -49,6 +53,10 @@ def _adding(options: tuple[tuple[str, str | None, str], ...]) -> Callable[[Funct
 world_argument = click.argument("world_name", metavar="[WORLD]", default="lake")
 world_options = _adding(_WORLD)
 learning_options = _adding(_LEARNING)
+repeatable_learning_options = _adding(_LEARNING, multiple=True)
+plot_option = click.option(
+    "--plot", type=FILE, metavar="FILE", help="Draw the curves: .png, .pdf or .svg."
+)
 gamma_option = click.option("--gamma", metavar="G", help="The discount that optimal play is for.")
 table_world_option = click.option(
     "--world",

@@ -2,12 +2,15 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
 import click
 from rich.console import Console
+from rich.progress import Progress
 from rich.segment import Segment, Segments
 
 from lakegame.analysis.exam import Finding
@@ -21,6 +24,8 @@ from lakegame.paint.look import PRINTED
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, length, muted, strong, tint, wrap
 from lakegame.worlds.world import World
+
+PATIENCE = 0.5
 
 
 def yardsticks(world: World, gamma: float) -> dict[str, Any]:
@@ -50,12 +55,32 @@ def print_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(finite(result), allow_nan=False))
 
 
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Appears only in a terminal, and only if the work lasts."""
+    console, began = Console(stderr=True), time.perf_counter()
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task(label, total=total)
+
+    def report(done: int) -> None:
+        bar.update(task, completed=done)
+        if time.perf_counter() - began > PATIENCE:
+            bar.start()
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
 class Page:
     """Standard output, in colour where that is a terminal."""
 
     def __init__(self) -> None:
         self._console = Console()
         self.width = min(max(self._console.width, 60), 100)
+        self.raised = self._console.color_system is not None and not self._console.no_color
 
     def show(self, canvas: Canvas) -> None:
         for y in range(canvas.height):
@@ -89,10 +114,9 @@ class Page:
         self.say([strong(world.title), muted(f" ({world.name}: {world.variation})")], *notes)
 
     def board(self, scene: Scene) -> None:
-        raised = self._console.color_system is not None and not self._console.no_color
         rows = scene.world.layout.rows
         height = 17 if rows <= 8 else min(rows, 40)
-        self.show(paint_board(scene, self.width, height, raised))
+        self.show(paint_board(scene, self.width, height, self.raised))
 
     def policy(self, world: World, values: Values, flagged: Sequence[int] = ()) -> None:
         """The best actions on the board. Taxi's depend on the fare, so one is picked."""

@@ -1,32 +1,29 @@
 """`run`: train with no screen."""
 
-import time
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.progress import Progress
 
 from lakegame.analysis.case import Case
 from lakegame.analysis.diagnose import diagnose
 from lakegame.analysis.standards import standards_of
+from lakegame.analysis.trials import Summary, Trial
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
-from lakegame.cli.report import Page, print_json, yardsticks
+from lakegame.cli.report import Page, print_json, progress_bar, yardsticks
 from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
 from lakegame.figures import counted, percent
 from lakegame.files.exports import RUN_SUFFIXES, write_run
+from lakegame.files.figure import check_figure, write_figure
 from lakegame.files.writing import check_writable
 from lakegame.game.values import Values
 from lakegame.learning.curve import greedy_scores
 from lakegame.learning.run import Run
 from lakegame.paint.chart import AXIS, Marks, paint_chart
 from lakegame.paint.text import muted, strong
-
-PATIENCE = 0.5
 
 
 @click.command(epilog=shared.WORLDS)
@@ -39,17 +36,29 @@ PATIENCE = 0.5
     metavar="FILE",
     help="Write a .npy or .csv table, or a .lakegame run.",
 )
+@shared.plot_option
 @shared.json_option
-def run(world_name: str, out: Path | None, as_json: bool, **options: Any) -> None:
+def run(
+    world_name: str, out: Path | None, plot: Path | None, as_json: bool, **options: Any
+) -> None:
     """Train with no screen, and report the exact result."""
     of_world, of_learning = shared.checked(options)
     if out:
         check_writable(out, RUN_SUFFIXES)
+    if plot:
+        check_figure(plot)
     world = make_world(world_name, **of_world)
     trained = Run(world, **of_learning)
-    _finish(trained)
+    with progress_bar("Training", trained.settings.episodes) as report:
+        trained.finish(report)
     if out:
         write_run(out, trained)
+    if plot:
+        policy = standards_of(world).solution(trained.settings.gamma).policy
+        best = score_policy(world, policy, world.horizon).headline(world)
+        write_figure(
+            plot, world, {trained.settings.algorithm: Summary.of([Trial.of(trained)], best)}, best
+        )
 
     score = score_policy(world, trained.q.argmax(axis=1))
     gamma = trained.settings.gamma
@@ -68,30 +77,11 @@ def run(world_name: str, out: Path | None, as_json: bool, **options: Any) -> Non
         page.say(f"Wrote {out}.")
 
 
-def _finish(trained: Run) -> None:
-    console, began = Console(stderr=True), time.perf_counter()
-    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("Training", total=trained.settings.episodes)
-
-    def report(episodes: int) -> None:
-        bar.update(task, completed=episodes)
-        if time.perf_counter() - began > PATIENCE:
-            bar.start()
-
-    try:
-        trained.finish(report)
-    finally:
-        if bar.live.is_started:
-            bar.stop()
-
-
 def _describe(page: Page, trained: Run) -> None:
     settings = trained.settings
     page.heading(trained.world)
-    start = f", values from {settings.initial_q:g}" if settings.initial_q else ""
     page.say(
-        f"{settings.algorithm} with α {settings.alpha}, γ {settings.gamma:g}, ε {settings.epsilon}"
-        f"{start}, ties {settings.ties}, seed {settings.seed}",
+        f"{settings.brief}, seed {settings.seed}",
         f"Trained for {counted(trained.episodes, 'episode')} ({counted(trained.steps, 'step')}), "
         f"and won {trained.wins:,} of them ({percent(trained.wins / trained.episodes)}).",
     )

@@ -45,6 +45,13 @@ class Chain(NamedTuple):
             frontier.extend(fresh)
         return seen
 
+    def usual_trap(self, world: World) -> tuple[list[int], float] | None:
+        """The loop that play is most often caught in, and the share of games that never end."""
+        visits = self.visits(world.model.starts, world.horizon)
+        unfinished = 1 - float(visits @ (1 - self.goes_on.sum(axis=1)))
+        loop = sorted(self.reach(int(visits.argmax())))
+        return None if unfinished < 0.001 or self.can_end[loop].any() else (loop, unfinished)
+
     def trapped(self, state: int) -> bool:
         """Whether play that has come here can never end."""
         return not self.can_end[list(self.reach(state))].any()

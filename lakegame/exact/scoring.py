@@ -69,3 +69,20 @@ def remembering_scorer(world: World) -> Callable[[NDArray[Any]], Score]:
         return score_policy(world, np.frombuffer(policy, np.uint8).astype(int), world.horizon)
 
     return lambda policy: score(policy.astype(np.uint8).tobytes())
+
+
+def score_policies(world: World, policies: NDArray[np.uint8]) -> Floats:
+    """A row of Score's fields for each, within the world's horizon, without holding up threads."""
+    from lakegame.exact.sweeps import total_for_each
+
+    model, totals = world.model, np.zeros((len(policies), 4))
+    room = (world.states, model.chance.shape[2])
+    total_for_each(
+        policies,
+        (model.next_state.astype(np.uint32), model.goes_on, world.step_means, model.starts),
+        world.horizon,
+        (np.zeros(room, np.uint32), np.zeros(room)),
+        np.zeros((3, world.states)),
+        totals,
+    )
+    return totals

@@ -105,7 +105,7 @@ def _best_q(world: World, reward: Floats, gamma: float, tolerance: float) -> Flo
     # At γ 1 value iteration can settle on values that no policy attains.
     if gamma == 1 or not settled:
         values = _improve_policy(world, reward, gamma, values)
-    return _look_ahead(world, reward, gamma, values)
+    return look_ahead(world, reward, gamma, values)
 
 
 def _iterate(
@@ -126,7 +126,7 @@ def _iterate(
     return values, settled
 
 
-def _look_ahead(world: World, reward: Floats, gamma: float, values: Floats) -> Floats:
+def look_ahead(world: World, reward: Floats, gamma: float, values: Floats) -> Floats:
     model = world.model
     ahead = np.where(model.goes_on > 0, values[model.next_state], 0.0)
     with np.errstate(invalid="ignore"):
@@ -143,11 +143,11 @@ def _improve_policy(world: World, reward: Floats, gamma: float, values: Floats) 
 
     # Just short of 1, every policy has a finite value, and so can be improved on.
     states, discount = np.arange(world.states), min(gamma, ALMOST_ONE)
-    policy = _look_ahead(world, reward, discount, values).argmax(axis=1)
+    policy = look_ahead(world, reward, discount, values).argmax(axis=1)
     tried = set()
     while (key := policy.tobytes()) not in tried:
         tried.add(key)
-        q = _look_ahead(world, reward, discount, worth(policy, discount))
+        q = look_ahead(world, reward, discount, worth(policy, discount))
         best = q.max(axis=1)
         better = best - q[states, policy] > 1e-12 * abs(best) + 1e-15 * abs(best).max()
         policy = np.where(better, q.argmax(axis=1), policy)

@@ -73,3 +73,34 @@ def iterate_values(
         if settled:
             return True
     return False
+
+
+@compiled
+def total_for_each(
+    policies: NDArray[np.uint8],
+    model: tuple[Indices, Floats, Floats, Floats],
+    steps: int,
+    chain: tuple[Indices, Floats],
+    spare: Floats,
+    totals: Floats,
+) -> None:
+    """For each policy, the expected sums of `step_means`. The rest is room to work in."""
+    next_state, goes_on, step_means, starts = model
+    for index in range(len(policies)):
+        same = index > 0
+        for state in range(len(starts)):
+            action = policies[index, state]
+            same = same and action == policies[index - 1, state]
+            spare[0, state] = starts[state]
+            for outcome in range(next_state.shape[2]):
+                chain[0][state, outcome] = next_state[state, action, outcome]
+                chain[1][state, outcome] = goes_on[state, action, outcome]
+        if not same:
+            for state in range(len(starts)):
+                spare[1, state] = spare[2, state] = 0.0
+            count_visits(chain[0], chain[1], steps, spare[0], spare[1], spare[2])
+        for state in range(len(starts)):
+            for kind in range(step_means.shape[2]):
+                totals[index, kind] += (
+                    spare[2, state] * step_means[state, policies[index, state], kind]
+                )

@@ -27,7 +27,7 @@ SUFFIX = RUN_SUFFIX
 VERSION = 1
 MOST_BYTES = 200_000_000
 KEPT_CHECKPOINTS, KEPT_CHECKPOINT_BYTES = 64, 16_000_000
-MEMORY_PARTS = ("q", "tries", "changed_at", "trail", "clock", "last")
+MEMORY_PARTS = ("q", "pair", "tries", "changed_at", "trail", "clock", "last")
 PROBE_STEPS = 300
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -127,7 +127,7 @@ def _memory(run: Run, arrays: Arrays, index: int) -> Memory:
     """The kernel trusts its arrays, so everything that is used as an index is checked."""
     world, q = run.world, arrays["q"][index].astype(float)
     _require(q.shape == run.memory.q.shape and np.isfinite(q).all())
-    memory = Memory.starting_from(q)
+    memory = Memory.starting_from(q, run.settings.algorithm)
     for part in MEMORY_PARTS[1:]:
         _copy_into(getattr(memory, part), arrays[part][index])
     clock, last = memory.clock[0], memory.last[0]
@@ -135,6 +135,10 @@ def _memory(run: Run, arrays: Arrays, index: int) -> Memory:
         (last["state"], last["action"], last["outcome"]), world.model.chance.shape, strict=True
     )
     _require(all(0 <= at < size for at, size in place))
+    _require(
+        max(last["next_action"], clock["promised_action"]) < world.actions and last["table"] < 2
+    )
+    _require(np.isfinite(memory.pair).all() and clock["promised_best"] < 2**world.actions)
     _require(max(clock["state"], memory.trail.max()) < world.states)
     _require(0 <= clock["episodes"] <= clock["steps"] <= MOST and last["episode_steps"] >= 0)
     return memory

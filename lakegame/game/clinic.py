@@ -84,13 +84,11 @@ class Clinic(Feature):
         desk = Desk(
             make_world(old.world, **of_world), old.run.settings.as_options() | of_learning, table
         )
-        desk.prepare()
-        if desk.world is old.world:
-            desk.run.history.ghost = old.run.curve.copy()
+        desk.ghost = old.run.curve.copy() if desk.world is old.world and old.run.episodes else None
 
         def train() -> None:
             session.switch("train")
             if table is None:
-                session.visit.train.finish()
+                session.press("f")
 
         session.open(desk, then=train)

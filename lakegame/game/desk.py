@@ -10,9 +10,10 @@ from lakegame.game.mode import Command
 from lakegame.game.talk import Talk
 from lakegame.game.truth import Truth
 from lakegame.game.values import Values
+from lakegame.learning.arrays import Curve
 from lakegame.learning.history import Intervention
 from lakegame.learning.run import Run
-from lakegame.learning.settings import LearningOptions, read_seed
+from lakegame.learning.settings import LearningOptions, Settings, read_seed, with_options
 from lakegame.learning.warming import warm_up
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -28,6 +29,8 @@ class Desk:
         self.talk = Talk()
         self.lens = Lens(world.layout, self.talk)
         self.level: Level | None = None
+        self.ghost: Curve | None = None
+        """An earlier run's curve, for the first run here to be compared with."""
         self._run: Run | None = None
         self._saved: list[Intervention] = []
         seed = self.options.get("seed")
@@ -56,12 +59,14 @@ class Desk:
 
     def prepare(self) -> None:
         """Load the engine and make the run. This takes a while, and suits a thread."""
-        warm_up()
+        warm_up(with_options(Settings(), self.options).algorithm)
         if not self.ready:
             self.start(self.options)
 
     def start(self, options: LearningOptions) -> None:
-        self._run, self._saved = Run(self.world, self.table, **options), []
+        run = Run(self.world, self.table, **options)
+        run.history.ghost, self.ghost = self.ghost, None
+        self._run, self._saved = run, []
 
     @property
     def run(self) -> Run:

@@ -36,13 +36,16 @@ class Lens:
         """These take the arrows, so they come before a mode's own."""
         if not self.inspecting:
             return
+        yield from self.selecting_commands()
+        yield Command("tab", "Select another of its values", self._next_action, "value")
+        yield Command("j", "Jump to the update that last changed that value", jump, "its update")
+        yield Command("escape", "Stop inspecting", self.leave, "done")
+
+    def selecting_commands(self) -> Iterator[Command]:
         for key in ("left", "up", "down", "right"):
             yield Command(key, f"Select the cell {key}", partial(self._move, key), "select")
         for key, part in self._layout.other_parts.items():
             yield Command(key, f"Select another {part}", partial(self._vary, part), part)
-        yield Command("tab", "Select another of its values", self._next_action, "value")
-        yield Command("j", "Jump to the update that last changed that value", jump, "its update")
-        yield Command("escape", "Stop inspecting", self.leave, "done")
 
     def commands(self, focus: Callable[[], int]) -> Iterator[Command]:
         toggle = self.leave if self.inspecting else lambda: self.select(focus())

@@ -51,6 +51,9 @@ class Mode(ABC):
         """Let time pass; say whether there is anything new to see."""
         return False
 
+    def leave(self) -> None:  # noqa: B027
+        """Stop whatever it has going on in the background."""
+
     def point(self, target: str, where: float) -> None:  # noqa: B027
         """Answer a click or a drag on something that has a position, such as a slider."""
 

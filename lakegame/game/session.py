@@ -126,9 +126,12 @@ class Session:
     # Going places
 
     def switch(self, tab: str) -> None:
-        self.tab, self.activity = tab, None
+        self.tab = tab
+        self.begin(None)
 
     def begin(self, activity: Mode | None) -> None:
+        if self.activity:
+            self.activity.leave()
         self.activity = activity
 
     def open_menu(self) -> None:
@@ -150,7 +153,8 @@ class Session:
         old = self._visit_to(desk.world)
 
         def go() -> None:
-            self.what_if, self.activity, self._early_keys = None, None, []
+            self.what_if, self._early_keys = None, []
+            self.begin(None)
             self._visit = old if old and old.desk is desk else Visit(desk)
             self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
             then()
@@ -185,7 +189,7 @@ class Session:
     def catch_up(self) -> None:
         """Bring everything in line, before a frame is painted."""
         FRAME.begin(hurried=self.mode.busy)
-        if self.desk.ready:
+        if self.desk.ready and self._early_keys:
             early, self._early_keys = self._early_keys, []
             for key in early:
                 self.press(key)

@@ -26,7 +26,7 @@ class Talk:
         """While a question is open, these are all that there is."""
         for answer in self.answers:
             yield answer._replace(do=partial(self._answer, answer.do))
-        yield Command("escape", "Never mind", partial(self._answer, lambda: None), "never mind")
+        yield Command("escape", "never mind", partial(self._answer, lambda: None), "never mind")
 
     def tick(self, seconds: float) -> None:
         self._notice_left -= seconds

@@ -1,6 +1,7 @@
 """The arrays that the learning loop reads and writes. A run has no other state."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -23,11 +24,12 @@ def record(**fields: str) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
-OUTCOME = record(reward="f8", next_state="u4", terminated="?", won="?")
+OUTCOME = record(reward="f8", next_state="u4", terminated="?", won="?", notable="?")
 CLOCK = record(
     steps="i8", episodes="i8", wins="i8", total_return="f8",
     state="u4", episode_steps="i8", episode_return="f8",
     first_reward_step="i8", first_reward_episode="i8", first_win_step="i8", first_win_episode="i8",
+    promised="?", promised_action="u1", promised_best="u1", promised_epsilon="f8",
 )  # fmt: skip
 ORDER = record(
     last_step="i8", last_episode="i8", next_point="i8", steer="i8",
@@ -35,9 +37,9 @@ ORDER = record(
 )  # fmt: skip
 POINT = record(steps="i8", episodes="i8", wins="i8", total_return="f8")
 STEP = record(
-    state="i8", action="i8", outcome="i8", roll="f8", epsilon="f8", steered="?", explored="?",
+    state="i8", action="i8", outcome="i8", roll="f8", epsilon="f8", steered="?", table="u1",
     best_actions="u1", alpha="f8", gamma="f8", old="f8", future="f8", target="f8", new="f8",
-    truncated="?", episode="i8", episode_steps="i8", episode_return="f8",
+    truncated="?", episode="i8", episode_steps="i8", episode_return="f8", next_action="u1",
 )  # fmt: skip
 PLAN = record(
     key="u8", max_steps="i8", gamma="f8", random_ties="?",
@@ -50,19 +52,27 @@ class Terrain(NamedTuple):
     """A world, in the form that is quickest to sample."""
 
     outcomes: Records
+    """Indexed by outcome, then by state × actions + action."""
     outcome_bounds: Ints
     """Outcome k happens on a roll below bound k and not below the one before."""
     starts: NDArray[np.uint32]
     start_bounds: Ints
 
-    @classmethod
-    def of(cls, world: World) -> Self:
+    @staticmethod
+    @lru_cache(4)
+    def of(world: World) -> "Terrain":
         model = world.model
         outcomes = np.zeros(model.chance.shape, OUTCOME)
         outcomes["reward"], outcomes["next_state"] = model.reward, model.next_state
         outcomes["terminated"], outcomes["won"] = model.terminated, world.wins
+        outcomes["notable"] = model.terminated | world.wins | (model.reward > 0)
         starts = np.flatnonzero(model.starts).astype(np.uint32)
-        return cls(outcomes, _bounds(model.chance), starts, _bounds(model.starts[starts]))
+        bounds, start_bounds = _bounds(model.chance), _bounds(model.starts[starts])
+        return Terrain(_by_outcome(outcomes), _by_outcome(bounds), starts, start_bounds)
+
+
+def _by_outcome(array: NDArray[Any]) -> NDArray[Any]:
+    return np.ascontiguousarray(array.reshape(-1, array.shape[2]).T)
 
 
 def _bounds(chances: Floats) -> Ints:
@@ -135,6 +145,8 @@ class Memory(NamedTuple):
     """All that changes as a run goes on. A copy of it is a checkpoint."""
 
     q: Floats
+    pair: Floats
+    """Double Q-learning's two tables, of which `q` is the mean. Empty for other learners."""
     best_value: Floats
     """Each row's maximum, kept up to date so that no step has to search for it."""
     best_actions: NDArray[np.uint8]
@@ -149,10 +161,11 @@ class Memory(NamedTuple):
     """What the latest step did."""
 
     @classmethod
-    def starting_from(cls, q: Floats) -> Self:
+    def starting_from(cls, q: Floats, algorithm: str) -> Self:
         best = q.max(axis=1)
         return cls(
             q=q.copy(),
+            pair=np.repeat(q[None], 2 * (algorithm == "double-q"), axis=0),
             best_value=best,
             best_actions=np.packbits(q == best[:, None], axis=1, bitorder="little").ravel(),
             tries=np.zeros(q.shape, np.int64),

@@ -1,7 +1,7 @@
 """Settings that learn, chosen by looking at the world."""
 
 from lakegame.exact.scoring import score_random
-from lakegame.learning.settings import LearningOptions, Schedule, Settings, with_options
+from lakegame.learning.settings import ON_POLICY, LearningOptions, Schedule, Settings, with_options
 from lakegame.worlds.world import World
 
 TUTORIALS = {
@@ -27,26 +27,47 @@ def settings_for(world: World, options: LearningOptions) -> Settings:
     """The defaults for a world, with the user's options laid over them."""
     if all(options.get(name) is not None for name in LearningOptions.__annotations__):
         return with_options(Settings(), options)
-    defaults = TUTORIALS.get(world.name) or general_defaults(world, score_random(world).win_rate)
-    return with_options(defaults, options)
+    algorithm = with_options(Settings(), options).algorithm
+    if world.name in TUTORIALS and algorithm == Settings.algorithm:
+        return with_options(TUTORIALS[world.name], options)
+    return with_options(general_defaults(world, score_random(world).win_rate, algorithm), options)
 
 
-def general_defaults(world: World, lucky: float) -> Settings:
+def general_defaults(world: World, lucky: float, algorithm: str) -> Settings:
     """For a world that random play wins with chance `lucky`."""
+    if world.model.reward.max() < 0:
+        return _where_every_step_costs(world, algorithm)
     # A table of zeros teaches best, since value visibly spreads from the goal.
     # It learns only where random play finds the goal often enough.
-    if lucky >= 0.0015:
-        episodes = 10_000 if lucky >= 0.01 else 40_000
-        # Only luck needs averaging out by a small final alpha.
-        alpha = Settings.alpha if world.rules.slippery else Schedule(0.5, 0.1)
-        return Settings(episodes=episodes, alpha=alpha)
+    if lucky < 0.0015:
+        return _optimistic(world, algorithm)
+    if algorithm != "q-learning":
+        # SARSA learns the best policy only once it stops exploring; two tables need more time.
+        return Settings(40_000, Schedule(0.3, 0.003), epsilon=Schedule(0.5, 0), decay_over=0.8)
+    # Only luck needs averaging out by a small final alpha.
+    alpha = Settings.alpha if world.rules.slippery else Schedule(0.5, 0.1)
+    return Settings(10_000 if lucky >= 0.01 else 40_000, alpha)
 
-    # Elsewhere, a table that starts too high makes the agent seek out what it has not tried.
-    optimism = max(0.0, float(world.model.reward.max()))
+
+def _optimistic(world: World, algorithm: str) -> Settings:
+    """A table that starts too high makes the agent seek out what it has not tried."""
+    optimism, end = float(world.model.reward.max()), 0 if algorithm in ON_POLICY else 0.05
     if world.rules.slippery:
         episodes = min(max(200_000, 500 * world.states), 1_000_000)
-        alpha, epsilon = Schedule(0.5, 0.001), Schedule(0.2, 0.05)
+        alpha, epsilon = Schedule(0.5, 0.001), Schedule(0.2, end)
     else:
         episodes = max(10_000, 40 * world.states)
-        alpha, epsilon = Schedule(0.5, 0.1), Schedule(0.1, 0.05)
-    return Settings(episodes=episodes, alpha=alpha, epsilon=epsilon, initial_q=optimism)
+        alpha, epsilon = Schedule(0.5, 0.1), Schedule(0.1, end)
+    return Settings(episodes, alpha, epsilon=epsilon, initial_q=optimism)
+
+
+def _where_every_step_costs(world: World, algorithm: str) -> Settings:
+    """Zeros are optimistic here, and with no discount a loop can never look as good as an end."""
+    if algorithm in ON_POLICY:
+        # Exploring must end before the falls that it brings have put the agent off the edge.
+        return Settings(20_000, Schedule(0.01, 0.01), 1.0, Schedule(0.1, 0), decay_over=0.01)
+    if algorithm == "double-q":
+        return Settings(20_000, Schedule(0.1, 0.01), 1.0, Schedule(0.5, 0.5))
+    if world.rules.slippery:
+        return Settings(20_000, Schedule(0.2, 0.003), 1.0, Schedule(0.1, 0.1))
+    return Settings(500, Schedule(0.5, 0.5), 1.0, Schedule(0.1, 0.1))  # As in the textbook.

@@ -17,14 +17,14 @@ from lakegame.learning.arrays import SIDES, TRAIL_LENGTH, Logbook, Memory, Recor
 Record = Any  # One row of a record array: its fields are listed in arrays.py.
 
 
-# The rule
+# The rules. Section numbers are from Sutton and Barto's "Reinforcement Learning".
 
 
 @inlined
-def q_learning_target(reward: float, gamma: float, best_next: float, terminated: bool) -> float:
-    """What the step says Q(s, a) should be (Sutton and Barto, equation 6.8)."""
+def td_target(reward: float, gamma: float, future: float, terminated: bool) -> float:
+    """What the step says Q(s, a) should be. Learners differ only in what `future` is."""
     # Running out of time is not the end of the world, so only termination drops the future.
-    return reward if terminated else reward + gamma * best_next
+    return reward if terminated else reward + gamma * future
 
 
 @inlined
@@ -33,12 +33,48 @@ def move_towards(value: float, target: float, alpha: float) -> float:
     return value + alpha * (target - value)
 
 
+@inlined
+def q_learning_future(memory: Memory, next_state: int) -> float:
+    """The best value there, whatever the agent will really do (6.5)."""
+    best: float = memory.best_value[next_state]
+    return best
+
+
+@inlined
+def sarsa_future(memory: Memory, next_state: int, next_action: int) -> float:
+    """The value of the action that it really takes next, even an exploring one (6.4)."""
+    value: float = memory.q[next_state, next_action]
+    return value
+
+
+@inlined
+def expected_sarsa_future(memory: Memory, next_state: int, epsilon: float, actions: int) -> float:
+    """The mean over what it might do next (6.6)."""
+    total = 0.0
+    for action in range(actions):
+        total += memory.q[next_state, uint64(action)]
+    return (1 - epsilon) * q_learning_future(memory, next_state) + epsilon * (1 / actions) * total
+
+
+@inlined
+def double_q_future(memory: Memory, next_state: int, table: int, actions: int) -> tuple[float, int]:
+    """One table picks the best action, and the other says what that is worth (6.7)."""
+    pair, pick = memory.pair, 0
+    for action in range(1, actions):
+        if pair[table, next_state, uint64(action)] > pair[table, next_state, uint64(pick)]:
+            pick = action
+    return pair[uint64(1) - table, next_state, uint64(pick)], pick
+
+
 # The loop
 
 
 @cache
-def loop_for(actions: int) -> Callable[..., bool]:
-    """The loop for worlds with so many actions; knowing that lets the compiler unroll it."""
+def loop_for(algorithm: str, actions: int) -> Callable[..., bool]:
+    """The loop for one learner and so many actions. The compiler drops the other learners."""
+    sarsa = algorithm == "sarsa"
+    expected_sarsa = algorithm == "expected-sarsa"
+    double_q = algorithm == "double-q"
 
     @compiled
     def advance(
@@ -46,86 +82,101 @@ def loop_for(actions: int) -> Callable[..., bool]:
     ) -> bool:
         """Take at least one step, go on as ordered, and say whether an awaited event came."""
         plan, clock, order, q = plans[0], memory.clock[0], orders[0], memory.q
-        gamma, key, max_steps = plan["gamma"], plan["key"], plan["max_steps"]
-        steer, last_step = order["steer"], order["last_step"]
-        step, state = clock["steps"], uint64(clock["state"])
-        episode_steps, episode_return = clock["episode_steps"], clock["episode_return"]
+        gamma, key, random_ties = plan["gamma"], plan["key"], plan["random_ties"]
+        step, state, earned = clock["steps"], uint64(clock["state"]), clock["episode_return"]
+        began = step - clock["episode_steps"]
         alpha, epsilon = schedules_at(plan, clock["episodes"])
+        look_up_at = next_look(plan, order, began)
+        steer, done, met = order["steer"], False, False
 
-        awaiting = order["until_state"] >= 0 or order["until_reward"]
-        awaiting |= order["until_value"] or order["until_policy"]
-        done = met = False
         while not done:
             step += 1
 
             # Choose: mostly the best known action, and with chance epsilon any action.
-            roll, pick = two_rolls(key, 2 * step)
-            explored = roll < epsilon * SIDES
-            best_actions = memory.best_actions[state]
+            if sarsa and clock["promised"]:  # Its last update counted on this action.
+                best_actions, used_epsilon = clock["promised_best"], clock["promised_epsilon"]
+                action = uint64(clock["promised_action"])
+            else:
+                best_actions, used_epsilon = memory.best_actions[state], epsilon
+                action = choose(best_actions, epsilon, random_ties, actions, key, step)
             if steer >= 0:
                 action = uint64(steer)
-            elif explored:
-                action = uint64(one_of(actions, pick))
-            else:
-                action = uint64(greedy_action(best_actions, pick, plan["random_ties"]))
 
             # Move: the world decides what comes of it.
-            outcome = uint64(draw_outcome(terrain, state, action, key, step))
-            result = terrain.outcomes[state, action, outcome]
+            choice = state * uint64(actions) + action
+            outcome = uint64(draw_outcome(terrain, choice, key, step))
+            result = terrain.outcomes[outcome, choice]
             next_state, reward = uint64(result["next_state"]), result["reward"]
-            terminated = result["terminated"]
 
             # Learn.
-            old, future = q[state, action], memory.best_value[next_state]
-            target = q_learning_target(reward, gamma, future, terminated)
+            old, table, next_action = q[state, action], uint64(0), 0
+            if sarsa:
+                next_best = memory.best_actions[next_state]
+                next_action = int64(choose(next_best, epsilon, random_ties, actions, key, step + 1))
+                clock["promised"], clock["promised_action"] = True, next_action
+                clock["promised_best"], clock["promised_epsilon"] = next_best, epsilon
+                future = sarsa_future(memory, next_state, uint64(next_action))
+            elif expected_sarsa:
+                future = expected_sarsa_future(memory, next_state, epsilon, actions)
+            elif double_q:
+                table = uint64(two_rolls(key, 2 * step + 1)[1] & 1)
+                old = memory.pair[table, state, action]
+                future, next_action = double_q_future(memory, next_state, table, actions)
+            else:
+                future = q_learning_future(memory, next_state)
+            target = td_target(reward, gamma, future, result["terminated"])
             new = move_towards(old, target, alpha)
+
+            leaders = memory.best_actions[state]
             if new != old:
                 q[state, action] = new
+                if double_q:  # It acts on the mean of its two tables.
+                    memory.pair[table, state, action] = new
+                    q[state, action] = (new + memory.pair[uint64(1) - table, state, action]) / 2
                 memory.changed_at[state, action] = step
-                note_best(memory, state, actions)
+                if leaders >> action & 1 or q[state, action] >= memory.best_value[state]:
+                    note_best(memory, state, actions)
 
-            # The rest is book-keeping.
+            # The rest is book-keeping, which most steps skip most of.
             memory.tries[state, action] += 1
             memory.trail[uint64(step) % uint64(TRAIL_LENGTH)] = state
-            episode_steps += 1
-            episode_return += reward
-            ended = terminated or episode_steps == max_steps
-            rewarded = reward > 0 or result["won"]
-            if rewarded:
-                note_firsts(clock, step, result["won"])
-            if awaiting:
+            earned += reward
+            if result["notable"] or step >= look_up_at:
+                ended = result["terminated"] or step - began == plan["max_steps"]
+                rewarded = reward > 0 or result["won"]
+                if rewarded:
+                    note_firsts(clock, step, result["won"])
                 met = (
                     (order["until_reward"] and rewarded)
                     or (order["until_value"] and new != old)
-                    or (order["until_policy"] and memory.best_actions[state] != best_actions)
+                    or (order["until_policy"] and memory.best_actions[state] != leaders)
                     or order["until_state"] == int64(next_state)
                 )
-            done = met or step >= last_step
-            done |= ended and clock["episodes"] + 1 >= order["last_episode"]
-            if done:
-                last = memory.last[0]
-                last["state"], last["action"], last["outcome"] = state, action, outcome
-                last["roll"], last["epsilon"] = roll / SIDES, epsilon
-                last["steered"], last["explored"] = steer >= 0, explored and steer < 0
-                last["best_actions"], last["alpha"], last["gamma"] = best_actions, alpha, gamma
-                last["old"], last["future"], last["target"], last["new"] = old, future, target, new
-                last["truncated"], last["episode"] = ended and not terminated, clock["episodes"] + 1
-                last["episode_steps"], last["episode_return"] = episode_steps, episode_return
-
+                done = met or step >= order["last_step"]
+                done |= ended and clock["episodes"] + 1 >= order["last_episode"]
+                if done:
+                    last = memory.last[0]
+                    last["state"], last["action"], last["outcome"] = state, action, outcome
+                    last["roll"], last["epsilon"] = (
+                        two_rolls(key, 2 * step)[0] / SIDES,
+                        used_epsilon,
+                    )
+                    last["steered"], last["best_actions"] = steer >= 0, best_actions
+                    last["alpha"], last["gamma"], last["table"] = alpha, gamma, table
+                    last["old"], last["future"], last["next_action"] = old, future, next_action
+                    last["target"], last["new"] = target, new
+                    last["truncated"] = ended and not result["terminated"]
+                    last["episode"] = clock["episodes"] + 1
+                    last["episode_steps"], last["episode_return"] = step - began, earned
+                if ended:
+                    end_episode(logbook, memory, order, step, result["won"], earned)
+                    next_state, began, earned = uint64(draw_start(terrain, key, step)), step, 0.0
+                    alpha, epsilon = schedules_at(plan, clock["episodes"])
+                    look_up_at = next_look(plan, order, began)
             state = next_state
-            if ended:
-                clock["episodes"] += 1
-                clock["wins"] += result["won"]
-                clock["total_return"] += episode_return
-                if clock["episodes"] == order["next_point"]:
-                    add_point(logbook, memory, step)
-                    order["next_point"] += logbook.stride
-                state = uint64(draw_start(terrain, key, step))
-                episode_steps, episode_return = 0, 0.0
-                alpha, epsilon = schedules_at(plan, clock["episodes"])
 
         clock["steps"], clock["state"] = step, state
-        clock["episode_steps"], clock["episode_return"] = episode_steps, episode_return
+        clock["episode_steps"], clock["episode_return"] = step - began, earned
         return met
 
     return advance
@@ -154,18 +205,33 @@ def schedules_at(plan: Record, episode: int) -> tuple[float, float]:
     return alpha, epsilon
 
 
-# Sets of actions are the bits of a byte. These tables give each set's size and members.
-_MEMBERS = [[action for action in range(8) if bits >> action & 1] for bits in range(256)]
-SET_SIZE = np.array([len(members) for members in _MEMBERS], np.uint8)
-SET_MEMBERS = np.array([members + [0] * (8 - len(members)) for members in _MEMBERS], np.uint8)
+# A set of actions is the bits of a byte. This table gives a set's member for each of 60 equally
+# likely picks, a number that any set of up to six shares out evenly.
+PICKS = 60
+_MEMBERS = [[action for action in range(6) if bits >> action & 1] or [0] for bits in range(256)]
+MEMBER = np.array([[each[n % len(each)] for n in range(64)] for each in _MEMBERS], np.uint8)
 
 
 @inlined
-def greedy_action(best_actions: int, pick: int, random_ties: bool) -> np.uint8:
-    tied = best_actions & (best_actions - 1)
-    which = one_of(SET_SIZE[best_actions], pick) if tied and random_ties else 0
-    action: np.uint8 = SET_MEMBERS[best_actions, uint64(which)]
+def choose(
+    best_actions: int, epsilon: float, random_ties: bool, actions: int, key: int, step: int
+) -> int:
+    """Epsilon-greedy, with a step's dice."""
+    roll, pick = two_rolls(key, 2 * step)
+    if roll < int64(np.ceil(epsilon * SIDES)):
+        action: int = uint64(one_of(actions, pick))
+    else:
+        action = uint64(MEMBER[best_actions, uint64(one_of(PICKS * random_ties, pick))])
     return action
+
+
+@inlined
+def next_look(plan: Record, order: Record, began: int) -> int:
+    """The next step that needs the loop's book-keeping, unless a notable outcome comes first."""
+    if order["until_state"] >= 0 or order["until_value"] or order["until_policy"]:
+        return 0
+    time_out: int = began + plan["max_steps"] if plan["max_steps"] else order["last_step"]
+    return min(time_out, int64(order["last_step"]))
 
 
 @inlined
@@ -175,7 +241,7 @@ def note_best(memory: Memory, state: int, actions: int) -> None:
         value = memory.q[state, uint64(action)]
         best = value if value > best else best
     for action in range(actions):
-        best_actions |= (memory.q[state, uint64(action)] == best) << action
+        best_actions |= (memory.q[state, uint64(action)] >= best) << action
     memory.best_value[state], memory.best_actions[state] = best, best_actions
 
 
@@ -188,14 +254,22 @@ def note_firsts(clock: Record, step: int, won: bool) -> None:
 
 
 @inlined
-def add_point(logbook: Logbook, memory: Memory, step: int) -> None:
+def end_episode(
+    logbook: Logbook, memory: Memory, order: Record, step: int, won: bool, earned: float
+) -> None:
     clock = memory.clock[0]
-    index = clock["episodes"] // logbook.stride
-    point = logbook.points[index]
-    point["steps"], point["episodes"] = step, clock["episodes"]
-    point["wins"], point["total_return"] = clock["wins"], clock["total_return"]
-    for state in range(len(memory.best_actions)):
-        logbook.policies[index, state] = SET_MEMBERS[memory.best_actions[state], 0]
+    clock["episodes"] += 1
+    clock["wins"] += won
+    clock["total_return"] += earned
+    clock["promised"] = False
+    if clock["episodes"] == order["next_point"]:
+        order["next_point"] += logbook.stride
+        index = clock["episodes"] // logbook.stride
+        point = logbook.points[index]
+        point["steps"], point["episodes"] = step, clock["episodes"]
+        point["wins"], point["total_return"] = clock["wins"], clock["total_return"]
+        for state in range(len(memory.best_actions)):
+            logbook.policies[index, state] = MEMBER[memory.best_actions[state], 0]
 
 
 # The dice
@@ -220,12 +294,14 @@ def one_of(count: int, roll: int) -> int:
 
 
 @inlined
-def draw_outcome(terrain: Terrain, state: int, action: int, key: int, step: int) -> int:
-    outcome, outcomes = 0, terrain.outcomes.shape[2]
-    if outcomes > 1:
+def draw_outcome(terrain: Terrain, choice: int, key: int, step: int) -> int:
+    bounds, outcome = terrain.outcome_bounds, 0
+    if len(bounds) > 1:
         roll = two_rolls(key, 2 * step + 1)[0]
-        for k in range(outcomes - 1):
-            outcome += roll >= terrain.outcome_bounds[state, action, uint64(k)]
+        outcome = int64(roll >= bounds[0, choice]) + int64(roll >= bounds[1, choice])
+        if len(bounds) > 3:  # Only a table that someone has edited has so many outcomes.
+            while roll >= bounds[outcome, choice]:
+                outcome += 1
     return outcome
 
 

@@ -50,8 +50,8 @@ class Run:
 
         self._terrain = Terrain.of(self.world)
         self._plan = plan_of(self.world, self.settings)
-        self._loop = kernel.loop_for(self.world.actions)
-        self.memory = Memory.starting_from(q)
+        self._loop = kernel.loop_for(self.settings.algorithm, self.world.actions)
+        self.memory = Memory.starting_from(q, self.settings.algorithm)
         kernel.begin(self._terrain, self._plan, self.memory)
         logbook = Logbook.starting_from(q, self.settings.episodes)
         self.history = History(Checkpoints([self.memory.copy()]), logbook)

@@ -9,7 +9,13 @@ from lakegame.errors import InputError, choice, number, whole_number
 from lakegame.exact.solving import USUAL_GAMMA
 from lakegame.worlds.options import WorldOptions
 
-ALGORITHMS = ("q-learning",)
+ALGORITHMS = {
+    "q-learning": "Q-learning",
+    "sarsa": "SARSA",
+    "expected-sarsa": "Expected SARSA",
+    "double-q": "Double Q",
+}
+ON_POLICY = ("sarsa", "expected-sarsa")
 TIES = ("random", "first")
 MOST_EPISODES = 10**12
 
@@ -49,6 +55,12 @@ class Settings:
     algorithm: str = "q-learning"
     seed: int = 0
 
+    @property
+    def brief(self) -> str:
+        start = f", values from {self.initial_q:g}" * bool(self.initial_q)
+        rates = f"α {self.alpha}, γ {self.gamma:g}, ε {self.epsilon}"
+        return f"{ALGORITHMS[self.algorithm]} with {rates}{start}, ties {self.ties}"
+
     def as_options(self) -> Any:
         return dict(vars(self))
 
@@ -80,13 +92,13 @@ def split_options(options: Options) -> tuple[WorldOptions, LearningOptions]:
 
 def with_options(settings: Settings, options: LearningOptions) -> Settings:
     """Check the options, and apply them."""
+    checked: dict[str, Any] = {}
     for name, value in options.items():
         if name not in _READERS:
             raise InputError(f"There is no option {name}. Learning takes: {', '.join(_READERS)}.")
         if value is not None:
-            checked = _READERS[name](name.replace("_", "-"), value)
-            settings = replace(settings, **{name: checked})  # type: ignore[arg-type]
-    return settings
+            checked[name] = _READERS[name](name.replace("_", "-"), value)
+    return replace(settings, **checked)
 
 
 def read_gamma(value: object) -> float:

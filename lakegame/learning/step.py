@@ -1,5 +1,6 @@
 """One step of learning, as the loop recorded it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,7 +14,6 @@ class Step:
     roll: float
     """A number from 0 to 1; below epsilon, the agent explores."""
     epsilon: float
-    explored: bool
     steered: bool
     best_actions: tuple[int, ...]
     """The best known actions at the time of choosing."""
@@ -22,6 +22,10 @@ class Step:
     old: float
     future: float
     """What the next state was thought to be worth."""
+    next_action: int
+    """For SARSA, the action that it will take; for Double Q, the one that `table` picked."""
+    table: int
+    """Which of Double Q's two tables `old` and `new` are from."""
     target: float
     new: float
     truncated: bool
@@ -41,3 +45,13 @@ class Step:
     @property
     def ended(self) -> bool:
         return self.move.terminated or self.truncated
+
+    @property
+    def explored(self) -> bool:
+        return self.roll < self.epsilon and not self.steered
+
+
+def chances(best_actions: Sequence[int], epsilon: float, ties: str, actions: int) -> list[float]:
+    """Each action's chance of being chosen."""
+    greedy = best_actions if ties == "random" else best_actions[:1]
+    return [epsilon / actions + (1 - epsilon) * (a in greedy) / len(greedy) for a in range(actions)]

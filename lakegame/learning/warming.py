@@ -9,6 +9,7 @@ from functools import cache
 from lakegame.catalog import make_world
 from lakegame.exact.solving import solve
 from lakegame.learning.run import Run
+from lakegame.learning.settings import Settings
 
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -17,25 +18,26 @@ class _NotCached(Exception):
     pass
 
 
-def exercise() -> None:
-    """Use every kernel once."""
+def exercise(algorithm: str) -> None:
+    """Use every kernel that this learner needs, once."""
     for name in ("lake", "taxi"):
-        run = Run(make_world(name, max_steps=0))
+        run = Run(make_world(name, max_steps=0), algorithm=algorithm)
         run.advance()
         _ = run.rates, solve(run.world).score, solve(make_world(name)).score
 
 
-def warm_up() -> None:
+def warm_up(*algorithms: str) -> None:
     """Load the kernels. If they must be compiled, a child process does that.
 
     Compiling holds Python's lock for long stretches, which would make a screen stutter.
     """
     with _ONE_AT_A_TIME:
-        _load()
+        for algorithm in algorithms or [Settings.algorithm]:
+            _load(algorithm)
 
 
 @cache
-def _load() -> None:
+def _load(algorithm: str) -> None:
     from numba.core import event
 
     class Objector(event.Listener):  # type: ignore[misc]
@@ -49,15 +51,15 @@ def _load() -> None:
     me = threading.current_thread()
     try:
         with event.install_listener("numba:compile", Objector()):
-            exercise()
+            exercise(algorithm)
     except _NotCached:
         quiet = subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__]
+        command = [sys.executable, "-P", "-m", __name__, algorithm]
         child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
         atexit.register(child.kill)
         child.wait()
-        exercise()
+        exercise(algorithm)
 
 
 if __name__ == "__main__":
-    exercise()
+    exercise(sys.argv[1])

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from lakegame.paint.canvas import Canvas, Zone
+from lakegame.paint.cliff import CliffPainter
 from lakegame.paint.lake import LakePainter
 from lakegame.paint.look import Ink
 from lakegame.paint.scene import Scene, Tile
@@ -13,7 +14,11 @@ from lakegame.paint.taxi import TaxiPainter
 from lakegame.paint.tiles import Painter
 from lakegame.worlds.layout import Cell, Layout
 
-PAINTERS: dict[str, Painter] = {"lake": LakePainter(), "taxi": TaxiPainter()}
+PAINTERS: dict[str, Painter] = {
+    "lake": LakePainter(),
+    "taxi": TaxiPainter(),
+    "cliff": CliffPainter(),
+}
 TALLEST_CELL = 9
 HEAVY, ROUND, DOUBLE = "┏━┓┃┗┛", "╭─╮│╰╯", "╔═╗║╚╝"
 FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}

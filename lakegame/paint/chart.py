@@ -29,7 +29,11 @@ class Marks(NamedTuple):
         return self._replace(highest=max(points, default=-math.inf))
 
     def label(self, value: float) -> str:
-        return percent(value) if self.measure == "win_rate" else fitted(value, 4)
+        return (
+            percent(value)
+            if self.measure == "win_rate"
+            else fitted(value, 5, 2 if abs(value) < 10 else 0)
+        )
 
     def rise(self, value: float, rows: int) -> float:
         """Rows above the chart's floor. Its ends run through the middle of the outer rows."""

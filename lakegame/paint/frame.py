@@ -8,8 +8,10 @@ from lakegame.game.arcade.editor import Editor
 from lakegame.game.arcade.race import Race
 from lakegame.game.arcade.review import Review
 from lakegame.game.clinic import CheckUp
+from lakegame.game.comparing import Comparing
 from lakegame.game.menu import Menu
 from lakegame.game.mode import Command, Mode
+from lakegame.game.planning import Planning
 from lakegame.game.playing import Playing
 from lakegame.game.session import Session
 from lakegame.game.talk import Talk
@@ -21,8 +23,10 @@ from lakegame.paint.chrome import KEY_SIGNS, paint_footer, paint_header
 from lakegame.paint.text import Line, Span, key, length, muted, strong, tint
 from lakegame.paint.views.blind import BlindView
 from lakegame.paint.views.check_up import CheckUpView
+from lakegame.paint.views.comparing import ComparingView
 from lakegame.paint.views.editor import EditorView
 from lakegame.paint.views.menu import MenuView
+from lakegame.paint.views.planning import PlanningView
 from lakegame.paint.views.play import PlayView
 from lakegame.paint.views.race import RaceView
 from lakegame.paint.views.review import ReviewView
@@ -39,6 +43,8 @@ VIEWS: dict[type[Mode], type[View[Any]]] = {
     Training: TrainView,
     Waiting: WaitingView,
     Menu: MenuView,
+    Comparing: ComparingView,
+    Planning: PlanningView,
     CheckUp: CheckUpView,
     Review: ReviewView,
     Race: RaceView,
@@ -104,7 +110,7 @@ def _said(talk: Talk, width: int) -> list[Line]:
         return [[tint("updated", line)] for line in talk.notice.splitlines()]
     lines: list[list[Span | str]] = [[tint("updated", talk.question, bold=True)], []]
     for answer in talk.commands():
-        about = answer.about[0].lower() + answer.about[1:]
+        about = answer.about
         name = key(answer.key)._replace(text=KEY_SIGNS.get(answer.key, answer.key))
         entry = [name, Span(f" {about}    ", key=answer.key)]
         if length(lines[-1]) + length(entry) > width:

@@ -1,16 +1,21 @@
 """The painter of lakes."""
 
+from typing import ClassVar
+
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import Ink
 from lakegame.paint.scene import Scene, Tile
 from lakegame.paint.text import Span, badge
 from lakegame.paint.tiles import Painter
 from lakegame.worlds.lake import Lake
+from lakegame.worlds.tiled import Tiled
 
 
 class LakePainter(Painter):
     actions = Lake.actions
     ground = "ice"
+    hazard: ClassVar[tuple[str, str, str]] = ("≈", "hole", "wave")
+    """Its sign, name and colour."""
     room_for_all_values = (11, 3)
     key = (
         (badge("player", "@"), "player"),
@@ -20,7 +25,7 @@ class LakePainter(Painter):
 
     def things(self, scene: Scene, states: list[int]) -> list[str]:
         layout = scene.world.layout
-        assert isinstance(layout, Lake)
+        assert isinstance(layout, Tiled)
         return [layout.tiles[state] for state in states]
 
     def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
@@ -49,7 +54,7 @@ class LakePainter(Painter):
             canvas.centre(middle + 1, [self.number(tile, tile.best[0])])
         else:
             canvas.centre(0, [sign, " " * (tile.width >= 7), self.number(tile, tile.best[0])])
-        if tile.thing == "S" and (tile.height > 1 or not (tile.best_number or tile.player)):
+        if tile.thing == "S" and canvas.characters[0][0] == " ":
             canvas.put(0, 0, "S", Ink(f"faint:{tile.ground}"))
 
     def _draw_ending(self, canvas: Canvas, tile: Tile, middle: int) -> None:
@@ -57,8 +62,10 @@ class LakePainter(Painter):
         if tile.thing == "G":
             canvas.centre(middle, [badge("goal", "★ GOAL" if roomy else "★")])
             return
+        sign, name, colour = self.hazard
         for y in range(tile.height):
-            waves = "≈" * tile.width if tile.width < 5 else ("≈   " * tile.width)[1 + y % 2 * 2 :]
-            canvas.put(0, y, waves if tile.height > 1 else "≈≈≈".center(tile.width), Ink("wave"))
+            signs = (f"{sign}   " * tile.width)[1 + y % 2 * 2 :]
+            dense = tile.width < 5 or tile.height == 1
+            canvas.put(0, y, (sign * 3).center(tile.width) if dense else signs, Ink(colour))
         if roomy and tile.height > 1:
-            canvas.centre(middle, [Span(" hole ", Ink("muted"))])
+            canvas.centre(middle, [Span(f" {name} ", Ink("muted"))])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 HEAT_LEVELS = 24
+SERIES = 6
 
 
 class Ink(NamedTuple):
@@ -27,6 +28,9 @@ def luminance(colour: str) -> float:
 
 
 def _with_heat(colours: dict[str, str], ramp: tuple[str, ...]) -> dict[str, str]:
+    for index, role in enumerate(("accent", "player", "good", "source", "goal", "text")):
+        colours[f"series{index}"] = colours[role]
+        colours[f"band{index}"] = mix(colours["page"], colours[role], 0.2)
     for level in range(HEAT_LEVELS):
         place = level / (HEAT_LEVELS - 1) * (len(ramp) - 1)
         below = min(int(place), len(ramp) - 2)
@@ -81,6 +85,7 @@ DARK = Look(
             "water": "#04080f",
             "wave": "#2a5788",
             "goal": "#ffd75f",
+            "grass": "#31513c",
             "street": "#333b47",
             "wall": "#c58b6b",
             "cab": "#ffd23f",

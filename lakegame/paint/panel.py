@@ -1,5 +1,7 @@
 """The Q panel: one state's values as bars and numbers."""
 
+from collections.abc import Sequence
+
 from lakegame.figures import fitted
 from lakegame.game.values import Values
 from lakegame.paint.canvas import Canvas
@@ -27,10 +29,13 @@ def paint_values(
     state: int,
     chosen: int | None = None,
     updated: bool = False,
+    chances: Sequence[float] = (),
 ) -> int:
     """Draw the panel from row y on, and return the next free row."""
     layout = world.layout
     canvas.write(0, y, [strong(values.name), muted(" · "), f"state {state}"])
+    if chances and canvas.width - len(f"{values.name} · state {state}") > 6:
+        canvas.right(y, [muted("chance")])
     y = paint_meaning(canvas, y + 1, world, state)
 
     row, tried = values.q[state].tolist(), values.tried[state].tolist()
@@ -39,7 +44,7 @@ def paint_values(
     label_width = max(len(str(action)) for action in layout.actions)
     roomy = canvas.width >= 38
     digits = 6 if roomy else 5
-    bar_width = canvas.width - label_width - digits - (15 if roomy else 8)
+    bar_width = canvas.width - label_width - digits - 8 - 4 * bool(chances) - 2 * roomy
     for action, name in enumerate(layout.actions):
         leads = action in best and len(best) < world.actions
         label, number = str(name).ljust(label_width), fitted(row[action], digits)
@@ -54,8 +59,9 @@ def paint_values(
             " " * (1 + digits - len(number)),
             badge("updated", number) if is_chosen and updated else number,
             tint("good" if leads else "muted", f" {tag:4}"),
-            tint("updated", " chosen" * (is_chosen and roomy)),
         ])  # fmt: skip
+        if chances:
+            canvas.right(y, [muted(f"{100 * chances[action]:.0f}%")])
         y += 1
     return y
 

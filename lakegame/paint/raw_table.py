@@ -27,7 +27,9 @@ def paint_table(scene: Scene, middle: int, width: int, height: int) -> Canvas:
             span = Span(text) if values.tried[state, action] else muted(text)
             if scene.updated == (state, action):
                 span = badge("updated", text)
-            elif scene.source == state and action == best[0]:
+            elif scene.source == state and action == (
+                best[0] if scene.source_action is None else scene.source_action
+            ):
                 span = badge("source", text)
             elif best == (action,):
                 span = tint("good", text, bold=True)

@@ -42,6 +42,7 @@ class Scene:
     """The state and action whose value has just been learned."""
     source: int | None = None
     """The state that it was learned from."""
+    source_action: int | None = None
     selected: int | None = None
     flagged: Sequence[int] = ()
     """States that something is wrong with."""

@@ -64,11 +64,11 @@ class Painter(ABC):
         row = scene.values.q[state].tolist()
         most = max(row)
         best = scene.values.best_of(row)
-        digits = 5 if tile.width >= 15 or (not roomy and tile.width >= 7) else 4
+        digits = 5 if tile.width >= 15 or (not roomy and tile.width >= 7) else min(tile.width, 4)
         brief = partial(fitted, width=digits, most_decimals=3 if tile.width >= 13 else 2)
         marks: tuple[tuple[int, str], ...] = ()
         if scene.source == state:
-            marks = ((best[0], "source"),)
+            marks = ((best[0] if scene.source_action is None else scene.source_action, "source"),)
         if scene.updated and scene.updated[0] == state:
             marks = (*marks, (scene.updated[1], "updated"))
         numbers: tuple[str, ...] = ()
@@ -79,7 +79,7 @@ class Painter(ABC):
             ground=f"heat{scene.heat[state]}",
             numbers=numbers,
             best=best,
-            best_number=brief(most) if tile.width >= 5 else "",
+            best_number=brief(most) if tile.width >= 5 or tile.height > 1 else "",
             marks=marks,
         )
 

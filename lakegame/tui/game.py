@@ -38,13 +38,13 @@ class GameScreen(Screen[None], inherit_bindings=False):
         self.keeper = Keeper(session)
         self._ticked = time.perf_counter()
         self._frame_due = False
+        self._prepared: Desk | None = None
 
     def compose(self) -> ComposeResult:
         yield self.stage
 
     def on_mount(self) -> None:
         self.repaint()
-        self.set_timer(0.05, partial(self._prepare, self.session.desk))
 
     def _prepare(self, desk: Desk) -> None:
         def prepare() -> None:
@@ -87,6 +87,11 @@ class GameScreen(Screen[None], inherit_bindings=False):
         self.session.catch_up()
         self.stage.show(paint_frame(self.session, *self.app.size, self.own_commands()))
         self._keep_time()
+        if self.session.desk is not self._prepared and not (
+            self._prepared and self.session.desk.ready
+        ):
+            self._prepared = self.session.desk
+            self.set_timer(0.03, partial(self._prepare, self._prepared))  # After this frame is out.
 
     def _keep_time(self) -> None:
         """Ask for a frame only while something moves, so that an idle game costs nothing."""
@@ -176,7 +181,6 @@ class GameScreen(Screen[None], inherit_bindings=False):
         def open_desk(desk: Desk | None) -> None:
             if desk:
                 self.session.open(desk)
-                self._prepare(desk)
                 self.repaint()
 
         self.app.push_screen(WorldPicker(self.session), open_desk)

@@ -1,15 +1,16 @@
 """Frozen Lake."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium.envs.toy_text.frozen_lake import MAPS, FrozenLakeEnv
 
 from lakegame.errors import InputError
-from lakegame.worlds.layout import Action, Layout
+from lakegame.worlds.layout import Action
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
+from lakegame.worlds.tiled import Tiled
 
 LONGEST_SIDE = 128
 SMALL_MAP, LARGE_MAP = tuple(MAPS["4x4"]), tuple(MAPS["8x8"])
@@ -21,7 +22,7 @@ def lake_rules(tiles: tuple[str, ...]) -> Rules:
     return Rules("lake", max(100, 25 * longer_side), Lake.usual_success_rate, tiles=tiles)
 
 
-class Lake(Layout):
+class Lake(Tiled):
     actions = (
         Action("left", "←", "left"),
         Action("down", "↓", "down"),
@@ -35,7 +36,7 @@ class Lake(Layout):
     slip_cause = "the ice"
     hazard = "hole"
     aim = "Cross the ice to the goal, and keep out of the holes."
-    state_form = "ROW,COLUMN counted from 0"
+    tile_names: ClassVar[dict[str, str]] = {"S": "start", "F": "ice", "H": "hole", "G": "goal"}
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
@@ -88,17 +89,6 @@ class Lake(Layout):
         ice = "slippery" if self.rules.slippery else "firm"
         return f"Frozen Lake {self.rows}×{self.columns} · {ice}"
 
-    def describe(self, state: int) -> str:
-        row, column = self.cell(state)
-        place = {"S": "start", "F": "ice", "H": "hole", "G": "goal"}
-        return f"{place[self.tiles[state]]} at row {row}, column {column}"
-
-    def is_over(self, state: int) -> bool:
-        return self.tiles[state] in "HG"
-
-    def is_won(self, state: int) -> bool:
-        return self.tiles[state] == "G"
-
     def wins(self, model: Model) -> Flags:
         return self._ends_on("G", model)
 
@@ -109,9 +99,6 @@ class Lake(Layout):
         there = np.array(list(self.tiles)) == tile
         arrives: Flags = there[model.next_state] & ~there[:, None, None]
         return arrives
-
-    def directions(self, action: int) -> tuple[int, ...]:
-        return (action - 1) % 4, action, (action + 1) % 4
 
     def event(self, state: int, action: int, next_state: int, reward: float) -> str:
         if next_state == state:

@@ -49,9 +49,7 @@ def with_options(rules: Rules, options: WorldOptions) -> Rules:
     if (start := options.get("start")) is not None:
         state = layout.read_state(start)
         if layout.is_over(state):
-            raise InputError(
-                f"Play cannot start in state {state} ({layout.describe(state)}): it is over there."
-            )
+            raise InputError(f"Play cannot start in state {state} ({layout.describe(state)}).")
         rules = replace(rules, start=state)
     return rules
 

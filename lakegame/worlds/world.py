@@ -9,13 +9,14 @@ from gymnasium import Env
 from gymnasium.wrappers import TimeLimit
 
 from lakegame.errors import InputError
+from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.lake import Lake
 from lakegame.worlds.layout import Layout
 from lakegame.worlds.model import Flags, Floats, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import Taxi
 
-KINDS: dict[str, type[Layout]] = {"lake": Lake, "taxi": Taxi}
+KINDS: dict[str, type[Layout]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff}
 CURVE_HORIZON = 200
 
 

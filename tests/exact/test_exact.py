@@ -35,6 +35,7 @@ def test_taxi_has_its_known_return(rainy, best):
 
 def test_other_known_values():
     assert solve("lake").q[0, 0] == approx(0.542026, abs=1e-6)
+    assert solve("cliff").score.mean_return == ceiling(make_world("cliff")).mean_return == -13
     assert solve("taxi").score.mean_steps == approx(13.07)
     assert solve("lake8", gamma=0.95).score.win_rate == approx(0.738576, abs=1e-6)
     assert ceiling(make_world("lake", max_steps=0)).win_rate == approx(14 / 17, abs=1e-9)

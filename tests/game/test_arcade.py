@@ -35,12 +35,6 @@ def judged(truth, luck, choose):
     return Judgement(truth, list(episode.moves))
 
 
-def chosen(game, entry):
-    menu = game.press("m").mode
-    index = [each.name for each in menu.entries].index(entry)
-    return game.press("down " * index + "enter")
-
-
 @pytest.mark.parametrize("truth", SOLVED)
 @given(st.integers(0, 10**6), st.floats(0, 1))
 def test_expected_skill_and_luck_add_up_to_the_result(truth, luck, carelessness):
@@ -113,11 +107,11 @@ def test_a_level_teaches_what_it_says(level, cell, best):
 
 
 def test_stars_are_kept_and_a_hint_caps_them():
-    game = chosen(Game(), "Levels").press("enter h right right down down right")
+    game = Game().choose("Levels").press("enter h right right down down right")
     assert "★★☆ hinted" in game.screen()
     assert "★★★ perfect" in game.press("enter right right down down right").screen()
     assert "Two ways round" in game.press("n").screen()
-    assert "★★★" in chosen(Game(), "Levels").screen()
+    assert "★★★" in Game().choose("Levels").screen()
 
 
 def test_two_copies_both_keep_their_records():
@@ -145,7 +139,7 @@ def test_damaged_records_are_set_aside():
 
 @pytest.mark.parametrize(("world", "options"), [("lake", {}), ("taxi", {"rainy": True})])
 def test_the_same_moves_in_a_race_slip_alike(world, options):
-    game = chosen(Game(world, **options), "Race")
+    game = Game(world, **options).choose("Race")
     race, policy, slips = game.mode, solve(world, **options).policy, 0
     while not race.race_over:
         while not race.round_over:
@@ -158,12 +152,12 @@ def test_the_same_moves_in_a_race_slip_alike(world, options):
 
 
 def test_the_rival_plays_on_and_takes_the_round():
-    game = chosen(Game(slippery=False), "Race").press("right down").wait(2)
+    game = Game(slippery=False).choose("Race").press("right down").wait(2)
     assert "ITS ROUND" in game.screen()
 
 
 def test_blind_play_hides_the_map_until_it_is_won():
-    game = chosen(Game(), "Blind play")
+    game = Game().choose("Blind play")
     blind, policy = game.mode, solve(game.mode.world).policy
     while not blind.revealed:
         assert not {"GOAL", "hole", "←", "↓"} & set(game.screen().split())
@@ -172,7 +166,7 @@ def test_blind_play_hides_the_map_until_it_is_won():
 
 
 def test_the_editor_solves_each_stroke_and_says_when_there_is_no_way():
-    game = chosen(Game(), "Editor")
+    game = Game().choose("Editor")
     assert "Best possible wins 74.4%" in game.screen()
     assert "NO WAY TO THE GOAL" in game.press("down down down right right space").screen()
     assert "74.4%" in game.press("z").screen()
@@ -180,11 +174,11 @@ def test_the_editor_solves_each_stroke_and_says_when_there_is_no_way():
 
 
 def test_a_painted_lake_is_resized_trained_on_and_kept():
-    game = chosen(Game(), "Editor").press("- shift+left tab " + "left " * 8 + "escape")
+    game = Game().choose("Editor").press("- shift+left tab " + "left " * 8 + "escape")
     assert game.mode.world.rules.tiles == ("SF", "FH", "FG")
     game.press("3 f")
     assert score(game.run.q, game.run.world).win_rate == 1
-    assert chosen(game.press("1"), "Editor").mode.world.rules.tiles == ("SF", "FH", "FG")
+    assert game.press("1").choose("Editor").mode.world.rules.tiles == ("SF", "FH", "FG")
 
 
 def test_no_key_waits_for_an_animation():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import lakegame
 from lakegame import Run
 from lakegame.learning import history
+from lakegame.learning.settings import ALGORITHMS
 
 MOVES = st.one_of(
     st.tuples(st.just("advance"), st.integers(0, 30) | st.integers(0, 200_000)),
@@ -17,9 +18,9 @@ MOVES = st.one_of(
 )
 
 
-def straight_replay(world, script, steps):
+def straight_replay(world, algorithm, script, steps):
     """Never goes back: does what the script says at each step, in order."""
-    run = Run(world, episodes=300, seed=5)
+    run = Run(world, algorithm=algorithm, episodes=300, seed=5)
     for step, what, value in script:
         if step < steps or (step == steps and what != "steer"):
             run.advance(steps=step - run.steps)
@@ -28,10 +29,12 @@ def straight_replay(world, script, steps):
     return run
 
 
-@pytest.mark.parametrize("world", ["lake", "taxi"])
+@pytest.mark.parametrize(
+    ("world", "algorithm"), [("taxi", "q-learning"), *(("lake", each) for each in ALGORITHMS)]
+)
 @given(st.lists(MOVES, max_size=14))
-def test_any_history_equals_a_straight_replay(tmp_path_factory, world, moves):
-    run, script = Run(world, episodes=300, seed=5), []
+def test_any_history_equals_a_straight_replay(tmp_path_factory, world, algorithm, moves):
+    run, script = Run(world, algorithm=algorithm, episodes=300, seed=5), []
     path = tmp_path_factory.mktemp("runs") / "run.lakegame"
     for what, value in moves:
         if what == "advance":
@@ -49,7 +52,7 @@ def test_any_history_equals_a_straight_replay(tmp_path_factory, world, moves):
             ]
             script.append((run.steps, what, value))
             run.steer(value) if what == "steer" else run.change(what, value)
-    straight = straight_replay(world, script, run.steps)
+    straight = straight_replay(world, algorithm, script, run.steps)
     assert run.q.tobytes() == straight.q.tobytes()
     assert (run.last_step, run.trail, run.rates) == (
         straight.last_step,

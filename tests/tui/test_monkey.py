@@ -16,11 +16,12 @@ WORLDS = [
     ("taxi", {"rainy": True}),
     ("taxi-tutorial", {"start": 328}),
     ("lake8", {"rewards": (-1000, 5, 0.5), "max_steps": 0}),
+    ("cliff", {"slippery": True}),
     ("random:2", {"slippery": False, "max_steps": 1}),
     ("random:20", {"rewards": (0, 0, 0)}),
 ]
 KEYS = [
-    *"123nebEfurocihtwpdjvsy[]?+-0x",
+    *"123nebEfurocihtwpdjvsymgkaz[]?+-0x",
     "up",
     "down",
     "left",
@@ -38,6 +39,7 @@ def test_every_command_can_follow_every_other(world, options, seed):
     dice, game = random.Random(seed), Game(world, learning={"episodes": 200}, **options)
     for _ in range(120):
         game.session.press(dice.choice(list(game.session.commands())).key)
+        game.session.desk.prepare()
         game.session.tick(0.1)
         width, height = dice.choice(SIZES)
         canvas = game.canvas(width, height)

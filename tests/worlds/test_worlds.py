@@ -13,13 +13,15 @@ from lakegame import InputError, make_world, solve
         ("frozenlake8x8-v0", {}, "FrozenLake8x8-v1", {}),
         ("lake", {"success_rate": 0.8}, "FrozenLake-v1", {"success_rate": 0.8}),
         ("lake", {"rewards": "5,-2,-1"}, "FrozenLake-v1", {"reward_schedule": (5, -2, -1)}),
+        ("CliffWalking-v0", {}, "CliffWalking-v1", {}),
+        ("CliffWalkingSlippery-v1", {}, "CliffWalkingSlippery-v1", {}),
         ("Taxi-v3", {}, "Taxi-v4", {}),
         ("taxi", {"rainy": True}, "Taxi-v4", {"is_rainy": True}),
     ],
 )
 def test_a_world_is_gymnasiums(name, options, env_id, kwargs):
     world, env = make_world(name, **options), gymnasium.make(env_id, **kwargs)
-    assert world.max_steps == env.spec.max_episode_steps
+    assert world.max_steps == (env.spec.max_episode_steps or 0)
     assert np.array_equal(world.model.starts, env.unwrapped.initial_state_distrib)
     for state, row in env.unwrapped.P.items():
         for action, outcomes in row.items():

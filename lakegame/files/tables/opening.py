@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lakegame.analysis.case import Case
-from lakegame.catalog import gymnasium_world, make_world, world_for_shape
+from lakegame.catalog import SHAPES, gymnasium_world, make_world, world_for_shape
 from lakegame.files import runs
 from lakegame.files.tables.actions import places
 from lakegame.files.tables.found import Found
@@ -19,7 +19,7 @@ from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.table import table_for
 from lakegame.worlds.world import World
 
-USUAL_ROWS = (16, 48, 64, 500)
+USUAL_ROWS = [states for states, _ in SHAPES.values()]
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Opener:
     def open(self, path: Path) -> Opened:
         if path.suffix.lower() == runs.SUFFIX:
             return self._open_run(path)
-        rows = (self._given.states,) if self._given else USUAL_ROWS
+        rows = [self._given.states] if self._given else USUAL_ROWS
         with reading(path, "is damaged or cut off, and cannot be read as a Q-table") as file:
             return self._place(read_any(file, path.suffix.lower(), rows))
 

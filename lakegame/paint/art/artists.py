@@ -7,6 +7,7 @@ import numpy as np
 
 from lakegame.paint.art import sprites
 from lakegame.paint.art.pixels import Pixels, dots, sprite, stamp
+from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.layout import Cell
 from lakegame.worlds.model import Floats
 from lakegame.worlds.rules import Rules
@@ -91,6 +92,25 @@ class LakeArtist(Artist):
             dots(patch, x + along, y - along, ord("n"))
 
 
+class CliffArtist(LakeArtist):
+    smallest_cell = (4, 4)
+    floor = "gq"
+
+    def ground(self, rules: Rules) -> Pixels:
+        pixels = np.zeros((Cliff.rows * self.height, Cliff.columns * self.width), np.uint8)
+        for state, tile in enumerate(Cliff.tiles):
+            row, column = divmod(state, Cliff.columns)
+            patch = self.patch(pixels, (row, column))
+            patch[:] = ord("z" if tile == "G" else "gq"[(row + column) % 2])
+            if tile == "G":
+                stamp(patch, sprite(sprites.FLAG, *self.room), *self.middle((0, 0)))
+            elif tile == "H":
+                rock = np.random.default_rng(state).integers(1, self.height // 2 + 1, self.width)
+                depth = np.arange(self.height)[:, None]
+                patch[:] = np.where(depth < rock, np.where(depth, ord("h"), ord("b")), ord("x"))
+        return pixels
+
+
 class TaxiArtist(Artist):
     smallest_cell = (7, 6)
     floor = ""
@@ -135,4 +155,4 @@ class TaxiArtist(Artist):
             stamp(pixels, figure, x + beside_cab * (self.width - figure.shape[1]) // 2, y)
 
 
-ARTISTS: dict[str, type[Artist]] = {"lake": LakeArtist, "taxi": TaxiArtist}
+ARTISTS: dict[str, type[Artist]] = {"lake": LakeArtist, "taxi": TaxiArtist, "cliff": CliffArtist}

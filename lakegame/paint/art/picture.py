@@ -25,9 +25,10 @@ def paint_picture(
 ) -> Canvas:
     """Where cells are too small for pixel art, this is the board of glyphs."""
     layout, kind = scene.world.layout, ARTISTS[scene.world.rules.kind]
-    rows = min(height // layout.rows, TALLEST_CELL, width // layout.columns * 2 // 3)
+    rows = min(height // layout.rows, TALLEST_CELL, (width // layout.columns + 1) * 2 // 3)
     columns = min(width // layout.columns, 3 * rows)
-    if columns < kind.smallest_cell[0] or 2 * rows < kind.smallest_cell[1]:
+    crowded = columns < 6 and scene.known.any()
+    if columns < kind.smallest_cell[0] or 2 * rows < kind.smallest_cell[1] or crowded:
         return paint_board(scene, width, height)
     artist, ground = _ground(scene.world.rules, columns, 2 * rows)
     pixels = ground.copy()
@@ -101,6 +102,18 @@ def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, r
     travelled = min(motion.seconds / motion.travel, 1) if move else 1
     flourish = max(motion.seconds - motion.travel, 0) / FLOURISH if move else 1
 
+    burst_at = place.copy()
+    if (
+        move
+        and move.penalty
+        and not move.terminated
+        and (way := ARROWS.get(layout.actions[move.went].key))
+    ):
+        # A fall from the cliff: over the edge first, and only then back at the start.
+        row, column = layout.cell(move.state)
+        burst_at = np.array(artist.middle((row + way[0], column + way[1])))
+        place = burst_at.copy() if travelled < 1 else place
+
     if move and travelled < 1:
         start = np.array(artist.middle(layout.cell(move.state)))
         # It leans the way that was chosen, which is all that a bump or a slip shows of that.
@@ -124,7 +137,7 @@ def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, r
         wet = move.terminated
         colours = "ryucm" if move.won else ("wcv" if wet else "r") if move.penalty else "wy"
         reach = artist.height * (2.2 if move.won else 1 if wet else 0.7)
-        _draw_burst(pixels, place, reach * np.sqrt(flourish), flourish, colours)
+        _draw_burst(pixels, burst_at, reach * np.sqrt(flourish), flourish, colours)
 
 
 def _draw_burst(pixels: Pixels, middle: Floats, radius: float, age: float, colours: str) -> None:

@@ -22,6 +22,9 @@ COLOURS = {
     "l": "#6d7688",  # road marking
     "b": "#b5654a",  # brick
     "h": "#84432f",  # mortar
+    "g": "#7fbf6b",  # grass
+    "q": "#73b360",  # grass, the other square
+    "x": "#1c1620",  # the drop
     "t": "#ff8a65",  # trail
     "R": "#a8403f",
     "G": "#2f8a55",

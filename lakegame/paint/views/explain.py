@@ -1,5 +1,7 @@
 """One step of learning, in words and with its real numbers."""
 
+from typing import NamedTuple
+
 from lakegame.figures import chance, figure, plain
 from lakegame.learning.step import Step
 from lakegame.paint.text import Line, Span, badge, muted, strong, tint
@@ -7,8 +9,29 @@ from lakegame.paint.views.words import reward
 from lakegame.worlds.world import World
 
 
-def explain(world: World, step: Step) -> list[Line]:
-    return [_choice(world, step), _outcome(world, step), *_update(world, step)]
+class Wording(NamedTuple):
+    """How a learner's update is written."""
+
+    table: str
+    future: str
+    source_action: int | None
+    """The next state's value that was used, if it was just one and not simply the best."""
+
+
+def wording(world: World, step: Step, algorithm: str) -> Wording:
+    there = f"({step.move.next_state},{world.layout.actions[step.next_action].symbol})"
+    this, other = "AB"[step.table], "BA"[step.table]
+    return {
+        "q-learning": Wording("Q", "best next", None),
+        "sarsa": Wording("Q", f"its next choice Q{there}", step.next_action),
+        "expected-sarsa": Wording("Q", "mean next, weighted by chance", None),
+        "double-q": Wording(this, f"{other}{there}, at {this}'s best", step.next_action),
+    }[algorithm]
+
+
+def explain(world: World, step: Step, algorithm: str) -> list[Line]:
+    update = _update(world, step, wording(world, step, algorithm))
+    return [_choice(world, step), _outcome(world, step), *update]
 
 
 def _heading(word: str, symbol: str = "") -> Span:
@@ -44,17 +67,21 @@ def _outcome(world: World, step: Step) -> Line:
     return [*line, muted("; time is up")] if step.truncated else line
 
 
-def _update(world: World, step: Step) -> list[Line]:
+def _update(world: World, step: Step, words: Wording) -> list[Line]:
     move = step.move
-    name = f"Q({move.state},{world.layout.actions[move.action].symbol})"
+    q, name = words.table, f"{words.table}({move.state},{world.layout.actions[move.action].symbol})"
     old = figure(step.old)
     minus_old = f" − ({old}))" if step.old < 0 else f" − {old})"
     rule: list[Span | str] = [_heading("Learned"), tint("updated", name, bold=True)]
     sum_: list[Span | str] = [" " * 9, f"= {old} + {plain(step.alpha, 3)} × ({plain(move.reward)}"]
     if move.terminated:
-        rule += [" = Q + α × (reward − Q)", muted("   game over: there is no next")]
+        rule += [f" = {q} + α × (reward − {q})", muted("   game over: there is no next")]
     else:
-        rule += [" = Q + α × (reward + γ × ", tint("source", "best next", bold=True), " − Q)"]
+        rule += [
+            f" = {q} + α × (reward + γ × ",
+            tint("source", words.future, bold=True),
+            f" − {q})",
+        ]
         sum_ += [f" + {plain(step.gamma)} × ", tint("source", figure(step.future), bold=True)]
     sum_ += [minus_old, " = ", badge("updated", f" {figure(step.new)} ")]
     return [rule, [*sum_, muted(" no change")] if step.new == step.old == 0 else sum_]

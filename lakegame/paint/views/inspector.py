@@ -1,14 +1,13 @@
 """One state under the lens: learned against true values, and why the best action is best."""
 
 from lakegame.exact.solving import Solution
-from lakegame.figures import brief_count, figure, fitted, percent, plain
+from lakegame.figures import brief_count, figure, fitted
 from lakegame.game.desk import Desk
 from lakegame.paint.canvas import Canvas, Zone
 from lakegame.paint.panel import paint_meaning
-from lakegame.paint.text import Line, Span, badge, joined, muted, strong, tint
-from lakegame.worlds.world import Move
+from lakegame.paint.text import Line, Span, badge, muted, strong, tint
+from lakegame.paint.views.backup import MOVES, backup_line, backup_note
 
-MOVES = 4  # The first actions are the moves, which can slip and so need a whole line each.
 OPPOSITE = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 
@@ -51,38 +50,11 @@ class Inspector:
         return [self._working(self.truth, action) for action in range(MOVES)]
 
     def status(self) -> Line:
-        gamma = plain(self.truth.gamma) if self.truth else "γ"
-        return [
-            muted(f"Each outcome: its chance × (reward + {gamma} × true value of where it ends).")
-        ]
+        return backup_note(self.truth.gamma, "true value") if self.truth else []
 
     def _working(self, truth: Solution, action: int) -> Line:
-        """An action's true value, as the sum over its outcomes."""
-        symbol = self.world.layout.actions[action].symbol
-        value = f"{symbol} {fitted(truth.q[self.state, action], 5):>5}"
         best = truth.best_actions[self.state, action]
-        outcomes = [self._outcome(truth, move) for move in self.world.moves(self.state, action)]
-        return [
-            tint("good", value, True) if best else strong(value),
-            " = ",
-            *joined(outcomes, " + "),
-        ]
-
-    def _outcome(self, truth: Solution, move: Move) -> Line:
-        worth = move.reward + (
-            0 if move.terminated else truth.gamma * truth.values[move.next_state]
-        )
-        symbol = self.world.layout.actions[move.went].symbol
-        if move.action >= MOVES:
-            return [muted(f"{plain(move.reward)}, then {fitted(worth - move.reward, 5)}")]
-        place: Span = muted(f"{symbol} to {move.next_state}".ljust(8))
-        if move.won:
-            place = tint("good", f"{symbol} goal  ")
-        elif move.penalty:
-            place = tint("bad", f"{symbol} {self.world.layout.hazard:6}")
-        elif move.next_state == move.state:
-            place = muted(f"{symbol} wall  ")
-        return [f"{percent(move.chance):>3} ", place, f" {fitted(worth, 5):5}"]
+        return backup_line(self.world, truth.gamma, truth.values, self.state, action, best)
 
     def _verdict(self, truth: Solution) -> list[Line]:
         state, symbols = self.state, [action.symbol for action in self.world.layout.actions]

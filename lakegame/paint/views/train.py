@@ -8,6 +8,8 @@ from lakegame.game.clinic import Clinic
 from lakegame.game.session import Session
 from lakegame.game.sliders import SLIDERS
 from lakegame.game.training import Training
+from lakegame.learning.settings import ALGORITHMS
+from lakegame.learning.step import chances
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
@@ -16,7 +18,7 @@ from lakegame.paint.text import Line, Span, key, length, muted, strong, tint, wr
 from lakegame.paint.timeline import paint_timeline
 from lakegame.paint.views.check_up import cause_of
 from lakegame.paint.views.curves import greedy_score, paint_curves
-from lakegame.paint.views.explain import explain
+from lakegame.paint.views.explain import explain, wording
 from lakegame.paint.views.table_view import TableView
 from lakegame.paint.views.view import pace_label
 
@@ -31,6 +33,13 @@ class TrainView(TableView[Training]):
         self.alarm = session.feature(Clinic).alarm
         self.measure = self.world.layout.measure
 
+    @property
+    def title(self) -> str:
+        learner = self.run.settings.algorithm
+        if learner == "q-learning":
+            return super().title
+        return f"{ALGORITHMS[learner]} · {super().title.removeprefix('Frozen ')}"
+
     def make_scene(self) -> Scene:
         mode, step = self.mode, self.step
         scene = Scene(self.world, mode.desk.values, mode.focus)
@@ -41,15 +50,24 @@ class TrainView(TableView[Training]):
             scene.player, scene.trail = move.next_state, self.run.trail
             scene.updated = (move.state, move.action)
             scene.source = None if move.terminated else move.next_state
+            scene.source_action = wording(
+                self.world, step, self.run.settings.algorithm
+            ).source_action
         elif not mode.blurred:
             scene.player = self.run.state
         return scene
 
     def own_side(self, canvas: Canvas) -> None:
-        chosen = self.step.move.action if self.step else None
-        y = paint_values(canvas, 0, self.world, self.scene.values, self.scene.focus, chosen, True)
+        step, values, state = self.step, self.scene.values, self.scene.focus
+        chosen, settings = step.move.action if step else None, self.run.settings
+        best = step.best_actions if step else values.best_of(values.q[state].tolist())
+        epsilon = step.epsilon if step else self.run.rates["epsilon"]
+        odds = chances(best, epsilon, settings.ties, self.world.actions)
+        name = "A and B's mean" if settings.algorithm == "double-q" else values.name
+        y = paint_values(
+            canvas, 0, self.world, values._replace(name=name), state, chosen, True, odds
+        )
         sliders_at = canvas.height - len(self.mode.sliders.values())
-        settings = self.run.settings
         planned = not self.run.finished or self.session.what_if
         moving = [name for name in ("alpha", "epsilon") if not getattr(settings, name).constant]
         paint_sliders(canvas, sliders_at, self.mode.sliders, moving if planned else [])
@@ -70,7 +88,7 @@ class TrainView(TableView[Training]):
             past = "Moving it here, in the past, makes the run branch."
             return [about, [muted(past if run.history.end else "Once moved, it stays put.")]]
         if self.step:
-            return explain(self.world, self.step)
+            return explain(self.world, self.step, run.settings.algorithm)
         if self.alarm:
             return self._warning(self.alarm)
         if mode.blurred:

@@ -1,0 +1,155 @@
+"""`compare`: settings against each other, over many seeds."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lakegame.analysis.comparing import USUAL_SEEDS, Comparison
+from lakegame.analysis.trials import LATE, Summary
+from lakegame.cli import options as shared
+from lakegame.cli.report import Page, print_json, progress_bar
+from lakegame.figures import headline
+from lakegame.files.figure import check_figure, write_figure
+from lakegame.files.tables.writing import write_csv
+from lakegame.files.writing import check_writable
+from lakegame.paint import comparison as pictures
+from lakegame.paint.text import muted
+
+
+@click.command(epilog=shared.WORLDS)
+@shared.world_argument
+@shared.world_options
+@shared.repeatable_learning_options
+@click.option(
+    "--seeds", metavar="N", default=str(USUAL_SEEDS), help="How many runs of each variant."
+)
+@click.option("--threads", metavar="N", help="How many cores to use; by default all.")
+@click.option(
+    "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each variant."
+)
+@shared.plot_option
+@shared.json_option
+def compare(
+    world_name: str,
+    seeds: str,
+    threads: str | None,
+    sheet: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Compare learners or settings over many seeds.
+
+    Repeat a learning option to make variants: --algorithm q-learning --algorithm sarsa.
+    Ctrl+C stops, and reports the runs that are done.
+    """
+    if sheet:
+        check_writable(sheet, (".csv",))
+    if plot:
+        check_figure(plot)
+    listed = {
+        name: list(value) if isinstance(value, tuple) else value for name, value in options.items()
+    }
+    comparison = Comparison(world_name, seeds, **listed)
+    comparison.start(threads)
+    try:
+        with progress_bar("Comparing", comparison.total) as report:
+            while not comparison.wait(0.05):
+                report(comparison.done)
+    except KeyboardInterrupt:
+        comparison.cancel()
+
+    results, stopped = comparison.results, comparison.done < comparison.total
+    rows = [_row(label, result) for label, result in results.items()]
+    # Half a comparison must not take the place of a whole one.
+    if sheet and not stopped:
+        write_csv(sheet, [list(rows[0]), *(list(row.values()) for row in rows)])
+    if plot and not stopped:
+        write_figure(plot, comparison.world, results, comparison.optimal)
+    if as_json:
+        print_json(_as_json(comparison, results))
+    elif results:
+        _describe(Page(), comparison, results)
+    if stopped:
+        click.echo(
+            f"Stopped after {comparison.done} of {comparison.total} runs; no file was written.",
+            err=True,
+        )
+        sys.exit(130)
+
+
+def _row(label: str, result: Summary) -> dict[str, Any]:
+    return {
+        "variant": label,
+        "seeds": result.seeds,
+        "score": result.score.mean,
+        "score_margin": result.score.margin,
+        "training_return": result.training_return.mean,
+        "training_return_margin": result.training_return.margin,
+        "episodes_to_near_optimal": result.episodes_to_near_optimal,
+        "near_optimal_share": result.near_optimal_share,
+        "loop_share": result.loop_share,
+    }
+
+
+def _as_json(comparison: Comparison, results: dict[str, Summary]) -> dict[str, Any]:
+    variants = []
+    for variant in comparison.variants:
+        if result := results.get(variant.label):
+            names = (
+                "episodes",
+                "score",
+                "score_margin",
+                "training_return",
+                "training_return_margin",
+            )
+            curves = (result.episodes, *result.greedy_curve, *result.training_curve)
+            lists = {name: curve.tolist() for name, curve in zip(names, curves, strict=True)}
+            variants.append(
+                _row(variant.label, result) | {"settings": vars(variant.settings), "curves": lists}
+            )
+    world = comparison.world
+    about = {"world": world.name, "measure": world.layout.measure, "horizon": world.horizon}
+    return about | {"optimal": comparison.optimal, "variants": variants}
+
+
+def _describe(page: Page, comparison: Comparison, results: dict[str, Summary]) -> None:
+    world, width = comparison.world, max(page.width, 78)
+    page.heading(world)
+    first = comparison.variants[0].settings
+    page.say(f"{comparison.seeds} seeds each. A: {first.brief}, {first.episodes:,} episodes.", "")
+    page.show(
+        pictures.paint_curve_pair(world, list(results.values()), comparison.optimal, width, 14)
+    )
+    page.say("")
+    rows = [
+        [f"{pictures.tag(index).text} {label}", *pictures.cells(world, result)]
+        for index, (label, result) in enumerate(results.items())
+    ]
+    page.table(pictures.HEADER, rows)
+    optimal = headline(world.layout.measure, comparison.optimal)
+    page.say(
+        [muted(f"Greedy: the final score in {world.horizon:,} steps; optimal is {optimal}.")],
+        [muted(f"Training: the return in the last {LATE:.0%} of episodes. ± is a 95% interval.")],
+        [
+            muted(
+                "Near optimal: the median time to come within 5%. Below: each median seed's policy."
+            )
+        ],
+        "",
+    )
+    numbered = list(enumerate(results.items()))
+    height = (
+        min(2 * world.layout.rows + 3, 34)
+        if world.layout.columns < 8
+        else min(world.layout.rows + 2, 34)
+    )
+    across = pictures.policies_per_page(world, width, 0)
+    for start in range(0, len(numbered), across):
+        page.show(
+            pictures.paint_policies(
+                world, dict(numbered[start : start + across]), width, height, page.raised
+            )
+        )

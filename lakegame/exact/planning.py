@@ -1,0 +1,71 @@
+"""Value iteration and policy iteration as the textbook has them: one whole sweep at a time."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lakegame.exact.solving import look_ahead
+from lakegame.worlds.model import Floats, Ints
+from lakegame.worlds.world import World
+
+SETTLED = 1e-7
+
+
+class Sweep(NamedTuple):
+    number: int
+    kind: str
+    """`start`, `backup`, `evaluation` or `improvement`."""
+    before: Floats
+    """The values that it looked ahead to."""
+    values: Floats
+    policy: Ints
+    changed: int = 0
+    """In how many states an improvement changed the action."""
+    done: bool = False
+
+    @property
+    def change(self) -> float:
+        return float(abs(self.values - self.before).max())
+
+    @property
+    def settled(self) -> bool:
+        return self.change <= SETTLED * float(abs(self.values).max())
+
+
+def first_sweep(world: World) -> Sweep:
+    zeros = np.zeros(world.states)
+    return Sweep(0, "start", zeros, zeros, np.zeros(world.states, np.int64))
+
+
+def backups(world: World, gamma: float, values: Floats) -> Floats:
+    """Each action's mean reward, plus the discounted value of where it leads."""
+    q: Floats = look_ahead(world, world.step_means[..., 1], gamma, values) * world.playable[:, None]
+    return q
+
+
+def value_iteration(world: World, gamma: float, last: Sweep) -> Sweep:
+    """Every state takes the value of its best action (Sutton and Barto, 4.4)."""
+    q = backups(world, gamma, last.values)
+    sweep = Sweep(last.number + 1, "backup", last.values, q.max(axis=1), q.argmax(axis=1))
+    return sweep._replace(done=sweep.settled)
+
+
+def policy_iteration(world: World, gamma: float, last: Sweep) -> Sweep:
+    """Evaluate the policy until its values settle, then improve it; and again (4.3)."""
+    q = backups(world, gamma, last.values)
+    kept = q[np.arange(world.states), last.policy]
+    if not (last.kind == "evaluation" and last.settled):
+        return Sweep(last.number + 1, "evaluation", last.values, kept, last.policy)
+    # Changing only for a clear gain keeps it from flitting between equally good actions.
+    better = q.max(axis=1) - kept > 2 * SETTLED * abs(kept).max()
+    policy, changed = np.where(better, q.argmax(axis=1), last.policy), int(better.sum())
+    return Sweep(
+        last.number + 1, "improvement", last.values, last.values, policy, changed, not changed
+    )
+
+
+METHODS: dict[str, Callable[[World, float, Sweep], Sweep]] = {
+    "Value iteration": value_iteration,
+    "Policy iteration": policy_iteration,
+}

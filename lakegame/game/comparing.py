@@ -1,0 +1,107 @@
+"""Compare, as a screen."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from lakegame.analysis.comparing import USUAL_SEEDS, Comparison
+from lakegame.analysis.trials import Summary
+from lakegame.game.desk import Desk
+from lakegame.game.mode import Command, Mode
+from lakegame.learning.settings import ALGORITHMS
+from lakegame.learning.warming import warm_up
+
+EXPERIMENTS: dict[str, dict[str, list[Any]]] = {
+    "learners": {"algorithm": list(ALGORITHMS)},
+    "α": {"alpha": [0.02, 0.1, 0.5, 0.9]},
+    "ε": {"epsilon": [0.01, 0.1, 0.5, (1, 0.05)]},
+    "γ": {"gamma": [0.5, 0.8, 0.9, 0.99]},
+    "starting values": {"initial_q": [-1, 0, 1]},
+}
+SEED_COUNTS = (5, 10, USUAL_SEEDS, 50, 100, 200, 500)
+REDRAW_EVERY = 0.15
+
+
+class Comparing(Mode):
+    """Varies one setting of the run on the desk."""
+
+    def __init__(
+        self, desk: Desk, open_run: Callable[[Any], None], own: dict[str, Any] | None = None
+    ) -> None:
+        """`own` is an experiment to begin with, in place of the usual first one."""
+        self.world, self._desk, self._open_run = desk.world, desk, open_run
+        self._experiments = ({"these": own} if own else {}) | EXPERIMENTS
+        self.experiment = next(iter(self._experiments))
+        self.seeds = USUAL_SEEDS
+        self.showing_policies = False
+        self.results: dict[str, Summary] = {}
+        self._drawn = 0.0
+        self._begin()
+
+    def commands(self) -> Iterator[Command]:
+        if self.comparison.running:
+            yield Command("space", "Stop, and keep what is done", self.comparison.cancel, "stop")
+        yield Command("c", "Change what is compared", self._next_experiment, "experiment")
+        other = "curves" if self.showing_policies else "policies"
+        yield Command("o", f"Show the {other}", self._flip, other)
+        yield Command("up", "The variant above", partial(self._choose, -1, 0), "run")
+        yield Command("down", "The variant below", partial(self._choose, 1, 0), "run")
+        yield Command("left", "The seed before", partial(self._choose, 0, -1), "run")
+        yield Command("right", "The next seed", partial(self._choose, 0, 1), "run")
+        yield Command("enter", "Open the chosen run in Train", self._open, "open it")
+        yield Command("+", "More seeds", partial(self._more_seeds, 1), "seeds")
+        yield Command("-", "Fewer seeds", partial(self._more_seeds, -1), "seeds")
+        yield Command("r", "Run it again", self._begin)
+
+    def point(self, target: str, where: float) -> None:
+        if target == "variant":
+            self.variant = int(where)
+
+    def leave(self) -> None:
+        self.comparison.cancel()
+
+    @property
+    def busy(self) -> bool:
+        return not self._ended
+
+    def tick(self, seconds: float) -> bool:
+        ended = not self.comparison.running
+        if not ended and time.perf_counter() - self._drawn < REDRAW_EVERY:
+            return False
+        self.results, self._ended, self._drawn = self.comparison.results, ended, time.perf_counter()
+        return True
+
+    def _begin(self) -> None:
+        options = self._desk.run.settings.as_options() | self._experiments[self.experiment]
+        self.comparison = comparison = Comparison(self.world, self.seeds, **options)
+        self.results = {}
+        self.variant = self.seed = 0
+        self._ended, self._drawn = False, time.perf_counter()
+        comparison.start(
+            prepare=partial(warm_up, *(each.settings.algorithm for each in comparison.variants))
+        )
+
+    def _next_experiment(self) -> None:
+        names = list(self._experiments)
+        self.experiment = names[(names.index(self.experiment) + 1) % len(names)]
+        self.leave()
+        self._begin()
+
+    def _more_seeds(self, by: int) -> None:
+        self.seeds = SEED_COUNTS[
+            min(max(SEED_COUNTS.index(self.seeds) + by, 0), len(SEED_COUNTS) - 1)
+        ]
+        self.leave()
+        self._begin()
+
+    def _flip(self) -> None:
+        self.showing_policies = not self.showing_policies
+
+    def _choose(self, variants: int, seeds: int) -> None:
+        self.variant = (self.variant + variants) % len(self.comparison.variants)
+        self.seed = (self.seed + seeds) % self.seeds
+
+    def _open(self) -> None:
+        settings = self.comparison.variants[self.variant].settings
+        self._open_run(settings.as_options() | {"seed": self.comparison.first_seed + self.seed})

@@ -1,0 +1,57 @@
+"""The ways into planning, comparing and the other learners."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from lakegame.exact.planning import METHODS
+from lakegame.game.comparing import Comparing
+from lakegame.game.desk import Desk
+from lakegame.game.menu import Entry
+from lakegame.game.mode import Command
+from lakegame.game.planning import Planning
+from lakegame.game.session import Feature, Session
+from lakegame.game.training import Training
+from lakegame.learning.settings import ALGORITHMS
+
+
+class Lab(Feature):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def entries(self) -> Iterator[Entry]:
+        here = self.session.desk.world
+        about = "Learners or settings against each other, over many seeds."
+        yield Entry("Compare", about, self.compare, here)
+        about = "Value iteration and policy iteration: solve it from the rules, a sweep at a time."
+        yield Entry("Planning", about, partial(self.plan, next(iter(METHODS))), here)
+
+    def last_commands(self) -> Iterator[Command]:
+        if isinstance(self.session.mode, Training):
+            yield Command("c", "Change the learner", self._ask_learner, "learner")
+
+    def compare(self, own: dict[str, Any] | None = None) -> None:
+        self.session.begin(Comparing(self.session.desk, partial(self._open, finish=True), own))
+
+    def plan(self, method: str) -> None:
+        self.session.begin(Planning(self.session.desk, method))
+
+    def _ask_learner(self) -> None:
+        options = self.session.desk.run.settings.as_options()
+        answers = (
+            Command(name[0], title, partial(self._open, options | {"algorithm": name}))
+            for name, title in ALGORITHMS.items()
+        )
+        self.session.talk.ask("Start again, with the same settings and which learner?", *answers)
+
+    def _open(self, options: Any, finish: bool = False) -> None:
+        session, old = self.session, self.session.desk
+        desk = Desk(old.world, options, None if finish else old.table)
+        desk.ghost = old.run.curve.copy() if old.run.episodes else None
+
+        def train() -> None:
+            session.switch("train")
+            if finish:
+                session.press("f")
+
+        session.open(desk, then=train)

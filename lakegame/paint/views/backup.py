@@ -1,0 +1,43 @@
+"""An action's value, written out as the sum over its outcomes."""
+
+from lakegame.figures import fitted, percent, plain
+from lakegame.paint.text import Line, Span, joined, muted, strong, tint
+from lakegame.worlds.model import Floats
+from lakegame.worlds.world import Move, World
+
+MOVES = 4  # The first actions are the moves, which can slip and so need a whole line each.
+
+
+def backup_line(
+    world: World, gamma: float, values: Floats, state: int, action: int, best: bool
+) -> Line:
+    moves = world.moves(state, action)
+    worths = [
+        move.reward + (0 if move.terminated else gamma * values[move.next_state]) for move in moves
+    ]
+    total = sum(move.chance * worth for move, worth in zip(moves, worths, strict=True))
+    head = f"{world.layout.actions[action].symbol} {fitted(total, 5):>5}"
+    outcomes = (_outcome(world, move, worth) for move, worth in zip(moves, worths, strict=True))
+    return [
+        tint("good", head, bold=True) if best else strong(head),
+        " = ",
+        *joined(outcomes, " + "),
+    ]
+
+
+def backup_note(gamma: float, value: str) -> Line:
+    return [muted(f"Each outcome: chance × (reward + {plain(gamma)} × {value} there)")]
+
+
+def _outcome(world: World, move: Move, worth: float) -> Line:
+    if move.action >= MOVES:
+        return [muted(f"{plain(move.reward)}, then {fitted(worth - move.reward, 5)}")]
+    symbol = world.layout.actions[move.went].symbol
+    place: Span = muted(f"{symbol} to {move.next_state}".ljust(8))
+    if move.won:
+        place = tint("good", f"{symbol} goal  ")
+    elif move.penalty:
+        place = tint("bad", f"{symbol} {world.layout.hazard:6}")
+    elif move.next_state == move.state:
+        place = muted(f"{symbol} wall  ")
+    return [f"{percent(move.chance):>3} ", place, f" {fitted(worth, 5):5}"]
