@@ -11,8 +11,8 @@ from textual.pilot import Pilot
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.setup import new_session
 from lakegame.tui.app import LakeGame
+from lakegame.tui.setup import new_session
 
 HERE = Path(__file__).parent
 WIDTH, HEIGHT = 10, 20

@@ -49,7 +49,7 @@ SHAPES = {"lake": (16, 4), "cliff": (48, 4), "lake8": (64, 4), "taxi": (500, 6)}
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
     """A world from a name, a map file, a Gymnasium id or environment, or another world."""
     if isinstance(world, str | PathLike):
-        name, rules = look_up(world) if isinstance(world, str) else _from_file(Path(world))
+        name, rules = _look_up(world) if isinstance(world, str) else _from_file(Path(world))
         return World(name, with_options(rules, options))
     if isinstance(world, Env):
         world = adopt(world)
@@ -67,16 +67,22 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
     return World(world.name, rules, world.model)
 
 
-def look_up(given: str) -> tuple[str, Rules]:
+def named_world(given: str, longest_side: int = LONGEST_SIDE) -> tuple[str, Rules] | None:
     """The usual name and the rules of a world, however the name is spelled."""
     word = given.strip().lower()
     for name, named in NAMED.items():
         if word == name or (word and re.fullmatch(named.gymnasium_id, word)):
             return name, with_options(named.rules, {"slippery": "slippery" in word or None})
     if match := re.fullmatch(r"random:([^:]+)(?::([^:]+))?", word):
-        size = whole_number("A random lake's size", match[1], 2, LONGEST_SIDE)
+        size = whole_number("A random lake's size", match[1], 2, longest_side)
         seed = whole_number("A random lake's seed", match[2] or 0, 0, MOST_SEED)
         return f"random:{size}:{seed}", random_lake(size, seed)
+    return None
+
+
+def _look_up(given: str) -> tuple[str, Rules]:
+    if known := named_world(given):
+        return known
     if lexists(given):
         return _from_file(Path(given))
     raise InputError(

@@ -4,9 +4,9 @@ import numpy as np
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.setup import new_session
 from lakegame.game.truth import FRAME
 from lakegame.paint.frame import paint_frame
+from lakegame.tui.setup import new_session
 
 
 class Game:

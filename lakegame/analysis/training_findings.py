@@ -79,7 +79,7 @@ def hasty_epsilon(exam: Exam) -> Finding | None:
         return None
     if epsilon.start > epsilon.end and exam.knows("episodes"):
         falling = settings.decay_over * settings.episodes
-        if falling * lucky * sum(epsilon) / 2 >= ENOUGH_LUCKY_WINS or exam.defaults.initial_q:
+        if falling * lucky * sum(epsilon) / 2 >= ENOUGH_LUCKY_WINS or settings.decay_over > 0.25:
             return None
         cause = "ε fell too soon"
         evidence = (

@@ -13,9 +13,9 @@ from lakegame.cli.report import Page, print_json, progress_bar
 from lakegame.figures import headline
 from lakegame.files.figure import check_figure, write_figure
 from lakegame.files.tables.writing import write_csv
-from lakegame.files.writing import check_writable
 from lakegame.paint import comparison as pictures
 from lakegame.paint.text import muted
+from lakegame.writing import check_writable
 
 
 @click.command(epilog=shared.WORLDS)
@@ -30,7 +30,7 @@ from lakegame.paint.text import muted
     "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each variant."
 )
 @shared.plot_option
-@shared.json_option
+@shared.output_options
 def compare(
     world_name: str,
     seeds: str,

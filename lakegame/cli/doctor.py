@@ -19,7 +19,7 @@ from lakegame.game.values import Values
 @shared.table_world_option
 @shared.world_options
 @shared.learning_options
-@shared.json_option
+@shared.output_options
 def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -> None:
     """Say why a Q-table or a saved run does badly, and what to change.
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from lakegame.cli.looks import look_options
 from lakegame.cli.options import WORLDS, learning_options, table_option, world_options
 from lakegame.files.opening import open_desk
 
@@ -17,12 +18,13 @@ def _opening(tab: str, about: str) -> click.Command:
     @click.option("--world", hidden=True)
     @world_options
     @learning_options
+    @look_options
     def command(
         world_name: str | None, world: str | None, table: Path | None, **options: Any
     ) -> None:
         desk = open_desk(world_name or world, options, table)
-        from lakegame.game.setup import new_session
         from lakegame.tui.launch import launch
+        from lakegame.tui.setup import new_session
 
         sys.exit(launch(new_session(desk, tab)))
 

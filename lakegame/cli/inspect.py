@@ -22,7 +22,7 @@ from lakegame.worlds.world import World
 @click.argument("state_name", metavar="STATE")
 @shared.world_options
 @shared.table_option
-@shared.json_option
+@shared.output_options
 def inspect(
     world_name: str, state_name: str, table: Path | None, as_json: bool, **options: Any
 ) -> None:

@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from lakegame import __version__
+from lakegame.cli.looks import look_options
 from lakegame.errors import InputError
 from lakegame.figures import printable
 
@@ -20,6 +21,9 @@ MODULES = {
     "inspect": "inspect",
     "doctor": "doctor",
     "compare": "compare",
+    "lesson": "lesson",
+    "worksheet": "worksheet",
+    "serve": "serve",
 }
 
 
@@ -46,6 +50,7 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="lakegame", message="%(prog)s %(version)s")
+@look_options
 @click.pass_context
 def lakegame(context: click.Context) -> None:
     """Play Frozen Lake and Taxi, and watch Q-learning learn them.

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from lakegame.cli.looks import Function, look_option
 from lakegame.learning.settings import LearningOptions, Settings, split_options, with_options
 from lakegame.worlds.options import WorldOptions
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORLDS = """\b
 WORLD is lake (the default), lake8, taxi, cliff, lake-tutorial, taxi-tutorial,
@@ -65,7 +64,11 @@ table_world_option = click.option(
     help="Where it plays, if its file or shape does not say.",
 )
 table_option = click.option("--table", type=FILE, metavar="FILE", help="A Q-table to use.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def output_options(function: Function) -> Function:
+    as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+    return as_json(look_option("--ascii/--no-ascii")(function))
 
 
 def checked(options: Any) -> tuple[WorldOptions, LearningOptions]:

@@ -17,10 +17,12 @@ from lakegame.analysis.exam import Finding
 from lakegame.analysis.standards import standards_of
 from lakegame.exact.scoring import Score
 from lakegame.figures import mean, percent
+from lakegame.game.preferences import remembered
 from lakegame.game.values import Values
 from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.look import PRINTED
+from lakegame.paint.plain import in_ascii
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, length, muted, strong, tint, wrap
 from lakegame.worlds.world import World
@@ -80,14 +82,20 @@ class Page:
     def __init__(self) -> None:
         self._console = Console()
         self.width = min(max(self._console.width, 60), 100)
-        self.raised = self._console.color_system is not None and not self._console.no_color
+        self._ascii = remembered().ascii
+        self.raised = bool(self._console.color_system) and not (
+            self._console.no_color or self._ascii
+        )
 
     def show(self, canvas: Canvas) -> None:
         for y in range(canvas.height):
             *segments, last = canvas.segments(y, PRINTED) or [Segment("")]
             if not (last.style and last.style.bgcolor):
                 last = Segment(last.text.rstrip(), last.style)
-            self._console.print(Segments([*segments, last, Segment.line()]), crop=False, end="")
+            segments = [*segments, last, Segment.line()]
+            if self._ascii:
+                segments = [each._replace(text=in_ascii(each.text)) for each in segments]
+            self._console.print(Segments(segments), crop=False, end="")
 
     def say(self, *lines: Line | str) -> None:
         for line in lines:

@@ -18,12 +18,12 @@ from lakegame.exact.scoring import remembering_scorer, score_policy, score_rando
 from lakegame.figures import counted, percent
 from lakegame.files.exports import RUN_SUFFIXES, write_run
 from lakegame.files.figure import check_figure, write_figure
-from lakegame.files.writing import check_writable
 from lakegame.game.values import Values
 from lakegame.learning.curve import greedy_scores
 from lakegame.learning.run import Run
 from lakegame.paint.chart import AXIS, Marks, paint_chart
 from lakegame.paint.text import muted, strong
+from lakegame.writing import check_writable
 
 
 @click.command(epilog=shared.WORLDS)
@@ -37,7 +37,7 @@ from lakegame.paint.text import muted, strong
     help="Write a .npy or .csv table, or a .lakegame run.",
 )
 @shared.plot_option
-@shared.json_option
+@shared.output_options
 def run(
     world_name: str, out: Path | None, plot: Path | None, as_json: bool, **options: Any
 ) -> None:

@@ -17,9 +17,9 @@ from lakegame.exact.scoring import Score, score_policy
 from lakegame.figures import headline, percent
 from lakegame.files.tables.opening import Opened, Opener
 from lakegame.files.tables.writing import write_csv
-from lakegame.files.writing import check_writable
 from lakegame.game.values import Values
 from lakegame.learning.settings import read_gamma
+from lakegame.writing import check_writable
 
 COLUMNS = (
     "file",
@@ -75,7 +75,7 @@ class Grade:
 @click.option(
     "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each table."
 )
-@shared.json_option
+@shared.output_options
 def score(
     tables: tuple[Path, ...],
     world_name: str | None,

@@ -9,9 +9,9 @@ import click
 from lakegame.cli import options as shared
 from lakegame.cli.report import Page, print_json, yardsticks
 from lakegame.files.tables.writing import TABLE_SUFFIXES, write_table
-from lakegame.files.writing import check_writable
 from lakegame.game.values import Values
 from lakegame.learning import api
+from lakegame.writing import check_writable
 
 
 @click.command(epilog=shared.WORLDS)
@@ -19,7 +19,7 @@ from lakegame.learning import api
 @shared.world_options
 @shared.gamma_option
 @click.option("--out", type=shared.FILE, metavar="FILE", help="Write Q*, as .npy or .csv.")
-@shared.json_option
+@shared.output_options
 def solve(
     world_name: str, gamma: str | None, out: Path | None, as_json: bool, **options: Any
 ) -> None:

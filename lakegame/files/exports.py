@@ -6,10 +6,10 @@ from pathlib import Path
 from lakegame.exact.scoring import remembering_scorer
 from lakegame.files import runs
 from lakegame.files.tables.writing import TABLE_SUFFIXES, write_csv, write_table
-from lakegame.files.writing import write_whole
 from lakegame.game.arcade.editor import Editor
 from lakegame.learning.run import Run
 from lakegame.worlds.maps import map_text
+from lakegame.writing import write_whole
 
 RUN_SUFFIXES = (*TABLE_SUFFIXES, runs.SUFFIX)
 

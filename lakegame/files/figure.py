@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lakegame.analysis.trials import Summary, view_of
 from lakegame.errors import InputError
-from lakegame.files.writing import check_writable, write_whole
 from lakegame.worlds.world import World
+from lakegame.writing import check_writable, write_whole
 
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")

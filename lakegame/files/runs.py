@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from lakegame.errors import InputError, whole_number
 from lakegame.files.opening import RUN_SUFFIX
-from lakegame.files.writing import check_writable, write_whole
 from lakegame.learning.arrays import MOST_POINTS, POINT, Curve, Logbook, Memory
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
 from lakegame.learning.run import ADJUSTABLE, MOST, Run
@@ -22,6 +21,7 @@ from lakegame.reading import reading
 from lakegame.worlds.model import Model
 from lakegame.worlds.options import checked_rules
 from lakegame.worlds.world import World
+from lakegame.writing import check_writable, write_whole
 
 SUFFIX = RUN_SUFFIX
 VERSION = 1

@@ -27,6 +27,8 @@ def findings_at(desk: Desk) -> list[Finding] | None:
 class CheckUp(Mode):
     """All the findings, one at a time."""
 
+    view = "check_up"
+
     def __init__(self, desk: Desk) -> None:
         self.desk, self.world = desk, desk.world
         self._index = 0
@@ -59,7 +61,7 @@ class Clinic(Feature):
         mode = self.session.mode
         if isinstance(mode, CheckUp):
             return mode.current
-        if not isinstance(mode, Training) or (mode.run.finished and mode.busy):
+        if not isinstance(mode, Training) or mode.desk.quiet or (mode.run.finished and mode.busy):
             return None
         return next((each for each in findings_at(mode.desk) or () if each.alarm), None)
 

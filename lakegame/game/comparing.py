@@ -26,14 +26,22 @@ REDRAW_EVERY = 0.15
 class Comparing(Mode):
     """Varies one setting of the run on the desk."""
 
+    view = "comparing"
+    wide = True
+
     def __init__(
-        self, desk: Desk, open_run: Callable[[Any], None], own: dict[str, Any] | None = None
+        self,
+        desk: Desk,
+        open_run: Callable[[Any], None],
+        own: dict[str, Any] | None,
+        seeds: int,
+        threads: int | None,
     ) -> None:
         """`own` is an experiment to begin with, in place of the usual first one."""
         self.world, self._desk, self._open_run = desk.world, desk, open_run
         self._experiments = ({"these": own} if own else {}) | EXPERIMENTS
         self.experiment = next(iter(self._experiments))
-        self.seeds = USUAL_SEEDS
+        self.seeds, self._threads = seeds, threads
         self.showing_policies = False
         self.results: dict[str, Summary] = {}
         self._drawn = 0.0
@@ -58,6 +66,11 @@ class Comparing(Mode):
         if target == "variant":
             self.variant = int(where)
 
+    def wait(self) -> None:
+        while not self.comparison.wait(0.1):
+            pass
+        self.tick(0)
+
     def leave(self) -> None:
         self.comparison.cancel()
 
@@ -79,7 +92,8 @@ class Comparing(Mode):
         self.variant = self.seed = 0
         self._ended, self._drawn = False, time.perf_counter()
         comparison.start(
-            prepare=partial(warm_up, *(each.settings.algorithm for each in comparison.variants))
+            self._threads,
+            prepare=partial(warm_up, *(each.settings.algorithm for each in comparison.variants)),
         )
 
     def _next_experiment(self) -> None:
@@ -89,9 +103,8 @@ class Comparing(Mode):
         self._begin()
 
     def _more_seeds(self, by: int) -> None:
-        self.seeds = SEED_COUNTS[
-            min(max(SEED_COUNTS.index(self.seeds) + by, 0), len(SEED_COUNTS) - 1)
-        ]
+        beyond = [count for count in SEED_COUNTS[::by] if by * (count - self.seeds) > 0]
+        self.seeds = beyond[0] if beyond else self.seeds
         self.leave()
         self._begin()
 

@@ -29,6 +29,8 @@ class Desk:
         self.talk = Talk()
         self.lens = Lens(world.layout, self.talk)
         self.level: Level | None = None
+        self.quiet = False
+        """Whether Train keeps its findings to itself until it is asked."""
         self.ghost: Curve | None = None
         """An earlier run's curve, for the first run here to be compared with."""
         self._run: Run | None = None
@@ -47,7 +49,7 @@ class Desk:
     def beside(self, world: World) -> "Desk":
         """A desk for trying things out, which is looked at in the same way as this one."""
         desk = Desk(world, self.options, self.table)
-        desk.talk, desk.lens = self.talk, self.lens
+        desk.talk, desk.lens, desk.quiet = self.talk, self.lens, self.quiet
         if world is self.world:
             desk.truth = self.truth
         return desk

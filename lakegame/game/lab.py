@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from lakegame.analysis.comparing import USUAL_SEEDS
 from lakegame.exact.planning import METHODS
 from lakegame.game.comparing import Comparing
 from lakegame.game.desk import Desk
@@ -30,8 +31,10 @@ class Lab(Feature):
         if isinstance(self.session.mode, Training):
             yield Command("c", "Change the learner", self._ask_learner, "learner")
 
-    def compare(self, own: dict[str, Any] | None = None) -> None:
-        self.session.begin(Comparing(self.session.desk, partial(self._open, finish=True), own))
+    def compare(self, own: dict[str, Any] | None = None, seeds: int = USUAL_SEEDS) -> None:
+        threads = 1 if self.session.guest else None  # A guest shares the machine.
+        opener = partial(self._open, finish=True)
+        self.session.begin(Comparing(self.session.desk, opener, own, seeds, threads))
 
     def plan(self, method: str) -> None:
         self.session.begin(Planning(self.session.desk, method))

@@ -18,6 +18,8 @@ class Entry(NamedTuple):
 
 
 class Menu(Mode):
+    view = "menu"
+
     def __init__(self, title: str, entries: Sequence[Entry], index: int = 0) -> None:
         self.title, self.entries = title, entries
         self._go(index)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from lakegame.worlds.world import World
 
@@ -35,6 +35,10 @@ def distinct(commands: Iterable[Command]) -> list[Command]:
 
 class Mode(ABC):
     world: World
+    view: ClassVar[str]
+    """The module in paint/views that shows it."""
+    wide = False
+    """Whether its board takes the place of the side panels too."""
     makes_something = False
     """Whether saving is worth a place in the footer."""
 
@@ -50,6 +54,14 @@ class Mode(ABC):
     def tick(self, seconds: float) -> bool:
         """Let time pass; say whether there is anything new to see."""
         return False
+
+    @property
+    def takes_text(self) -> bool:
+        """Whether typed characters go to `type`, and not to commands."""
+        return False
+
+    def type(self, key: str) -> None:  # noqa: B027
+        """Take a character, or `backspace`."""
 
     def leave(self) -> None:  # noqa: B027
         """Stop whatever it has going on in the background."""

@@ -16,6 +16,8 @@ REMEMBERED_VALUES = 1_000_000
 
 
 class Planning(Mode):
+    view = "planning"
+
     def __init__(self, desk: Desk, method: str) -> None:
         self.world, self.method = desk.world, method
         # Without a discount, evaluating a policy that loops would never settle.

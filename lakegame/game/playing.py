@@ -15,6 +15,8 @@ from lakegame.game.table_mode import TableMode
 
 
 class Playing(TableMode):
+    view = "play"
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.tally = Tally()

@@ -8,6 +8,7 @@ from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.game.menu import Entry, Menu
 from lakegame.game.mode import Command, Mode
+from lakegame.game.preferences import Preferences
 from lakegame.game.talk import Talk
 from lakegame.game.truth import FRAME
 from lakegame.game.visit import Visit, Waiting
@@ -16,6 +17,12 @@ from lakegame.game.what_if import WhatIf
 from lakegame.worlds.world import World
 
 TABS = ("play", "watch", "train")
+LOOKS = (
+    ("B", "projector", "Projector view: big, stark and bare"),
+    ("L", "light", "Light or dark"),
+    ("A", "ascii", "ASCII only, for consoles with poor fonts"),
+)
+NEED_ENGINE = ("m", "l")
 
 
 class Feature:
@@ -40,14 +47,15 @@ Wanted = TypeVar("Wanted", bound=Feature)
 
 
 class Session:
-    def __init__(self, desk: Desk, tab: str = "play") -> None:
-        self.tab = tab
+    def __init__(self, desk: Desk, tab: str, settings: Preferences, guest: bool) -> None:
+        self.tab, self.settings, self.guest = tab, settings, guest
         self.features: list[Feature] = []
         self.activity: Mode | None = None
         """Something that has taken the place of the three modes for a while."""
         self.what_if: WhatIf | None = None
         self._visit = Visit(desk)
         self._visits = [self._visit]
+        self._backstage: tuple[Visit, str] | None = None
         self._early_keys: list[str] = []
 
     @property
@@ -93,6 +101,8 @@ class Session:
         for number, tab in enumerate(TABS, 1):
             yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
         yield Command("m", "Menu: levels, games, lessons and tools", self.open_menu, "menu")
+        for key, name, about in LOOKS:
+            yield Command(key, about, partial(self.settings.toggle, name))
 
     def _mode_commands(self) -> Iterator[Command]:
         if self.what_if:
@@ -110,11 +120,17 @@ class Session:
         if key == "1" and not self.desk.ready:
             self._early_keys.clear()
         needs_engine = isinstance(self.mode, Waiting) and key not in ("1", "2", "3")
-        if self._early_keys or needs_engine or (key == "m" and not self.desk.ready):
+        if self._early_keys or needs_engine or (key in NEED_ENGINE and not self.desk.ready):
             self._early_keys.append(key)
             self.talk.tell("" if needs_engine else "The engine is starting…")
+        elif self.types(key):
+            self.attempt(partial(self.mode.type, key))
         elif command := _find(self.commands(), key):
             self.attempt(command.do)
+
+    def types(self, key: str) -> bool:
+        """Whether a key is text for a field, and no command."""
+        return self.mode.takes_text and (len(key) == 1 or key in ("space", "backspace"))
 
     def attempt(self, do: Callable[[], object]) -> None:
         self.talk.notice = ""
@@ -150,13 +166,14 @@ class Session:
 
     def open(self, desk: Desk, then: Callable[[], None] = lambda: None) -> None:
         """Go to a desk. A new one takes the place of another for the same world."""
-        old = self._visit_to(desk.world)
+        old = None if self._backstage else self._visit_to(desk.world)
 
         def go() -> None:
             self.what_if, self._early_keys = None, []
             self.begin(None)
             self._visit = old if old and old.desk is desk else Visit(desk)
-            self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
+            if not self._backstage:
+                self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
             then()
 
         if old and old.desk is not desk and old.desk.precious:
@@ -164,6 +181,16 @@ class Session:
             self.talk.ask(question, Command("y", "replace it anyway", go))
         else:
             go()
+
+    def stage(self, desk: Desk, tab: str) -> None:
+        """Show a desk that is only for now. The user's own wait untouched until `strike`."""
+        self._backstage = self._backstage or (self._visit, self.tab)
+        self.open(desk, then=partial(self.switch, tab))
+
+    def strike(self) -> None:
+        if self._backstage:
+            (self._visit, tab), self._backstage, self.what_if = self._backstage, None, None
+            self.switch(tab)
 
     def _visit_to(self, world: World) -> Visit | None:
         return next((visit for visit in self._visits if visit.desk.world.same_as(world)), None)

@@ -49,7 +49,7 @@ SLIDERS = {
     "epsilon": Slider(
         "ε",
         "exploring",
-        "exploration: the chance of a random action in place of the best known one",
+        "the chance of a random action in place of the best known one",
         (0, 0.01, 0.02, 0.05, *_TENTHS, 1),
     ),
     "slip": Slider(

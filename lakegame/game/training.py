@@ -23,6 +23,7 @@ WORK_ON_A_KEY = 0.03  # Most goals are reached in this time, and so show no fram
 
 
 class Training(TableMode):
+    view = "train"
     makes_something = True
 
     def __init__(self, desk: Desk, sliders: Sliders | None = None) -> None:

@@ -14,6 +14,8 @@ from lakegame.game.watching import Watching
 class Waiting(Mode):
     """Stands in for a mode that needs the engine, while that loads."""
 
+    view = "waiting"
+
     def __init__(self, desk: Desk) -> None:
         self.desk, self.world = desk, desk.world
 

@@ -23,6 +23,8 @@ FASTEST_ANIMATED = 4
 
 
 class Watching(TableMode):
+    view = "watch"
+
     def __init__(self, desk: Desk, train: Callable[[], None]) -> None:
         super().__init__(desk)
         self._train = train

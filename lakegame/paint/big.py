@@ -18,14 +18,20 @@ GLYPHS = {
     ".": ". . . . #",
     "-": ".. .. ## .. ..",
     "?": "### ..# .## ... .#.",
+    "%": "#.# ..# .#. #.. #.#",
+    "…": "... ... ... ... #.#",
+    "<": "..# .#. #.. .#. ..#",
+    ">": "#.. .#. ..# .#. #..",
     "e": "... ### ### #.. ###",
 }
 HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
-def paint_big(number: str, colour: str, scale: int = 1) -> Canvas:
-    glyphs = [GLYPHS.get(character, GLYPHS["?"]).split() for character in number]
+def paint_big(number: str, colour: str, width: int, height: int) -> Canvas:
+    """As large as fits."""
+    glyphs = [GLYPHS.get(sign, GLYPHS["?"]).split() for sign in number.replace(",", "")]
     rows = [".".join(glyph[y] for glyph in glyphs) for y in range(5)]
+    scale = max(min(width // len(rows[0]), 2 * height // 5, 4), 1)
     rows = ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
     rows += ["." * len(rows[0])] * (len(rows) % 2)
     canvas = Canvas(len(rows[0]), len(rows) // 2)

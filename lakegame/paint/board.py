@@ -19,7 +19,7 @@ PAINTERS: dict[str, Painter] = {
     "taxi": TaxiPainter(),
     "cliff": CliffPainter(),
 }
-TALLEST_CELL = 9
+TALLEST_CELL = 11
 HEAVY, ROUND, DOUBLE = "┏━┓┃┗┛", "╭─╮│╰╯", "╔═╗║╚╝"
 FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}
 

@@ -23,7 +23,7 @@ KEY_SIGNS = {
 }
 
 
-def paint_header(canvas: Canvas, session: Session, title: str, scene: Scene) -> None:
+def paint_header(canvas: Canvas, session: Session, title: Line, scene: Scene) -> None:
     x = 0
     for number, name in enumerate(TABS, 1):
         label = f"{number} {name.capitalize()}"
@@ -39,7 +39,7 @@ def paint_header(canvas: Canvas, session: Session, title: str, scene: Scene) -> 
         )
     if session.what_if:
         x = canvas.write(x + 1, 0, [badge("updated", " WHAT IF ", "t")]) - 1
-    x = canvas.write(x + 2, 0, [Span(title, Ink(bold=True), "w")])
+    x = canvas.write(x + 2, 0, title)
     canvas.right(0, first_that_fits(canvas.width - x - 2, *_legends(scene), ""), margin=1)
 
 
@@ -62,18 +62,18 @@ def _legends(scene: Scene) -> Iterable[Line]:
         yield [muted(name)]
 
 
-def paint_footer(canvas: Canvas, commands: Sequence[Command]) -> None:
+def paint_footer(canvas: Canvas, commands: Sequence[Command], most: int) -> None:
     """As many keys as fit, in their order. Those that lead elsewhere are always on the right."""
     ways_out = [c for key in WAYS_OUT for c in distinct(commands) if c.key == key]
     leaving = any(command.key == "escape" and command.hint for command in ways_out)
     ways_out = [command for command in ways_out if not (leaving and command.key in ("m", "w"))]
     if canvas.width < 100 and len(list(_entries(commands))) > 12:
         ways_out = [command for command in ways_out if command.key != "w"]
-    commands = [command for command in commands if command.key not in WAYS_OUT]
+    commands = [command for command in distinct(commands) if command.key not in WAYS_OUT]
     tail = joined(_entries(ways_out), "  ")
     canvas.right(0, tail, margin=1)
     x = 1
-    for entry in _entries(commands):
+    for entry in list(_entries(commands))[:most]:
         if x + length(entry) + 2 >= canvas.width - length(tail):
             break
         x = canvas.write(x, 0, entry) + 2

@@ -145,8 +145,9 @@ def paint_policies(
     canvas, each_width, each_height = Canvas(width, height), width // across, height // down
     for place, (index, (label, result)) in enumerate(results.items()):
         x, y = place % across * each_width, place // across * each_height
-        canvas.write(x, y, [tag(index), f" {label}"[: each_width - 2]])
         board = paint_policy(world, result.typical.policy, each_width - 2, each_height - 2, raised)
+        y += (each_height - board.height - 1) // 2
+        canvas.write(x, y, [tag(index), f" {label}"[: each_width - 2]])
         canvas.paste(x, y + 1, board)
     return canvas
 

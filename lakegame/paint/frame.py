@@ -1,56 +1,30 @@
 """The whole screen, as one picture."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
-from lakegame.game.arcade.blind import Blind
-from lakegame.game.arcade.editor import Editor
-from lakegame.game.arcade.race import Race
-from lakegame.game.arcade.review import Review
-from lakegame.game.clinic import CheckUp
-from lakegame.game.comparing import Comparing
-from lakegame.game.menu import Menu
-from lakegame.game.mode import Command, Mode
-from lakegame.game.planning import Planning
-from lakegame.game.playing import Playing
+from lakegame.classroom.teaching import OpenPage, Teaching
+from lakegame.game.mode import Command
 from lakegame.game.session import Session
 from lakegame.game.talk import Talk
-from lakegame.game.training import Training
-from lakegame.game.visit import Waiting
-from lakegame.game.watching import Watching
+from lakegame.paint import lesson
+from lakegame.paint.big import paint_big
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.chrome import KEY_SIGNS, paint_footer, paint_header
 from lakegame.paint.text import Line, Span, key, length, muted, strong, tint
-from lakegame.paint.views.blind import BlindView
-from lakegame.paint.views.check_up import CheckUpView
-from lakegame.paint.views.comparing import ComparingView
-from lakegame.paint.views.editor import EditorView
-from lakegame.paint.views.menu import MenuView
-from lakegame.paint.views.planning import PlanningView
-from lakegame.paint.views.play import PlayView
-from lakegame.paint.views.race import RaceView
-from lakegame.paint.views.review import ReviewView
-from lakegame.paint.views.train import TrainView
 from lakegame.paint.views.view import View
-from lakegame.paint.views.waiting import WaitingView
-from lakegame.paint.views.watch import WatchView
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
-STORY_LINES = 4
-VIEWS: dict[type[Mode], type[View[Any]]] = {
-    Playing: PlayView,
-    Watching: WatchView,
-    Training: TrainView,
-    Waiting: WaitingView,
-    Menu: MenuView,
-    Comparing: ComparingView,
-    Planning: PlanningView,
-    CheckUp: CheckUpView,
-    Review: ReviewView,
-    Race: RaceView,
-    Blind: BlindView,
-    Editor: EditorView,
-}
+ROOM_FOR_ALL_PANELS = 15
+
+
+def view_of(session: Session) -> View[Any]:
+    """A mode names its view, which is imported when it is first shown."""
+    name = session.mode.view
+    module = import_module(f"lakegame.paint.views.{name}")
+    view: View[Any] = getattr(module, name.title().replace("_", "") + "View")(session.mode, session)
+    return view
 
 
 def paint_frame(
@@ -61,19 +35,25 @@ def paint_frame(
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         _ask_for_room(canvas)
         return canvas
-    view = VIEWS[type(session.mode)](session.mode, session)
-    padding = int(height >= 32)
+    view, page = view_of(session), session.feature(Teaching).page
+    projector = session.settings.projector
+    padding = int(height >= 32 and not projector)
 
     header = Canvas(width, 1, "panel")
-    paint_header(header, session, view.title, view.scene)
+    if page:
+        title = page.title if session.mode.wide else page.lesson.title
+        paint_header(header, session, [strong(f"{title} "), *lesson.place_in(page)], view.scene)
+    else:
+        paint_header(header, session, [strong(view.title)._replace(key="w")], view.scene)
     canvas.paste(0, 0, header)
 
-    story = Canvas(width, STORY_LINES + 1 + padding, "panel")
+    story = Canvas(width, lesson.STORY_LINES + 1 + padding, "panel")
     story_at = height - 1 - story.height
-    left = _paint_middle(canvas, view, range(1, story_at), padding)
+    left = _paint_middle(canvas, view, page, range(1, story_at), padding)
     indent = max(1, min(left + 1, width - LEAST_WIDTH))
-    words = Canvas(width - indent - 1, STORY_LINES, "panel")
-    words.paragraphs(0, _said(session.talk, words.width) or view.story())
+    words = Canvas(width - indent - 1, lesson.STORY_LINES, "panel")
+    told = lesson.page_lines(page, words.width, spaced=False) if page and session.mode.wide else []
+    words.paragraphs(0, _said(session.talk, words.width) or told or view.story())
     story.paste(indent, padding, words)
     status = Canvas(width - 2, 1, "panel")
     view.status(status)
@@ -81,17 +61,21 @@ def paint_frame(
     canvas.paste(0, story_at, story)
 
     footer = Canvas(width, 1)
-    paint_footer(footer, [*session.commands(), *always])
+    usable = [each for each in (*session.commands(), *always) if not session.types(each.key)]
+    paint_footer(footer, usable, most=4 if projector else 12)
     canvas.paste(0, height - 1, footer)
     return canvas
 
 
-def _paint_middle(canvas: Canvas, view: View[Any], rows: range, padding: int) -> int:
+def _paint_middle(
+    canvas: Canvas, view: View[Any], page: OpenPage | None, rows: range, padding: int
+) -> int:
     """The board and its panels, side by side and centred; returns their left edge."""
-    if view.wide:
+    if view.mode.wide:
         canvas.paste(0, rows.start, view.board(canvas.width, len(rows)))
         return 0
-    least_side = 29 if canvas.width < 100 else 38
+    narrow = canvas.width < 100 or (view.session.settings.projector and not page)
+    least_side = lesson.NARROWEST_SIDE if narrow else 38
     board = view.board(canvas.width - least_side - 2 - 2 * padding, len(rows))
     spare = canvas.width - board.width - least_side
     side_width = least_side + min(max(spare - 8, 0), 26)
@@ -100,9 +84,31 @@ def _paint_middle(canvas: Canvas, view: View[Any], rows: range, padding: int) ->
     canvas.paste(left, rows.start + (len(rows) - board.height) // 2, board)
 
     side = Canvas(side_width, len(rows) - 2 * padding)
-    view.side(side)
+    top = lesson.paint_page(side, page) if page else 0
+    panels = Canvas(side_width, side.height - top)
+    _paint_panels(panels, view, page)
+    side.paste(0, top, panels)
     canvas.paste(left + board.width + between, rows.start + padding, side)
     return left
+
+
+def _paint_panels(canvas: Canvas, view: View[Any], page: OpenPage | None) -> None:
+    wanted = page.panel if page else ""
+    if view.session.settings.projector and not wanted and (headline := view.headline()):
+        if canvas.height >= 4:
+            caption, number = headline
+            big = paint_big(number, "updated", canvas.width, canvas.height - 1)
+            y = 0 if page else max((canvas.height - big.height) // 2 - 2, 0)
+            canvas.write(0, y, [strong(caption)])
+            canvas.paste(0, y + 1 + (canvas.height > big.height + 2), big)
+    elif (
+        not page
+        or wanted == "side"
+        or canvas.height >= ROOM_FOR_ALL_PANELS + 2 * (view.world.actions > 4)
+    ):
+        view.side(canvas)
+    elif wanted:
+        view.panel(canvas, wanted)
 
 
 def _said(talk: Talk, width: int) -> list[Line]:
@@ -110,9 +116,8 @@ def _said(talk: Talk, width: int) -> list[Line]:
         return [[tint("updated", line)] for line in talk.notice.splitlines()]
     lines: list[list[Span | str]] = [[tint("updated", talk.question, bold=True)], []]
     for answer in talk.commands():
-        about = answer.about
         name = key(answer.key)._replace(text=KEY_SIGNS.get(answer.key, answer.key))
-        entry = [name, Span(f" {about}    ", key=answer.key)]
+        entry = [name, Span(f" {answer.about}    ", key=answer.key)]
         if length(lines[-1]) + length(entry) > width:
             lines.append([])
         lines[-1] += entry

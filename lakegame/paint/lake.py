@@ -30,7 +30,9 @@ class LakePainter(Painter):
 
     def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
         [thing] = self.things(scene, [state])
-        tile = tile._replace(thing=thing, player="@" * (scene.player == state))
+        # Under an overlay, a frame is enough to show the player, and hides nothing.
+        shown = scene.player == state and not (scene.overlay and tile.height > 1 and thing in "SF")
+        tile = tile._replace(thing=thing, player="@" * shown)
         if thing in "HG":
             return tile._replace(ground="water" if thing == "H" else "goal")
         return self.fill(scene, state, tile)
@@ -68,4 +70,4 @@ class LakePainter(Painter):
             dense = tile.width < 5 or tile.height == 1
             canvas.put(0, y, (sign * 3).center(tile.width) if dense else signs, Ink(colour))
         if roomy and tile.height > 1:
-            canvas.centre(middle, [Span(f" {name} ", Ink("muted"))])
+            canvas.centre(middle, [Span(f" {name} ", Ink("faint:water"))])

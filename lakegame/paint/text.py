@@ -53,16 +53,25 @@ def wrap(line: Line | str, width: int) -> list[Line]:
     """Break at spaces."""
     if length(line) <= width:
         return [spans(line)]
-    lines: list[list[Span]] = [[]]
-    used = 0
+    # A word can run across spans, as a stressed number and its full stop do.
+    words: list[list[Span]] = [[]]
     for span in spans(line):
-        for word in re.findall(r"\S+\s*|\s+", span.text):
-            glued = word[0] in ".,;:) "
-            if used and not glued and used + cell_len(word.rstrip()) > width:
-                lines.append([])
-                used = 0
-            lines[-1].append(span._replace(text=word))
-            used += cell_len(word)
+        for piece in re.findall(r"\S+|\s+", span.text):
+            if words[-1] and words[-1][-1].text.isspace() and not piece.isspace():
+                words.append([])
+            words[-1].append(span._replace(text=piece))
+    lines: list[list[Span]] = [[]]
+    for word in words:
+        needed = cell_len("".join(piece.text for piece in word).rstrip())
+        if lines[-1] and length(lines[-1]) + needed > width:
+            lines.append([])
+        lines[-1] += word
+        while length(lines[-1]) > width + 1 and len(lines[-1]) == 1 < width:  # A long path, say.
+            [span] = lines[-1]
+            lines[-1:] = [
+                [span._replace(text=span.text[:width])],
+                [span._replace(text=span.text[width:])],
+            ]
     return list(lines)
 
 

@@ -3,36 +3,19 @@
 import asyncio
 import os
 import signal
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.theme import Theme
 
 from lakegame.game.mode import distinct
 from lakegame.game.session import Session
-from lakegame.paint.look import DARK, Look
 from lakegame.tui.game import GameScreen
-
-
-def theme_of(look: Look) -> Theme:
-    """Our colours, for Textual's own widgets."""
-    colour = look.colour
-    return Theme(
-        name="lakegame",
-        primary=colour("accent"),
-        accent=colour("updated"),
-        foreground=colour("text"),
-        background=colour("page"),
-        surface=colour("panel"),
-        panel=colour("track"),
-        success=colour("good"),
-        error=colour("bad"),
-        variables={"block-cursor-foreground": colour("on:accent")},
-    )
+from lakegame.tui.looks import ASCII, theme_name, themes
 
 
 class LakeGame(App[None]):
@@ -43,8 +26,12 @@ class LakeGame(App[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.game = GameScreen(session)
-        self.register_theme(theme_of(DARK))
-        self.theme = "lakegame"
+        for theme in themes():
+            self.register_theme(theme)
+        self.theme = theme_name(session.settings.light, session.settings.projector)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[ASCII] * self.game.session.settings.ascii]
 
     def on_mount(self) -> None:
         # A closed window, too, must leave time to keep a steered run.

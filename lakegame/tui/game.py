@@ -16,7 +16,9 @@ from lakegame.game.desk import Desk
 from lakegame.game.mode import Command
 from lakegame.game.session import Session
 from lakegame.paint.frame import paint_frame
+from lakegame.paint.look import look_for
 from lakegame.tui.keeper import Keeper
+from lakegame.tui.looks import theme_name
 from lakegame.tui.stage import Stage
 
 FRAME = 1 / 40
@@ -24,7 +26,7 @@ SHORTEST_GAP = 0.003
 RESTED = 0.2  # After so long without a frame the game was at rest, and no time is owed.
 DIALOGS = ("help", "picker", "saving")  # Imported after the first frame and before their first use.
 UNKEPT = "Your unsaved work could not be kept."
-SAME_KEYS = {"=": "+", "_": "-", " ": "space"}
+SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
 
 
 class GameScreen(Screen[None], inherit_bindings=False):
@@ -59,11 +61,11 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def own_commands(self) -> list[Command]:
         commands = [
-            Command("w", "Choose another world, or open a file", self._pick_world, "world"),
+            Command("w", "Choose another world", self._pick_world, "world"),
             Command("?", "Help", self._show_help, "help"),
             Command("q", "Quit", self.quit, "quit"),
         ]
-        if self.session.desk.ready:
+        if self.session.desk.ready and not self.session.guest:
             about = "Save the run, or export its table, its curve or the screen"
             hint = "save" * self.session.mode.makes_something
             commands.append(Command("s", about, self._save, hint))
@@ -75,7 +77,8 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def press(self, key: str) -> None:
         own = {command.key: command for command in self.own_commands()}
-        if key in own and key not in (command.key for command in self.session.commands()):
+        taken = self.session.types(key) or key in (each.key for each in self.session.commands())
+        if key in own and not taken:
             own[key].do()
         else:
             self.session.press(key)
@@ -85,6 +88,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
         if not self._frame_due and time.perf_counter() - self._ticked > RESTED:
             self._ticked = time.perf_counter() - FRAME
         self.session.catch_up()
+        self._dress()
         self.stage.show(paint_frame(self.session, *self.app.size, self.own_commands()))
         self._keep_time()
         if self.session.desk is not self._prepared and not (
@@ -92,6 +96,13 @@ class GameScreen(Screen[None], inherit_bindings=False):
         ):
             self._prepared = self.session.desk
             self.set_timer(0.03, partial(self._prepare, self._prepared))  # After this frame is out.
+
+    def _dress(self) -> None:
+        settings = self.session.settings
+        look = look_for(settings.light, settings.projector)
+        if (look, settings.ascii) != (self.stage.look, self.stage.ascii):
+            self.stage.restyle(look, settings.ascii)
+            self.app.theme = theme_name(settings.light, settings.projector)
 
     def _keep_time(self) -> None:
         """Ask for a frame only while something moves, so that an idle game costs nothing."""
@@ -188,4 +199,4 @@ class GameScreen(Screen[None], inherit_bindings=False):
     def _show_help(self) -> None:
         from lakegame.tui.help import HelpScreen
 
-        self.app.push_screen(HelpScreen(self.session, list(self.commands())))
+        self.app.push_screen(HelpScreen(self.session, list(self.commands()), self.stage.look))

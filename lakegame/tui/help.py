@@ -15,7 +15,7 @@ from lakegame.game.mode import ARROWS, Command, distinct
 from lakegame.game.session import Session
 from lakegame.paint.board import PAINTERS
 from lakegame.paint.chrome import KEY_SIGNS
-from lakegame.paint.look import DARK
+from lakegame.paint.look import Look
 
 READING = (
     ("Q-value", "What the agent expects to earn by taking an action and then doing its best."),
@@ -32,9 +32,9 @@ READING = (
 class HelpScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "dismiss")]
 
-    def __init__(self, session: Session, commands: list[Command]) -> None:
+    def __init__(self, session: Session, commands: list[Command], look: Look) -> None:
         super().__init__()
-        self._session, self._commands = session, commands
+        self._session, self._commands, self._look = session, commands, look
 
     def compose(self) -> ComposeResult:
         keys = [command for command in distinct(self._commands) if command.has_key]
@@ -60,7 +60,7 @@ class HelpScreen(ModalScreen[None]):
     def _table(self, title: str, rows: list[tuple[str, str]]) -> Table:
         table = Table.grid(padding=(0, 2))
         table.title, table.title_justify, table.title_style = title, "left", "bold"
-        table.add_column(style=f"bold {DARK.colour('accent')}", justify="right", width=8)
+        table.add_column(style=f"bold {self._look.colour('accent')}", justify="right", width=8)
         table.add_column()
         for name, meaning in rows:
             table.add_row(Text(name), Text(meaning))

@@ -14,6 +14,8 @@ class Keeper:
 
     def rescue(self) -> str | None:
         """Save each in the user's data folder. Returns why not, if that fails."""
+        if self._session.guest:
+            return None
         from lakegame.files import exports, home, runs
 
         try:

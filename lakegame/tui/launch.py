@@ -7,12 +7,14 @@ from lakegame.game.session import Session
 from lakegame.tui.app import LakeGame
 
 
+def require_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("The game needs a terminal. Without one, use run, solve, score or serve.")
+
+
 def launch(session: Session) -> int:
     """Returns the exit code."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError(
-            "The game needs a terminal. Without one, use run, solve, score or inspect."
-        )
+    require_terminal()
     app = LakeGame(session)
     try:
         app.run()

@@ -15,7 +15,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, OptionList, Static
 from textual.widgets.option_list import Option
 
-from lakegame.catalog import NAMED, make_world
+from lakegame.catalog import NAMED, make_world, named_world
 from lakegame.errors import InputError
 from lakegame.figures import printable
 from lakegame.files.opening import is_saved_run, open_desk
@@ -27,6 +27,7 @@ from lakegame.worlds.lake import SMALL_MAP, lake_rules
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import KINDS, World
 
+GUEST_SIDE, GUEST_WORLDS = 32, 40
 FIELDS = {
     "path": ("File", "a run or a map"),
     "size": ("Size", "8"),
@@ -75,15 +76,16 @@ class WorldPicker(ModalScreen[Desk | None]):
         usual = {(name, named.rules) for name, named in NAMED.items()}
         worlds = (desk.world for desk in session.desks)
         self._own = [world for world in worlds if (world.name, world.rules) not in usual][::-1]
-        self._files = sorted(path.name for path in Path().glob(f"*{SUFFIX}"))[:200]
-        self._choices: list[str | World] = [*NAMED, "random", "file", *self._own, *self._files]
+        self._files: list[str] = []
+        if not session.guest:
+            self._files = ["file", *sorted(path.name for path in Path().glob(f"*{SUFFIX}"))[:200]]
+        self._choices: list[str | World] = [*NAMED, "random", *self._own, *self._files]
 
     def compose(self) -> ComposeResult:
         rows = [(name, named.about) for name, named in NAMED.items()]
         rows.append(("random", "A lake of any size"))
-        rows.append(("file", "Open a file by name"))
         rows += [(world.name, world.variation) for world in self._own]
-        rows += [(name, "") for name in self._files]
+        rows += [(name, "Open a file by name" * (name == "file")) for name in self._files]
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = "Choose a world"
             dialog.border_subtitle = "↑↓ choose · tab options · enter open · esc cancel"
@@ -157,7 +159,9 @@ class WorldPicker(ModalScreen[Desk | None]):
 
     def _build(self, choice: str | World, options: dict[str, Any]) -> None:
         try:
-            if isinstance(choice, str) and is_saved_run(choice):
+            if self._session.guest and isinstance(choice, str):
+                desk = self._session.desk_for(_for_guest(choice, options, self._session))
+            elif isinstance(choice, str) and is_saved_run(choice):
                 warm_up()
                 desk = open_desk(choice, options)
             else:
@@ -172,3 +176,13 @@ class WorldPicker(ModalScreen[Desk | None]):
             self.query_one(".problem", Static).update(printable(str(built.result)))
         elif self.is_active:
             self.dismiss(built.result)
+
+
+def _for_guest(name: str, options: dict[str, Any], session: Session) -> World:
+    """Never a file, whatever was typed; and no more than a shared machine can hold."""
+    if len(session.desks) >= GUEST_WORLDS:
+        raise InputError(f"A visitor can open {GUEST_WORLDS} worlds. Reload the page for more.")
+    known = named_world(name, GUEST_SIDE)
+    if known is None:
+        raise InputError("Size and seed are whole numbers.")
+    return make_world(World(*known), **options)

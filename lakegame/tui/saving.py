@@ -17,11 +17,11 @@ from textual.widgets import Input, OptionList, Static
 from lakegame.errors import InputError
 from lakegame.files.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
 from lakegame.files.runs import SUFFIX
-from lakegame.files.writing import check_writable, write_whole
 from lakegame.game.arcade.editor import Editor
 from lakegame.game.session import Session
 from lakegame.paint.svg import as_svg
 from lakegame.tui.stage import Stage
+from lakegame.writing import check_writable, write_whole
 
 
 class Kind(NamedTuple):

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from lakegame.catalog import WorldLike, make_world, world_for_shape
 from lakegame.game.desk import Desk
-from lakegame.game.setup import new_session
 from lakegame.tui.launch import launch
+from lakegame.tui.setup import new_session
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.table import numbers_of, trainable
 

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from lakegame.paint.canvas import Canvas, Zone
-from lakegame.paint.look import DARK
+from lakegame.paint.look import DARK, Look
 
 
 class Stage(Widget):
@@ -33,9 +33,14 @@ class Stage(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.canvas = Canvas(0, 0)
-        self.look = DARK
+        self.look, self.ascii = DARK, False
         self._strips: dict[int, Strip] = {}
         self._held: Zone | None = None
+
+    def restyle(self, look: Look, ascii: bool) -> None:
+        self.look, self.ascii = look, ascii
+        self._strips.clear()
+        self.refresh()
 
     def show(self, canvas: Canvas) -> None:
         old, self.canvas = self.canvas, canvas
@@ -57,7 +62,7 @@ class Stage(Widget):
             return Strip.blank(self.size.width, self.rich_style)
         if y not in self._strips:
             strip = Strip(self.canvas.segments(y, self.look), self.canvas.width)
-            for line_filter in self.get_line_filters() if self.app.no_color else ():
+            for line_filter in self.get_line_filters() if self.app.no_color or self.ascii else ():
                 strip = strip.apply_filter(line_filter, self.background_colors[1])
             self._strips[y] = strip
         return self._strips[y]

@@ -15,7 +15,7 @@ BROKEN_RUNS = {
     "alpha": ("lake", {"alpha": 0.9}),
     "gamma": ("lake", {"gamma": 0.6}),
     "loop": ("taxi", {"episodes": 300}),
-    "states": ("taxi", {"episodes": 2}),
+    "states": ("lake8", {"episodes": 1000, "epsilon": 0.02}),
     "action": (
         "lake",
         {

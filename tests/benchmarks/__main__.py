@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-USUAL_PARTS = ["training", "screen", "rewinding", "lakes", "tables", "experiments"]
+USUAL_PARTS = ["training", "screen", "rewinding", "lakes", "tables", "experiments", "visitors"]
 
 print("| What | Measured | Beside |\n|---|---|---|")
 for part in sys.argv[1:] or USUAL_PARTS:

@@ -6,7 +6,7 @@ from pytest import approx
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.session import Session
+from lakegame.tui.setup import new_session
 from tests.helpers import Game
 
 WINNING = "down down right right down right"
@@ -113,7 +113,7 @@ def test_a_world_is_found_as_it_was_left():
 
 
 def test_keys_pressed_before_the_engine_is_ready_are_kept():
-    session = Session(Desk(make_world(slippery=False)))
+    session = new_session(Desk(make_world(slippery=False)))
     for key in ("right", "3", "n", "n"):
         session.press(key)
     assert session.visit.play.episode.state == 1

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from lakegame import make_world
 from lakegame.game.desk import Desk
-from lakegame.game.setup import new_session
 from lakegame.tui.app import LakeGame
+from lakegame.tui.setup import new_session
 
 
 @asynccontextmanager

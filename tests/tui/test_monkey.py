@@ -21,7 +21,7 @@ WORLDS = [
     ("random:20", {"rewards": (0, 0, 0)}),
 ]
 KEYS = [
-    *"123nebEfurocihtwpdjvsymgkaz[]?+-0x",
+    *"123nebEfurocihtwpdjvsymgkazlPBLA>[]?+-0x",
     "up",
     "down",
     "left",

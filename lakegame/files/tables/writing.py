@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from lakegame.figures import printable
-from lakegame.files.writing import write_whole
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
+from lakegame.writing import write_whole
 
 TABLE_SUFFIXES = (".npy", ".csv")
 

@@ -17,6 +17,8 @@ LETTERS = "abcd"
 class Blind(Mode):
     """States and actions are shuffled, since their usual numbers would give the map away."""
 
+    view = "blind"
+
     def __init__(self, draw_luck: Callable[[], int]) -> None:
         self._draw_luck = draw_luck
         self.new_secret()

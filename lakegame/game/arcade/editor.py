@@ -20,6 +20,7 @@ LONGEST_SIDE = 32  # Gymnasium takes too long to build a larger lake after every
 
 
 class Editor(Mode):
+    view = "editor"
     makes_something = True
 
     def __init__(self, like: World) -> None:

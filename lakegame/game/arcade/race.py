@@ -17,6 +17,9 @@ RIVAL_SPEED = 15  # Steps a second, once you have finished.
 class Race(Mode):
     """The rival moves when you do. Step n's dice are the same for both."""
 
+    view = "race"
+    wide = True
+
     def __init__(self, desk: Desk) -> None:
         self.desk, self.world = desk, desk.world
         self.rival = "learned" if desk.values.tried.any() else "optimal"

@@ -8,6 +8,8 @@ from lakegame.game.mode import Command, Mode
 
 
 class Review(Mode):
+    view = "review"
+
     def __init__(self, judgement: Judgement) -> None:
         self.judgement, self.world = judgement, judgement.truth.world
         self.index = 0

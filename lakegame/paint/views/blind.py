@@ -35,7 +35,7 @@ class BlindView(View[Blind]):
             return super().board(width, height)
         canvas, episode = Canvas(min(width, 48), 13), self.mode.episode
         canvas.centre(0, [muted("You are in state")])
-        number = paint_big(str(self.mode.numbers[episode.state]), "accent", scale=2)
+        number = paint_big(str(self.mode.numbers[episode.state]), "accent", canvas.width, 5)
         canvas.paste((canvas.width - number.width) // 2, 2, number)
         if episode.last:
             canvas.centre(8, [muted("last reward "), words.reward(episode.last.reward)])

@@ -16,8 +16,6 @@ WIDTHS = (14, 15, 14, 7)
 
 
 class ComparingView(View[Comparing]):
-    wide = True
-
     @property
     def title(self) -> str:
         return f"Compare {self.mode.experiment} · {self.world.title}"

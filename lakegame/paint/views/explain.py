@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lakegame.figures import chance, figure, plain
 from lakegame.learning.step import Step
+from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, Span, badge, muted, strong, tint
 from lakegame.paint.views.words import reward
 from lakegame.worlds.world import World
@@ -29,9 +30,24 @@ def wording(world: World, step: Step, algorithm: str) -> Wording:
     }[algorithm]
 
 
-def explain(world: World, step: Step, algorithm: str) -> list[Line]:
-    update = _update(world, step, wording(world, step, algorithm))
-    return [_choice(world, step), _outcome(world, step), *update]
+def value_name(world: World, step: Step, algorithm: str) -> str:
+    symbol = world.layout.actions[step.move.action].symbol
+    return f"{wording(world, step, algorithm).table}({step.move.state},{symbol})"
+
+
+def mark_step(scene: Scene, step: Step, algorithm: str) -> Scene:
+    """Point out the value that a step updates, and the one that it learns from."""
+    move = step.move
+    scene.player, scene.updated = move.next_state, (move.state, move.action)
+    scene.source = None if move.terminated else move.next_state
+    scene.source_action = wording(scene.world, step, algorithm).source_action
+    return scene
+
+
+def explain(world: World, step: Step, algorithm: str, hidden: bool = False) -> list[Line]:
+    """With the result `hidden`, it stops at the rule."""
+    rule, working = _update(world, step, algorithm)
+    return [_choice(world, step), _outcome(world, step), rule, *[working] * (not hidden)]
 
 
 def _heading(word: str, symbol: str = "") -> Span:
@@ -67,9 +83,9 @@ def _outcome(world: World, step: Step) -> Line:
     return [*line, muted("; time is up")] if step.truncated else line
 
 
-def _update(world: World, step: Step, words: Wording) -> list[Line]:
-    move = step.move
-    q, name = words.table, f"{words.table}({move.state},{world.layout.actions[move.action].symbol})"
+def _update(world: World, step: Step, algorithm: str) -> list[Line]:
+    move, words = step.move, wording(world, step, algorithm)
+    q, name = words.table, value_name(world, step, algorithm)
     old = figure(step.old)
     minus_old = f" − ({old}))" if step.old < 0 else f" − {old})"
     rule: list[Span | str] = [_heading("Learned"), tint("updated", name, bold=True)]

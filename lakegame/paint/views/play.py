@@ -64,15 +64,35 @@ class PlayView(TableView[Playing]):
                 span = tint("good", f"✓{text}" + " best" * (not with_return), bold=True)
             canvas.write(0, y + 2 + action, [span._replace(key=name.key)])
 
+    def own_headline(self) -> tuple[str, str] | None:
+        episode = self.mode.episode
+        if self.world.layout.measure == "win_rate":
+            return None if self.mode.hinting else ("Steps", str(episode.steps))
+        return None if self.mode.hinting else ("Return", f"{episode.total_return:g}")
+
     def own_story(self) -> Sequence[Line | str]:
         episode, level = self.mode.episode, self.desk.level
+        if (ahead := self.mode.hint) and (truth := self.mode.truth):
+            best = int(truth.policy[episode.state])
+            chance, steps = percent(ahead[best].win_rate), f"{ahead[best].mean_steps:.0f}"
+            move = tint("good", str(self.world.layout.actions[best]), bold=True)
+            return [
+                ["The best move is ", move, f". It wins {chance}, in about {steps} more steps."]
+            ]
         if episode.last is None:
             if level:
                 return [
                     [strong(level.teaches)],
                     [muted("Stars are for good decisions, not for luck.")],
                 ]
-            more: Line = [key("m"), muted(" has levels, a race, lessons and more.")]
+            more: Line = [key("m"), muted(" has levels, a race and more.")]
+            if not self.session.settings.seen_lessons:
+                more = [
+                    *more,
+                    muted(" New to Q-learning? "),
+                    key("l"),
+                    muted(" starts the first lesson."),
+                ]
             return [
                 [strong(self.world.layout.aim)],
                 *filter(None, [words.slipping(self.world)]),

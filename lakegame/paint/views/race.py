@@ -16,8 +16,6 @@ ROUND_RESULTS = {1: tint("good", "you"), 0: muted("draw"), -1: tint("source", "r
 
 
 class RaceView(View[Race]):
-    wide = True
-
     @property
     def title(self) -> str:
         return f"Race · {self.world.title}"

@@ -10,7 +10,6 @@ from lakegame.game.motion import Motion
 from lakegame.game.session import Session
 from lakegame.game.table_mode import TableMode
 from lakegame.game.values import Values
-from lakegame.paint.board import paint_board
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.overlays import overlay_for
 from lakegame.paint.raw_table import paint_table
@@ -51,10 +50,12 @@ class TableView(View[Shown]):
         if self.lens.as_table:
             return paint_table(self.scene, self.lens.table_middle(self.scene.focus), width, height)
         plain = self._inspector or self.scene.overlay or self.lens.art == "plain cells"
-        return paint_board(self.scene, width, height) if plain else self.own_board(width, height)
+        return (
+            self.plain_board(self.scene, width, height) if plain else self.own_board(width, height)
+        )
 
     def own_board(self, width: int, height: int) -> Canvas:
-        return paint_board(self.scene, width, height)
+        return self.plain_board(self.scene, width, height)
 
     def art(self, width: int, height: int, motion: Motion) -> Canvas:
         scene = self.scene
@@ -64,6 +65,12 @@ class TableView(View[Shown]):
 
     def side(self, canvas: Canvas) -> None:
         (self._inspector.side if self._inspector else self.own_side)(canvas)
+
+    def headline(self) -> tuple[str, str] | None:
+        return None if self._inspector else self.own_headline()
+
+    @abstractmethod
+    def own_headline(self) -> tuple[str, str] | None: ...
 
     def story(self) -> Sequence[Line | str]:
         return self._inspector.story() if self._inspector else self.own_story()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lakegame.analysis.exam import Finding
-from lakegame.figures import counted, headline, roughly
+from lakegame.figures import counted, figure, fitted, headline, roughly
 from lakegame.game.clinic import Clinic
 from lakegame.game.session import Session
 from lakegame.game.sliders import SLIDERS
@@ -18,7 +18,7 @@ from lakegame.paint.text import Line, Span, key, length, muted, strong, tint, wr
 from lakegame.paint.timeline import paint_timeline
 from lakegame.paint.views.check_up import cause_of
 from lakegame.paint.views.curves import greedy_score, paint_curves
-from lakegame.paint.views.explain import explain, wording
+from lakegame.paint.views.explain import explain, mark_step, value_name
 from lakegame.paint.views.table_view import TableView
 from lakegame.paint.views.view import pace_label
 
@@ -46,37 +46,61 @@ class TrainView(TableView[Training]):
         if self.alarm and self.alarm.states and not (step or mode.blurred):
             return Scene(self.world, scene.values, self.alarm.states[0], flagged=self.alarm.states)
         if step:
-            move = step.move
-            scene.player, scene.trail = move.next_state, self.run.trail
-            scene.updated = (move.state, move.action)
-            scene.source = None if move.terminated else move.next_state
-            scene.source_action = wording(
-                self.world, step, self.run.settings.algorithm
-            ).source_action
+            scene.trail = self.run.trail
+            mark_step(scene, step, self.run.settings.algorithm)
         elif not mode.blurred:
             scene.player = self.run.state
         return scene
 
     def own_side(self, canvas: Canvas) -> None:
+        y = self._paint_values(canvas)
+        sliders_at = canvas.height - len(self.mode.sliders.values())
+        self._paint_sliders(canvas, sliders_at)
+        spacing = int(sliders_at - y >= 8)
+        curves = Canvas(canvas.width, sliders_at - y - 2 * spacing)
+        self._paint_curves(curves)
+        canvas.paste(0, y + spacing, curves)
+
+    def panel(self, canvas: Canvas, name: str) -> None:
+        if name == "values":
+            self._paint_values(canvas)
+            return
+        sliders = len(self.mode.sliders.values()) * (name == "sliders")
+        curves = Canvas(canvas.width, canvas.height - sliders)
+        self._paint_curves(curves)
+        canvas.paste(0, 0, curves)
+        if sliders:
+            self._paint_sliders(canvas, curves.height)
+
+    def _paint_values(self, canvas: Canvas) -> int:
         step, values, state = self.step, self.scene.values, self.scene.focus
         chosen, settings = step.move.action if step else None, self.run.settings
         best = step.best_actions if step else values.best_of(values.q[state].tolist())
         epsilon = step.epsilon if step else self.run.rates["epsilon"]
         odds = chances(best, epsilon, settings.ties, self.world.actions)
-        name = "A and B's mean" if settings.algorithm == "double-q" else values.name
-        y = paint_values(
-            canvas, 0, self.world, values._replace(name=name), state, chosen, True, odds
-        )
-        sliders_at = canvas.height - len(self.mode.sliders.values())
-        planned = not self.run.finished or self.session.what_if
+        if settings.algorithm == "double-q":
+            values = values._replace(name="A, B's mean")
+        return paint_values(canvas, 0, self.world, values, state, chosen, True, odds)
+
+    def _paint_sliders(self, canvas: Canvas, y: int) -> None:
+        settings, planned = self.run.settings, not self.run.finished or self.session.what_if
         moving = [name for name in ("alpha", "epsilon") if not getattr(settings, name).constant]
-        paint_sliders(canvas, sliders_at, self.mode.sliders, moving if planned else [])
-        spacing = int(sliders_at - y >= 8)
-        curves = Canvas(canvas.width, sliders_at - y - 2 * spacing)
+        paint_sliders(canvas, y, self.mode.sliders, moving if planned else [])
+
+    def _paint_curves(self, canvas: Canvas) -> None:
         what_if, ghost = self.session.what_if, self.run.history.ghost
         before = what_if.before if what_if else (self.desk, ghost) if ghost else None
-        paint_curves(curves, self.desk, before)
-        canvas.paste(0, y + spacing, curves)
+        paint_curves(canvas, self.desk, before)
+
+    def own_headline(self) -> tuple[str, str] | None:
+        if self.mode.sliders.held:
+            return None
+        if step := self.step:
+            name = value_name(self.world, step, self.run.settings.algorithm)
+            return f"{name} was {figure(step.old)}, and is", fitted(step.new, 5)
+        return f"Greedy {'wins' if self.measure == 'win_rate' else 'return'}", greedy_score(
+            self.desk
+        )
 
     def own_story(self) -> Sequence[Line | str]:
         mode, run = self.mode, self.run

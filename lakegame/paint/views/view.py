@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from lakegame.figures import brief_count
 from lakegame.game.mode import Mode
@@ -22,9 +22,6 @@ Shown = TypeVar("Shown", bound=Mode)
 class View(ABC, Generic[Shown]):
     """Made afresh for each frame. It reads its mode, and changes nothing."""
 
-    wide: ClassVar[bool] = False
-    """Whether the board takes the place of the side panels too."""
-
     def __init__(self, mode: Shown, session: Session) -> None:
         self.mode, self.world, self.session = mode, mode.world, session
 
@@ -40,7 +37,10 @@ class View(ABC, Generic[Shown]):
         return self.make_scene()
 
     def board(self, width: int, height: int) -> Canvas:
-        return paint_board(self.scene, width, height)
+        return self.plain_board(self.scene, width, height)
+
+    def plain_board(self, scene: Scene, width: int, height: int) -> Canvas:
+        return paint_board(scene, width, height, raised=not self.session.settings.ascii)
 
     def picture(
         self,
@@ -50,10 +50,19 @@ class View(ABC, Generic[Shown]):
         scene: Scene | None = None,
         rival: bool = False,
     ) -> Canvas:
+        if self.session.settings.ascii:
+            return self.plain_board(scene or self.scene, width, height)
         return paint_picture(scene or self.scene, width, height, motion, rival)
 
     def side(self, canvas: Canvas) -> None:
         """The panels beside the board."""
+
+    def panel(self, canvas: Canvas, name: str) -> None:
+        """Just one of them, where a lesson's text has taken most of the room."""
+
+    def headline(self) -> tuple[str, str] | None:
+        """A caption and one number, which take the panels' place in the projector view."""
+        return None
 
     @abstractmethod
     def story(self) -> Sequence[Line | str]:

@@ -52,6 +52,14 @@ class WatchView(TableView[Watching]):
             exact = show(getattr(expected, field)) if expected else "…"
             canvas.write(1, row, [muted(f"{name:9}"), f"{seen:>8}", muted(f"{exact:>9}")])
 
+    def own_headline(self) -> tuple[str, str] | None:
+        tally, expected = self.mode.tally, self.mode.expected
+        if not tally.games:
+            return "Its chance to win", percent(expected.win_rate) if expected else "…"
+        return f"Won {tally.wins:,} of {counted(tally.games, 'game')}", percent(
+            tally.wins / tally.games
+        )
+
     def own_story(self) -> Sequence[Line | str]:
         mode, episode = self.mode, self.mode.episode
         if mode.untrained:

@@ -1,0 +1,1 @@
+"""Teaching: lessons, predicting an update, and worksheets."""

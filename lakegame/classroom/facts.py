@@ -1,0 +1,172 @@
+"""The numbers in a lesson's text, such as {greedy wins}: each is read from the scene."""
+
+import operator
+import re
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from lakegame.analysis.case import Case
+from lakegame.analysis.diagnose import diagnose
+from lakegame.analysis.standards import standards_of
+from lakegame.classroom.predict import Predict
+from lakegame.classroom.scenes import action_named
+from lakegame.errors import InputError, choice
+from lakegame.exact.scoring import Score, score_policy
+from lakegame.figures import figure, mean, percent, plain
+from lakegame.game.comparing import Comparing
+from lakegame.game.session import Session
+
+BRACES = re.compile(r"\{([^{}]*)\}")
+COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+PLAYERS = ("greedy", "optimal", "random", "ceiling")
+MEASURES = {
+    "wins": "win_rate",
+    "return": "mean_return",
+    "steps": "mean_steps",
+    "penalties": "mean_penalties",
+}
+OF_RUN = (
+    "episodes",
+    "steps",
+    "wins",
+    "alpha",
+    "gamma",
+    "epsilon",
+    "states",
+    "actions",
+    "learned",
+    "finding",
+)
+OF_STEP = ("state", "action", "went", "next", "reward", "old", "future", "target", "new")
+OF_TABLE = ("q", "true", "best", "true-best")
+NAMES = (*OF_RUN, *OF_STEP, *OF_TABLE, *PLAYERS, "variant")
+
+
+class Fact(NamedTuple):
+    value: float | str
+    text: str
+
+
+def fill_in(text: str, session: Session) -> str:
+    if re.search(r"[{}]", BRACES.sub("", text)):
+        raise InputError("a { has no } to match it on its line.")
+    return BRACES.sub(lambda match: look_up(match[1], session).text, text)
+
+
+def check_claim(claim: str, session: Session) -> None:
+    """A claim is as in `{greedy wins} > 0.7`."""
+    parts = re.split(r"\s+(<=|>=|!=|=|<|>)\s+", claim.strip())
+    if len(parts) != 3:
+        raise InputError("expect takes two things to compare, as in: expect {greedy wins} > 0.7")
+    left, right = (_side(part, session) for part in parts[::2])
+    if type(left) is not type(right) or not COMPARISONS[parts[1]](left, right):
+        raise InputError(f"expected {claim}, but that is {left} {parts[1]} {right}.")
+
+
+def _side(text: str, session: Session) -> float | str:
+    value = look_up(match[1], session).value if (match := BRACES.fullmatch(text)) else text
+    try:
+        return float(f"{float(value):.9g}")
+    except ValueError:
+        return value
+
+
+def look_up(phrase: str, session: Session) -> Fact:
+    name, *rest = phrase.lower().split() or [""]
+    name = choice("A number's name", name, NAMES)
+    needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + PLAYERS)
+    if len(rest) != needed:
+        raise InputError(f"{{{name}}} takes {needed} more words, as the manual's list shows.")
+    if name in PLAYERS:
+        return _of_player(session, name, rest[0])
+    if name in OF_TABLE:
+        return _of_table(session, name, rest)
+    if name == "variant":
+        return _of_variant(session, *rest)
+    return _of_step(session, name) if name in OF_STEP else _of_run(session, name)
+
+
+def _of_run(session: Session, name: str) -> Fact:
+    run, world = session.desk.run, session.desk.world
+    if name == "finding":
+        finding = next(diagnose(Case.of_run(run)), None)
+        return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
+    if name in run.rates:
+        rate = getattr(run.last_step, name) if run.last_step else run.rates[name]
+        return Fact(rate, plain(rate, 3))
+    learned = int((run.q != run.settings.initial_q).sum())
+    count = (
+        learned
+        if name == "learned"
+        else getattr(world if name in ("states", "actions") else run, name)
+    )
+    return Fact(count, f"{count:,}")
+
+
+def _of_step(session: Session, name: str) -> Fact:
+    mode = session.mode
+    step = mode.step if isinstance(mode, Predict) else session.desk.run.last_step
+    move = session.visit.play.episode.last if session.tab == "play" else step and step.move
+    if move is None or (step is None and name in OF_STEP[5:]):
+        raise InputError(f"{{{name}}} needs a step to have been taken.")
+    if name in ("action", "went"):
+        action = session.desk.world.layout.actions[getattr(move, name)]
+        return Fact(action.name, action.symbol)
+    if name in OF_STEP[5:]:
+        return Fact(getattr(step, name), figure(getattr(step, name)))
+    value = getattr(move, "next_state" if name == "next" else name)
+    return Fact(value, plain(value))
+
+
+def _of_table(session: Session, name: str, rest: list[str]) -> Fact:
+    run, world = session.desk.run, session.desk.world
+    q = standards_of(world).solution(run.settings.gamma).q if "true" in name else run.q
+    row = q[world.layout.read_state(rest[0])]
+    if "best" in name:
+        action = world.layout.actions[int(row.argmax())]
+        return Fact(action.name, action.symbol)
+    value = float(row[action_named(world, rest[1])])
+    return Fact(value, figure(value))
+
+
+def _of_player(session: Session, player: str, measure: str) -> Fact:
+    run, standards = session.desk.run, standards_of(session.desk.world)
+    allowed = list(MEASURES)[: 2 if player == "ceiling" else None]
+    field = MEASURES[choice(f"The word after {player}", measure, allowed)]
+    score: Score
+    if player == "greedy":
+        score = score_policy(run.world, run.q.argmax(axis=1))
+    else:
+        score = (
+            standards.solution(run.settings.gamma).score
+            if player == "optimal"
+            else getattr(standards, player)
+        )
+    value = getattr(score, field)
+    return Fact(value, percent(value) if measure == "wins" else _brief(value))
+
+
+def _of_variant(session: Session, letter: str, what: str) -> Fact:
+    mode = session.mode
+    if not isinstance(mode, Comparing):
+        raise InputError("{variant} needs a compare scene.")
+    results = dict(zip(ascii_lowercase, mode.results.values(), strict=False))
+    result = results[choice("The variant", letter, results)]
+    value = {
+        "greedy": result.score.mean,
+        "training": result.training_return.mean,
+        "typical": float(result.typical.greedy[-1]),
+    }[choice("The word after a variant's letter", what, ("greedy", "training", "typical"))]
+    is_share = what != "training" and mode.world.layout.measure == "win_rate"
+    return Fact(value, percent(value) if is_share else _brief(value))
+
+
+def _brief(value: float) -> str:
+    return mean(value, 2 if abs(value) < 15 and value % 1 else 0)

@@ -1,0 +1,97 @@
+"""Worksheets and their key, as pages to print from a browser."""
+
+from decimal import Decimal
+from html import escape
+
+from lakegame.classroom.worksheets import Problem
+from lakegame.worlds.world import World
+
+STYLE = """
+body { font: 11pt/1.35 Georgia, serif; max-width: 18cm; margin: 1.5cm auto; color: #000 }
+section.sheet { break-after: page; margin-bottom: 2em }
+section.sheet:last-child { break-after: auto }
+h1 { font-size: 15pt; margin: 0 0 .3em } h1 span { float: right; font: 11pt Georgia, serif }
+.rule { border: 1px solid; padding: .4em .7em; margin: .6em 0 }
+.problem { break-inside: avoid; border-top: 1px solid #999; padding: .5em 0; overflow: hidden }
+.problem p { margin: .2em 0 } .answer { padding: 1em 0 2.2em }
+table { border-collapse: collapse; font-size: 10pt }
+.problem table { float: right; margin-left: 1em }
+td, th { border: 1px solid #999; padding: .1em .45em; text-align: right; font-weight: normal }
+.key td { text-align: left } .key { break-inside: avoid; margin-bottom: .8em }
+@page { margin: 1.5cm } @media print { body { margin: 0 auto } }
+"""
+
+
+def sheets_page(world: World, sheets: list[list[Problem]], seed: int) -> str:
+    return _page(
+        "Q-learning worksheets",
+        [_sheet(world, n, sheet, seed) for n, sheet in enumerate(sheets, 1)],
+    )
+
+
+def key_page(world: World, sheets: list[list[Problem]], seed: int) -> str:
+    parts = [f"<h1>Answer key <span>{escape(world.title)} · set {seed}</span></h1>"]
+    for number, sheet in enumerate(sheets, 1):
+        rows = "".join(
+            f"<tr><td>{index}</td><td>{_name(world, problem)} = {_working(problem)}</td>"
+            f'<td><b class="result">{_exact(problem.answer)}</b></td></tr>'
+            for index, problem in enumerate(sheet, 1)
+        )
+        parts.append(f'<div class="key"><b>Sheet {number}</b><table>{rows}</table></div>')
+    return _page("Answer key", parts)
+
+
+def _page(title: str, parts: list[str]) -> str:
+    head = f'<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>'
+    return "\n".join([head, f"<style>{STYLE}</style><body>", *parts, "</body></html>\n"])
+
+
+def _sheet(world: World, number: int, sheet: list[Problem], seed: int) -> str:
+    first = sheet[0]
+    problems = "\n".join(_problem(world, index, problem) for index, problem in enumerate(sheet, 1))
+    return f"""<section class="sheet">
+<h1>Q-learning by hand <span>Sheet {number} · set {seed} ·
+Name: ____________________</span></h1>
+<p>Each step below was taken by an agent on {escape(world.title)}. Its table shows the values
+as they were before the step. Work out the new value, with
+α = {first.alpha} and γ = {first.gamma}.</p>
+<p class="rule">new Q(s, a) = Q(s, a) + α × (reward + γ × best next value − Q(s, a))<br>
+If the step ended the game, there is no next value: leave that term out. Running out of time
+does not count as an end.</p>
+{problems}
+</section>"""
+
+
+def _problem(world: World, index: int, problem: Problem) -> str:
+    move, actions = problem.move, world.layout.actions
+    rows = {move.state: problem.row, move.next_state: problem.next_row}
+    head = "".join(f"<th>{escape(action.symbol)}</th>" for action in actions)
+    body = "".join(
+        f"<tr><th>state {state}</th>{''.join(f'<td>{value}</td>' for value in row)}</tr>"
+        for state, row in rows.items()
+    )
+    slip = f", but {world.layout.slip_cause} sent it {actions[move.went].symbol}" * move.slipped
+    end = "The game ended." if move.terminated else "Time ran out." if problem.truncated else ""
+    return f"""<div class="problem"><table><tr><th></th>{head}</tr>{body}</table>
+<p><b>{index}.</b> In state {move.state} it chose {escape(str(actions[move.action]))}{slip}.
+It came to state {move.next_state} with reward {problem.reward}. {end}</p>
+<p class="answer">{_name(world, problem)} =</p></div>"""
+
+
+def _name(world: World, problem: Problem) -> str:
+    return f"Q({problem.move.state}, {world.layout.actions[problem.move.action].symbol})"
+
+
+def _working(problem: Problem) -> str:
+    future = (
+        "" if problem.move.terminated else f" + {problem.gamma} × {_term(max(problem.next_row))}"
+    )
+    return f"{problem.old} + {problem.alpha} × ({problem.reward}{future} − {_term(problem.old)})"
+
+
+def _term(number: Decimal) -> str:
+    return f"({number})" if number < 0 else str(number)
+
+
+def _exact(number: Decimal) -> str:
+    return f"{number.normalize():f}"

@@ -1,0 +1,181 @@
+"""Sets up a page's scene from its `>` lines."""
+
+import re
+import shlex
+from typing import Any
+
+from lakegame.catalog import make_world
+from lakegame.classroom.predict import Predict
+from lakegame.classroom.script import OPENERS, Lesson, Page
+from lakegame.errors import InputError, choice, whole_number
+from lakegame.exact.planning import METHODS
+from lakegame.game.arcade.blind import Blind
+from lakegame.game.clinic import CheckUp
+from lakegame.game.comparing import Comparing
+from lakegame.game.desk import Desk
+from lakegame.game.lab import Lab
+from lakegame.game.lens import OVERLAYS
+from lakegame.game.session import Session
+from lakegame.game.watching import PLAYERS
+from lakegame.learning.run import EVENTS
+from lakegame.learning.settings import split_options
+from lakegame.worlds.world import World
+
+MOST_STEPS = 200_000_000
+PANELS = ("values", "curve", "sliders", "side")
+STEPS = ("steps", "episodes", "until", "finish", "steer", "move", "sweeps")
+LOOKS = (
+    "overlay",
+    "inspect",
+    "table",
+    "player",
+    "what-if",
+    "policies",
+    "predict",
+    "check-up",
+    "quiet",
+    "show",
+    "expect",
+)
+SWITCHES = {
+    "slippery": ("slippery", True),
+    "no-slippery": ("slippery", False),
+    "rainy": ("rainy", True),
+    "no-rainy": ("rainy", False),
+}
+
+
+def action_named(world: World, name: str) -> int:
+    known = {
+        word: n for n, each in enumerate(world.layout.actions) for word in (each.key, each.name)
+    }
+    return known[choice("An action", name, known)]
+
+
+class Stagehand:
+    """What is done to a run carries on to the next page; how it is looked at does not."""
+
+    def __init__(self, session: Session, lesson: Lesson) -> None:
+        self.session, self._lesson = session, lesson
+        self.panel = ""
+        """What to show under the text where there is no room for all the panels."""
+
+    def set_up(self, page: Page) -> None:
+        if not page.scene:
+            raise self._lesson.mistake(
+                page.title.line, "this page needs a scene, such as: > train lake"
+            )
+        for index, (line, text) in enumerate(page.scene):
+            try:
+                verb, *words = _words(text)
+                verb = choice(
+                    "A scene line's first word", verb, OPENERS if index == 0 else STEPS + LOOKS
+                )
+                if index == 0:
+                    self._open(verb, words)
+                elif verb in STEPS:
+                    self._take_step(verb, words)
+                elif index >= page.own_from and verb != "expect":
+                    self._look(verb, " ".join(words))
+            except InputError as problem:
+                raise self._lesson.mistake(line, problem) from None
+
+    def _open(self, verb: str, words: list[str]) -> None:
+        session = self.session
+        name = words.pop(0) if words and not words[0].startswith("-") else "lake"
+        beside = self._lesson.folder / name
+        options, varied = _options(words)
+        seeds = options.pop("seeds", None) if verb == "compare" else None
+        if varied and verb != "compare":
+            raise InputError(f"--{next(iter(varied))} is given twice, which only compare takes.")
+        of_world, of_learning = split_options({"seed": 0} | options)  # type: ignore[arg-type]
+        desk = Desk(make_world(beside if beside.is_file() else name, **of_world), of_learning)
+        desk.prepare()
+        session.stage(desk, verb if verb in ("play", "watch") else "train")
+        if verb == "blind":
+            session.begin(Blind(desk.draw_luck))
+        elif verb == "plan":
+            session.feature(Lab).plan(next(iter(METHODS)))
+        elif verb == "compare":
+            session.feature(Lab).compare(varied, whole_number("seeds", seeds or 20, 1, 200))
+            assert isinstance(session.activity, Comparing)
+            session.activity.wait()
+
+    def _take_step(self, verb: str, words: list[str]) -> None:
+        session, given = self.session, " ".join(words)
+        run, room = session.desk.run, MOST_STEPS - session.desk.run.steps
+        if verb == "steps":
+            run.advance(whole_number("steps", given, 0, room))
+        elif verb in ("episodes", "finish"):
+            left = max(run.settings.episodes - run.episodes, 0)
+            wanted = left if verb == "finish" else whole_number("episodes", given, 0, room)
+            goal = run.episodes + wanted
+            run.advance(room, wanted)
+            if run.episodes < goal:
+                raise InputError(f"a scene can take {MOST_STEPS:,} steps at most.")
+        elif verb == "until":
+            if not run.advance(room, run.settings.episodes, choice("until", given, EVENTS)):
+                raise InputError(f"no {given} came in {run.episodes:,} episodes.")
+        elif verb == "sweeps":
+            for _ in range(whole_number("sweeps", given, 0, 10_000)):
+                session.press("n")
+        else:
+            for word in words:
+                action = action_named(run.world, word)
+                if verb == "steer":
+                    run.steer(action)
+                elif not session.visit.play.episode.over:
+                    session.visit.play.act(action)
+
+    def _look(self, verb: str, given: str) -> None:
+        session = self.session
+        desk, lens = session.desk, session.desk.lens
+        if verb == "overlay":
+            names = {name.lower(): name for name in OVERLAYS}
+            lens.overlay = names[choice("The overlay", given, names)]
+        elif verb == "inspect":
+            lens.select(desk.world.layout.read_state(given))
+        elif verb == "table":
+            lens.as_table = True
+        elif verb == "player":
+            session.visit.watch.choose(choice("The player", given, PLAYERS))
+        elif verb == "what-if":
+            session.press("t")
+            while session.visit.hurrying:
+                session.tick(0)
+            if session.what_if:
+                sliders = session.what_if.sliders
+                sliders.held = choice("The slider", given or "alpha", sliders.values())
+        elif verb == "policies" and isinstance(session.activity, Comparing):
+            session.activity.showing_policies = True
+        elif verb == "predict":
+            session.begin(Predict(desk))
+        elif verb == "check-up":
+            session.begin(CheckUp(desk))
+        elif verb == "quiet":
+            desk.quiet = True
+        elif verb == "show":
+            self.panel = choice("show", given, PANELS)
+        else:
+            raise InputError(f"{verb} needs a compare scene.")
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text.replace("\\", "/")) or [""]
+    except ValueError:
+        raise InputError("a quotation mark is never closed.") from None
+
+
+def _options(words: list[str]) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+    """Options as the command line spells them: each one's first value, and all of repeated ones."""
+    found: dict[str, list[Any]] = {}
+    rest = [part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+    while rest:
+        flag = rest.pop(0)
+        if not re.fullmatch(r"--[\w-]+", flag) or (flag[2:] not in SWITCHES and not rest):
+            raise InputError(f"expected an option with its value, such as --alpha 0.5, not {flag}.")
+        name, value = SWITCHES.get(flag[2:]) or (flag[2:].lower().replace("-", "_"), rest.pop(0))
+        found.setdefault(name, []).append(value)
+    varied = {name: values for name, values in found.items() if values[1:]}
+    return {name: values[0] for name, values in found.items()}, varied

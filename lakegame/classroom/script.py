@@ -1,0 +1,91 @@
+"""A lesson's text, split into pages. What its lines mean is for scenes.py and figures.py."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from lakegame.errors import InputError
+from lakegame.reading import reading
+
+MOST_BYTES, MOST_PAGES = 200_000, 100
+OPENERS = ("play", "watch", "train", "blind", "compare", "plan")
+
+
+class Placed(NamedTuple):
+    line: int
+    text: str
+
+
+class LessonError(InputError):
+    """Its text already names the file and the line."""
+
+
+@dataclass
+class Page:
+    title: Placed
+    scene: list[Placed] = field(default_factory=list)
+    """With those of earlier pages that it carries on from."""
+    own_from: int = 0
+    """Where in `scene` its own lines begin."""
+    paragraphs: list[list[Placed]] = field(default_factory=list)
+
+
+@dataclass
+class Lesson:
+    source: str
+    folder: Path
+    title: str
+    about: str
+    pages: list[Page]
+
+    def mistake(self, line: int, problem: object) -> LessonError:
+        return LessonError(f"{self.source}, line {line}: {problem}")
+
+
+@cache
+def built_in() -> tuple[Lesson, ...]:
+    found = sorted(files(__package__).joinpath("lessons").iterdir(), key=lambda each: each.name)
+    return tuple(parse(each.read_text("utf-8"), each.name, Path()) for each in found)
+
+
+def read_lesson(path: Path) -> Lesson:
+    with reading(path, "cannot be read as a lesson") as file:
+        data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES or b"\0" in data:
+            raise InputError(f"is not UTF-8 text of at most {MOST_BYTES // 1000} kB.")
+    return parse(data.decode("utf-8-sig", "replace"), str(path), path.parent)
+
+
+def parse(text: str, source: str, folder: Path) -> Lesson:
+    lesson = Lesson(source, folder, Path(source).stem, "", [])
+    in_paragraph = False
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        page = lesson.pages[-1] if lesson.pages else None
+        if line.startswith("##"):
+            if len(lesson.pages) == MOST_PAGES:
+                raise lesson.mistake(number, f"a lesson can have {MOST_PAGES} pages at most.")
+            carried = list(page.scene) if page else []
+            lesson.pages.append(Page(Placed(number, line.strip("# ")), carried, len(carried)))
+        elif page is None:
+            if line.startswith(">"):
+                raise lesson.mistake(number, "a scene line belongs under a page's ## title.")
+            if line.startswith("#"):
+                lesson.title = line.strip("# ")
+            else:
+                lesson.about = f"{lesson.about} {line}".strip()
+        elif line.startswith(">"):
+            if (
+                line[1:].strip().lower().startswith(tuple(f"{word} " for word in OPENERS))
+                or line[1:].strip().lower() in OPENERS
+            ):
+                page.scene, page.own_from = [], 0
+            page.scene.append(Placed(number, line[1:].strip()))
+        elif line:
+            page.paragraphs += [[]] * (not in_paragraph)
+            page.paragraphs[-1].append(Placed(number, line))
+        in_paragraph = bool(line) and not line.startswith(("##", ">"))
+    if not lesson.pages:
+        raise InputError(f"{source} has no pages. Begin each one with a line such as: ## Its title")
+    return lesson

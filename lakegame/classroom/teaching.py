@@ -1,0 +1,132 @@
+"""Lessons in the game: going through their pages, and the way to Predict."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from threading import Thread
+
+from lakegame.classroom import facts
+from lakegame.classroom.predict import Predict
+from lakegame.classroom.scenes import Stagehand
+from lakegame.classroom.script import Lesson, built_in
+from lakegame.errors import InputError
+from lakegame.game.menu import Entry, Menu
+from lakegame.game.mode import Command, Mode
+from lakegame.game.session import Feature, Session
+from lakegame.game.training import Training
+from lakegame.learning.settings import ALGORITHMS
+from lakegame.learning.warming import warm_up
+
+
+@dataclass(frozen=True)
+class OpenPage:
+    """Its numbers are those of the scene as it was set up, whatever the user does to it."""
+
+    lesson: Lesson
+    index: int
+    title: str
+    paragraphs: list[str]
+    panel: str
+    activity: Mode | None
+
+
+class Teaching(Feature):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.page: OpenPage | None = None
+
+    def entries(self) -> Iterator[Entry]:
+        about = "Nine short lessons, from your first blind steps to mending a broken agent."
+        yield Entry("Lessons", about, self.choose, self.session.desk.world)
+
+    def commands(self) -> Iterator[Command]:
+        if page := self.page:
+            here = partial(self.open, page.lesson)
+            yield Command("pagedown", "Next page", self._next, "next")
+            if page.index:
+                yield Command("pageup", "The page before", partial(here, page.index - 1), "back")
+            yield Command("home", "Set this page's scene up again", partial(here, page.index))
+            if not self.session.mode.takes_text:
+                yield Command(">", "Next page", self._next)
+                yield Command("<", "The page before", partial(here, max(page.index - 1, 0)))
+            if page.activity and self.session.activity is page.activity:
+                yield Command("escape", "Leave the lesson", self.close, "leave")
+
+    def last_commands(self) -> Iterator[Command]:
+        session = self.session
+        if isinstance(session.mode, Training):
+            yield Command(
+                "P", "Predict the next update that changes something", self._predict, "predict"
+            )
+        if self.page:
+            yield Command("escape", "Leave the lesson", self.close, "leave")
+        elif session.settings.seen_lessons:
+            yield Command("l", "Lessons", self.choose)
+        else:
+            yield Command("l", "Start the first lesson", lambda: self.open(built_in()[0]))
+
+    def choose(self, index: int = 0) -> None:
+        self.close()
+        here = self.session.desk.world
+        entries = [
+            Entry(f"{number} {lesson.title}", lesson.about, partial(self.open, lesson), here)
+            for number, lesson in enumerate(built_in(), 1)
+        ]
+        self.session.begin(Menu("Lessons", entries, index))
+
+    def open(self, lesson: Lesson, index: int = 0) -> None:
+        session, page = self.session, lesson.pages[index]
+        if not self.page or self.page.lesson is not lesson:
+            _warm_learners_of(lesson)
+        stagehand = Stagehand(session, lesson)
+        stagehand.set_up(page)
+
+        def placed(line: int, do: Callable[[str, Session], str | None], text: str) -> str:
+            try:
+                return do(text, session) or ""
+            except InputError as problem:
+                raise lesson.mistake(line, problem) from None
+
+        for line, text in page.scene[page.own_from :]:
+            if text.lower().startswith("expect"):
+                placed(line, facts.check_claim, text[len("expect") :].strip())
+        title = placed(page.title.line, facts.fill_in, page.title.text)
+        paragraphs = [
+            " ".join(placed(line, facts.fill_in, text) for line, text in each)
+            for each in page.paragraphs
+        ]
+        self.page = OpenPage(lesson, index, title, paragraphs, stagehand.panel, session.activity)
+
+    def close(self) -> None:
+        if self.page:
+            self.page = None
+            self.session.strike()
+
+    def catch_up(self) -> None:
+        if self.page:
+            self.session.settings.change(seen_lessons=True)
+        if self.page and isinstance(self.session.activity, Menu):
+            menu = self.session.activity
+            self.close()
+            self.session.begin(menu)
+
+    def _next(self) -> None:
+        assert self.page
+        lesson, index = self.page.lesson, self.page.index + 1
+        if index < len(lesson.pages):
+            self.open(lesson, index)
+        elif lesson in built_in()[:-1]:
+            self.open(built_in()[built_in().index(lesson) + 1])
+        else:
+            self.session.talk.tell("That was the last page. Escape leaves the lesson.")
+
+    def _predict(self) -> None:
+        self.session.visit.train.pause()
+        self.session.begin(Predict(self.session.desk))
+
+
+def _warm_learners_of(lesson: Lesson) -> None:
+    """So that a later page does not stop to compile."""
+    words = {word for page in lesson.pages for line in page.scene for word in line.text.split()}
+    if learners := words & ALGORITHMS.keys():
+        Thread(target=warm_up, args=sorted(learners), daemon=True).start()

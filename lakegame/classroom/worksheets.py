@@ -1,0 +1,111 @@
+"""Updates to work by hand, drawn from real runs, and different for each student."""
+
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lakegame.errors import InputError
+from lakegame.learning.run import Run
+from lakegame.worlds.world import Move, World
+
+MOST_STUDENTS, MOST_PROBLEMS = 500, 6
+ATTEMPTS = 1500
+SEARCH = 200_000  # Steps within which a value must change.
+
+
+class Problem(NamedTuple):
+    """Values are rounded as they are printed, and the answer is worked from those."""
+
+    move: Move
+    truncated: bool
+    alpha: Decimal
+    gamma: Decimal
+    row: tuple[Decimal, ...]
+    next_row: tuple[Decimal, ...]
+
+    @property
+    def reward(self) -> Decimal:
+        return _as_typed(self.move.reward)
+
+    @property
+    def old(self) -> Decimal:
+        return self.row[self.move.action]
+
+    @property
+    def target(self) -> Decimal:
+        return _rule("td_target")(self.reward, self.gamma, max(self.next_row), self.move.terminated)  # type: ignore[no-any-return]
+
+    @property
+    def answer(self) -> Decimal:
+        return _rule("move_towards")(self.old, self.target, self.alpha)  # type: ignore[no-any-return]
+
+
+def _rule(name: str) -> Any:
+    """The kernel's own rule, uncompiled, so that it works in exact decimals."""
+    from lakegame.learning import kernel
+
+    return getattr(kernel, name).py_func
+
+
+def _as_typed(number: float) -> Decimal:
+    return Decimal(f"{number:.10g}")
+
+
+def draw_sheets(
+    world: World, students: int, problems: int, seed: int, alpha: float, gamma: float
+) -> list[list[Problem]]:
+    used: set[tuple[object, ...]] = set()
+    dice = np.random.default_rng(seed)
+    sheets = []
+    for _ in range(students):
+        run = Run(world, alpha=alpha, gamma=gamma, epsilon=0.5, seed=int(dice.integers(2**62)))
+        run.advance(20 * SEARCH, until="reward")
+        # The last problem is one that ends a game, where the future must be left out.
+        sheet = [
+            _draw(run, dice, used, ending=index == problems - 1 > 0) for index in range(problems)
+        ]
+        sheets.append([sheet[index] for index in dice.permutation(problems)])
+    return sheets
+
+
+def _draw(
+    run: Run, dice: np.random.Generator, used: set[tuple[object, ...]], ending: bool
+) -> Problem:
+    run.advance(int(dice.integers(20, 400)))
+    fallback = None
+    for _ in range(ATTEMPTS):
+        if not run.advance(SEARCH, until="value"):
+            break
+        problem = _latest(run)
+        key = (
+            problem.move.state,
+            problem.move.action,
+            problem.old,
+            max(problem.next_row),
+            problem.reward,
+        )
+        if key not in used and abs(problem.answer - problem.old) >= Decimal("0.01"):
+            fallback = (key, problem)
+            if problem.move.terminated == ending:
+                break
+    if fallback is None:
+        raise InputError(
+            "This world does not give enough different updates. Try fewer students, or more slip."
+        )
+    used.add(fallback[0])
+    return fallback[1]
+
+
+def _latest(run: Run) -> Problem:
+    step = run.last_step
+    assert step
+    move, q = step.move, run.q
+    q[move.state, move.action] = step.old
+    row, next_row = (
+        tuple(Decimal(f"{round(value, 2) + 0.0:.2f}") for value in q[state])
+        for state in (move.state, move.next_state)
+    )
+    return Problem(
+        move, step.truncated, _as_typed(step.alpha), _as_typed(step.gamma), row, next_row
+    )

@@ -1,0 +1,67 @@
+"""`worksheet`: updates to work by hand, and their key."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lakegame.catalog import make_world
+from lakegame.classroom.printing import key_page, sheets_page
+from lakegame.classroom.worksheets import MOST_PROBLEMS, MOST_STUDENTS, draw_sheets
+from lakegame.cli import options as shared
+from lakegame.cli.report import Page, print_json
+from lakegame.errors import InputError, number, whole_number
+from lakegame.learning.settings import read_gamma, read_seed
+from lakegame.writing import check_writable, write_whole
+
+
+@click.command(epilog=shared.WORLDS)
+@shared.world_argument
+@click.option("--students", metavar="N", default="30", show_default=True, help="One page for each.")
+@click.option("--problems", metavar="N", default="5", show_default=True, help="Updates on a page.")
+@click.option("--seed", metavar="N", default="0", help="The same seed gives the same sheets.")
+@click.option("--alpha", metavar="A", default="0.5", show_default=True, help="The learning rate.")
+@click.option("--gamma", metavar="G", default="0.9", show_default=True, help="The discount.")
+@click.option(
+    "--out", type=shared.FILE, metavar="FILE", help="An .html file; the key goes beside it."
+)
+@shared.world_options
+@shared.output_options
+def worksheet(
+    world_name: str,
+    students: str,
+    problems: str,
+    seed: str,
+    alpha: str,
+    gamma: str,
+    out: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Make a printable page of updates for each student, and an answer key."""
+    counts = (
+        whole_number("students", students, 1, MOST_STUDENTS),
+        whole_number("problems", problems, 1, MOST_PROBLEMS),
+    )
+    set_number, rates = read_seed(seed), (number("alpha", alpha, 0.01, 1), read_gamma(gamma))
+    path = out or Path(f"worksheet-{set_number}.html")
+    check_writable(path, (".html",))
+    key_path = path.with_stem(f"{path.stem}-key")
+    check_writable(key_path, (".html",))
+    world = make_world(world_name, **options)
+    sheets = draw_sheets(world, *counts, set_number, *rates)
+
+    pages = {
+        path: sheets_page(world, sheets, set_number),
+        key_path: key_page(world, sheets, set_number),
+    }
+    for each, page in pages.items():
+        # That key may be the only one for sheets that have been handed out.
+        if not out and each.exists() and each.read_bytes() != page.encode():
+            raise InputError(f"{each} holds other worksheets. Give another --seed, or --out.")
+    for each, page in pages.items():
+        write_whole(each, page.encode())
+    if as_json:
+        print_json({"worksheets": str(path), "key": str(key_path), "students": len(sheets)})
+    else:
+        Page().say(f"Wrote {path} and {key_path}. Open them in a browser to print.")

@@ -1,0 +1,42 @@
+"""Our looks, for Textual's own widgets."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from lakegame.paint.look import look_for
+from lakegame.paint.plain import in_ascii
+
+
+class AsciiOnly(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [segment._replace(text=in_ascii(segment.text)) for segment in segments]
+
+
+ASCII = AsciiOnly()
+
+
+def theme_name(light: bool, projector: bool) -> str:
+    return "lakegame" + "-light" * light + "-projector" * projector
+
+
+def themes() -> Iterator[Theme]:
+    for light, projector in product((False, True), repeat=2):
+        colour = look_for(light, projector).colour
+        yield Theme(
+            name=theme_name(light, projector),
+            dark=not light,
+            primary=colour("accent"),
+            accent=colour("updated"),
+            foreground=colour("text"),
+            background=colour("page"),
+            surface=colour("panel"),
+            panel=colour("track"),
+            success=colour("good"),
+            error=colour("bad"),
+            variables={"block-cursor-foreground": colour("on:accent")},
+        )

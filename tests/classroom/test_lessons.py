@@ -1,0 +1,131 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lakegame import InputError
+from lakegame.classroom.script import built_in, parse
+from lakegame.classroom.teaching import Teaching
+from lakegame.game.preferences import Preferences
+from lakegame.paint.lesson import rehearse
+from lakegame.places import data_folder
+from tests.helpers import Game
+from tests.tui.driving import opened, shown
+
+OWN = """# Mine
+## One [bold]
+> train lake --no-slippery --start 14 --alpha 0.25
+> steer right
+> expect {new} = 0.25
+It is *{new}* now.
+"""
+
+
+def page_of(game):
+    return game.session.feature(Teaching).page
+
+
+@pytest.mark.parametrize("projector", [False, True])
+@pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.source)
+def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, projector):
+    """A page's `expect` lines are its claims, and a false one raises as the page is set up."""
+    game, forwards = Game(), []
+    game.session.settings.change(projector=projector)
+    game.session.feature(Teaching).open(lesson)
+    for index, page in enumerate(lesson.pages):
+        assert any(line.text.startswith("expect") for line in page.scene[page.own_from :])
+        assert (page_of(game).index, game.session.talk.notice) == (index, "")
+        screen = game.screen()
+        for word in " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split():
+            assert word in screen
+        forwards.append(screen)
+        game.press("pagedown" if page is not lesson.pages[-1] else "")
+    for screen in reversed(forwards[:-1]):
+        assert game.press("pageup").screen() == screen
+
+
+def test_the_user_takes_over_comes_back_and_leaves_with_their_own_run():
+    game = Game("taxi", "train").press("e e")
+    mine = game.run
+    first = game.press("l pagedown pagedown pagedown pagedown").screen()
+    assert game.press("n n right f").screen() != first
+    assert game.press("home").screen() == first
+    assert (game.press("escape").run, game.session.tab) == (mine, "train")
+
+
+def test_only_the_first_launch_points_to_the_lessons():
+    assert "first lesson" in Game().screen()
+    Game().press("l").screen()
+    assert "first lesson" not in Game().screen()
+
+
+def test_a_teachers_lesson_runs_as_saved_on_windows(command):
+    Path("mine.txt").write_bytes(("\ufeff" + OWN).replace("\n", "\r\n").encode())
+    assert command("lesson mine.txt --check").out == "Mine: 1 page, no mistakes.\n"
+    game = Game()
+    game.session.feature(Teaching).open(parse(OWN, "mine.txt", Path()))
+    assert "One [bold]" in game.screen()
+    assert "It is 0.250 now." in game.screen()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("train lake", "train moon", "line 3: There is no world"),
+        ("--alpha 0.25", "--alpha 7", "line 3: alpha must be"),
+        ("--alpha 0.25", "--alfa 0.25", "line 3: There is no option alfa"),
+        ("steer right", "steer sideways", "line 4: An action must be one of"),
+        ("steer right", "jump", "line 4: A scene line's first word"),
+        ("= 0.25", "= 0.5", "line 5: expected {new} = 0.5, but that is 0.25"),
+        ("*{new}*", "{neww}", "line 6: A number's name"),
+        ("*{new}*", "{new.__class__}", "line 6: A number's name"),
+        ("*{new}*", "{new", "line 6: a { has no }"),
+        ("now.", "word " * 150, "line 2: this page is"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_place_before_the_class_starts(command, old, new, says):
+    Path("mine.txt").write_text(OWN.replace(old, new))
+    result = command("lesson mine.txt")
+    assert result.code == 2
+    assert f"mine.txt, {says}" in result.err
+
+
+@given(st.integers(0, len(OWN)), st.text("#>{}'\" \n-=0x", max_size=3))
+def test_a_damaged_lesson_runs_or_is_refused(place, junk):
+    try:
+        rehearse(
+            lesson := parse(OWN[:place] + junk + OWN[place + 1 :], "mine.txt", Path()),
+            Game().session,
+        )
+    except InputError as refusal:
+        assert "mine.txt" in str(refusal)
+    else:
+        assert lesson.pages
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("0.25", "RIGHT"), (".25", "RIGHT"), ("0,25", "RIGHT"), ("0.3", "NOT QUITE")],
+)
+async def test_predict_hides_the_result_until_it_is_answered(typed, verdict):
+    async with opened(tab="train", slippery=False, start=14) as pilot:
+        pilot.app.game.session.desk.run.change("alpha", 0.25)
+        await pilot.press("P", "q", "w", "1", "backspace")
+        assert "What is the new Q(14,→)?" in shown(pilot)
+        assert not pilot.app.game.session.desk.run.q.any()
+        await pilot.press(*typed, "enter")
+        assert verdict in shown(pilot)
+        assert "= 0 + 0.25 × (1 − 0) =  0.250" in shown(pilot)
+
+
+async def test_looks_are_switched_and_remembered(command):
+    async with opened(tab="train") as pilot:
+        await pilot.press("n", "B", "L", "A")
+        assert "Q(0," in shown(pilot)
+        assert shown(pilot).isascii()
+        assert pilot.app.game.stage.look.colour("page") == "#ffffff"
+    stored = Preferences(data_folder() / "preferences.json")
+    assert (stored.projector, stored.light, stored.ascii) == (True, True, True)
+    assert command("solve").out.isascii()
+    assert not command("solve --no-ascii").out.isascii()
