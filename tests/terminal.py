@@ -8,7 +8,7 @@ import time
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), env=None):
+    def __init__(self, *arguments, size=(80, 24), env=None, python=sys.executable, folder=None):
         import pty
         import termios
 
@@ -19,7 +19,8 @@ class Terminal:
         self.output = b""
         inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
-            [sys.executable, *arguments],
+            [python, *arguments],
+            cwd=folder,
             stdin=self.tty,
             stdout=self.tty,
             stderr=self.tty,

@@ -11,7 +11,7 @@ from lakegame.errors import InputError, whole_number
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets the room in.")
 @click.option("--port", metavar="N", default="8000", show_default=True, help="0 takes a free one.")
 @click.option(
-    "--max-visitors", metavar="N", default="30", show_default=True, help="Each takes about 200 MB."
+    "--max-visitors", metavar="N", default="30", show_default=True, help="Each takes about 100 MB."
 )
 def serve(host: str, port: str, max_visitors: str) -> None:
     """Give each visitor their own game in a browser, and print the link to hand out."""

@@ -47,7 +47,10 @@ class Visitor(AppService):
     async def end(self) -> None:
         try:
             with contextlib.suppress(TimeoutError, ConnectionError):
-                await asyncio.wait_for(self.stop(), GRACE)
+                async with asyncio.timeout(GRACE):
+                    await self.stop()
+                    if self._process:
+                        await self._process.wait()
         finally:
             if self._process and self._process.returncode is None:
                 with contextlib.suppress(ProcessLookupError):

@@ -1,0 +1,76 @@
+"""Install into clean environments outside the checkout, and use it: python -m tests.install
+
+Needs uv, and Python 3.11 and 3.13 where uv can find them. It installs what is committed.
+"""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.terminal import Terminal
+
+ROOT = Path(__file__).parents[1]
+
+
+def call(*command, folder):
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def use(python, folder):
+    result = json.loads(call(python, "-m", "lakegame", "run", "taxi", "--json", folder=folder))
+    assert result["score"]["mean_return"] == 7.93
+    call(python, "-m", "lakegame", "lesson", "--check", folder=folder)
+    options = {"python": python, "folder": folder, "env": {"LAKEGAME_HOME": str(folder)}}
+    with Terminal("-m", "lakegame", **options) as game:
+        game.type("", until="Your game")
+        for keys, text in (
+            ("\x1b[B", "You chose"),
+            ("3f", "Trained for"),
+            ("w", "any size"),
+            ("q", "Trained"),
+            ("?", "Keys"),
+            ("q", "Trained"),
+            ("l", "Find the reward"),
+        ):
+            game.type(keys, until=text)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        call("git", "clone", "-q", ROOT, "clone", folder=folder)
+        call("uv", "build", "-q", "--wheel", "clone", "--out-dir", ".", folder=folder)
+        [wheel] = folder.glob("*.whl")
+        git = f"git+{ROOT.as_uri()}"
+        for index, (version, source, resolution) in enumerate([
+            ("3.11", wheel, "highest"), ("3.13", wheel, "highest"),
+            ("3.11", git, "highest"), ("3.13", git, "highest"),
+            ("3.11", "./clone[plot,serve]", "lowest-direct"),
+        ]):  # fmt: skip
+            python = str(folder / f"env{index}/bin/python")
+            call("uv", "venv", "-q", "--python", version, f"env{index}", folder=folder)
+            pins = ["-r", "clone/pyproject.toml", "--extra", "plot", "--extra", "serve"] * (
+                resolution != "highest"
+            )
+            call(
+                "uv",
+                "pip",
+                "install",
+                "-q",
+                "--python",
+                python,
+                "--resolution",
+                resolution,
+                source,
+                *pins,
+                folder=folder,
+            )
+            use(python, folder)
+            print(
+                f"Python {version}, {Path(source).name}, {resolution} versions: works", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()
