@@ -74,11 +74,16 @@ async def main() -> None:
     app = LakeGame(session)
     async with app.run_test(size=SIZE) as pilot:
         pictures, durations = zip(*await record(app, pilot), strict=True)
+    # With one palette for all frames, a GIF stores only what changes between them.
+    samples = pictures[:: len(pictures) // 8]
+    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * sample.height))
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    pictures = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
     pictures[0].save(
         HERE / "learning.gif", save_all=True, append_images=pictures[1:], duration=durations, loop=0
     )
-    pictures[4].save(HERE / "train.png", optimize=True)
-    print(f"{len(pictures)} frames")
 
 
 if __name__ == "__main__":

@@ -86,3 +86,7 @@ def brief_count(count: float) -> str:
 def printable(text: str) -> str:
     """Control characters in a file's name must not reach a terminal."""
     return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def stars_text(stars: int) -> str:
+    return "★" * stars + "☆" * (3 - stars)

@@ -1,5 +1,7 @@
 """Ways to use the game without a terminal, and independent references to compare with."""
 
+import time
+
 import numpy as np
 
 from lakegame import make_world
@@ -47,12 +49,16 @@ class Game:
             self.session.tick(0.05)
         return self
 
+    def frame(self, width, height):
+        self.session.catch_up()
+        return paint_frame(self.session, width, height)
+
     def canvas(self, width=80, height=24):
         while True:
-            self.session.catch_up()
-            canvas = paint_frame(self.session, width, height)
+            canvas = self.frame(width, height)
             if not FRAME.owing:
                 return canvas
+            time.sleep(0.002)  # A thread is working it out.
 
     def screen(self, width=80, height=24):
         return str(self.canvas(width, height))

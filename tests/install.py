@@ -21,7 +21,11 @@ def use(python, folder):
     result = json.loads(call(python, "-m", "lakegame", "run", "taxi", "--json", folder=folder))
     assert result["score"]["mean_return"] == 7.93
     call(python, "-m", "lakegame", "lesson", "--check", folder=folder)
-    options = {"python": python, "folder": folder, "env": {"LAKEGAME_HOME": str(folder)}}
+    options = {
+        "python": python,
+        "folder": folder,
+        "env": {"LAKEGAME_HOME": str(Path(python).parents[1])},
+    }
     with Terminal("-m", "lakegame", **options) as game:
         game.type("", until="Your game")
         for keys, text in (

@@ -1,7 +1,6 @@
 """Lessons in the game: going through their pages, and the way to Predict."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from threading import Thread
 
@@ -12,44 +11,34 @@ from lakegame.classroom.script import Lesson, built_in
 from lakegame.errors import InputError
 from lakegame.game.menu import Entry, Menu
 from lakegame.game.mode import Command, Mode
+from lakegame.game.page import OpenPage
 from lakegame.game.session import Feature, Session
 from lakegame.game.training import Training
 from lakegame.learning.settings import ALGORITHMS
 from lakegame.learning.warming import warm_up
 
 
-@dataclass(frozen=True)
-class OpenPage:
-    """Its numbers are those of the scene as it was set up, whatever the user does to it."""
-
-    lesson: Lesson
-    index: int
-    title: str
-    paragraphs: list[str]
-    panel: str
-    activity: Mode | None
-
-
 class Teaching(Feature):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.page: OpenPage | None = None
+        self._lesson: Lesson | None = None
+        self._activity: Mode | None = None
 
     def entries(self) -> Iterator[Entry]:
         about = "Nine short lessons, from your first blind steps to mending a broken agent."
         yield Entry("Lessons", about, self.choose, self.session.desk.world)
 
     def commands(self) -> Iterator[Command]:
-        if page := self.page:
-            here = partial(self.open, page.lesson)
+        if (page := self.session.page) and self._lesson:
+            here = partial(self.open, self._lesson)
             yield Command("pagedown", "Next page", self._next, "next")
-            if page.index:
-                yield Command("pageup", "The page before", partial(here, page.index - 1), "back")
-            yield Command("home", "Set this page's scene up again", partial(here, page.index))
+            if page.number:
+                yield Command("pageup", "The page before", partial(here, page.number - 1), "back")
+            yield Command("home", "Set this page's scene up again", partial(here, page.number))
             if not self.session.mode.takes_text:
                 yield Command(">", "Next page", self._next)
-                yield Command("<", "The page before", partial(here, max(page.index - 1, 0)))
-            if page.activity and self.session.activity is page.activity:
+                yield Command("<", "The page before", partial(here, max(page.number - 1, 0)))
+            if self._activity and self.session.activity is self._activity:
                 yield Command("escape", "Leave the lesson", self.close, "leave")
 
     def last_commands(self) -> Iterator[Command]:
@@ -58,7 +47,7 @@ class Teaching(Feature):
             yield Command(
                 "P", "Predict the next update that changes something", self._predict, "predict"
             )
-        if self.page:
+        if self._lesson:
             yield Command("escape", "Leave the lesson", self.close, "leave")
         elif session.settings.seen_lessons:
             yield Command("l", "Lessons", self.choose)
@@ -76,7 +65,7 @@ class Teaching(Feature):
 
     def open(self, lesson: Lesson, index: int = 0) -> None:
         session, page = self.session, lesson.pages[index]
-        if not self.page or self.page.lesson is not lesson:
+        if self._lesson is not lesson:
             _warm_learners_of(lesson)
         stagehand = Stagehand(session, lesson)
         stagehand.set_up(page)
@@ -95,24 +84,26 @@ class Teaching(Feature):
             " ".join(placed(line, facts.fill_in, text) for line, text in each)
             for each in page.paragraphs
         ]
-        self.page = OpenPage(lesson, index, title, paragraphs, stagehand.panel, session.activity)
+        self._lesson, self._activity = lesson, session.activity
+        count = len(lesson.pages)
+        session.page = OpenPage(lesson.title, index, count, title, paragraphs, stagehand.panel)
 
     def close(self) -> None:
-        if self.page:
-            self.page = None
+        if self._lesson:
+            self._lesson = self.session.page = None
             self.session.strike()
 
     def catch_up(self) -> None:
-        if self.page:
+        if self._lesson:
             self.session.settings.change(seen_lessons=True)
-        if self.page and isinstance(self.session.activity, Menu):
+        if self._lesson and isinstance(self.session.activity, Menu):
             menu = self.session.activity
             self.close()
             self.session.begin(menu)
 
     def _next(self) -> None:
-        assert self.page
-        lesson, index = self.page.lesson, self.page.index + 1
+        assert self._lesson and self.session.page
+        lesson, index = self._lesson, self.session.page.number + 1
         if index < len(lesson.pages):
             self.open(lesson, index)
         elif lesson in built_in()[:-1]:

@@ -60,7 +60,8 @@ def draw_sheets(
     sheets = []
     for _ in range(students):
         run = Run(world, alpha=alpha, gamma=gamma, epsilon=0.5, seed=int(dice.integers(2**62)))
-        run.advance(20 * SEARCH, until="reward")
+        if not run.settings.initial_q:  # Zeros give nothing to work out until a reward comes.
+            run.advance(20 * SEARCH, until="reward")
         # The last problem is one that ends a game, where the future must be left out.
         sheet = [
             _draw(run, dice, used, ending=index == problems - 1 > 0) for index in range(problems)

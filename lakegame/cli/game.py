@@ -24,9 +24,9 @@ def _opening(tab: str, about: str) -> click.Command:
     ) -> None:
         desk = open_desk(world_name or world, options, table)
         from lakegame.tui.launch import launch
-        from lakegame.tui.setup import new_session
+        from lakegame.tui.setup import bare_session
 
-        sys.exit(launch(new_session(desk, tab)))
+        sys.exit(launch(bare_session(desk, tab)))
 
     return command
 

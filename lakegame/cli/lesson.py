@@ -13,7 +13,7 @@ from lakegame.cli.looks import look_options
 from lakegame.errors import whole_number
 from lakegame.figures import counted, printable
 from lakegame.game.desk import Desk
-from lakegame.paint.lesson import rehearse
+from lakegame.paint.rehearsal import rehearse
 from lakegame.tui.setup import new_session
 
 

@@ -1,6 +1,8 @@
 """The `lakegame` command."""
 
+import gc
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -65,6 +67,9 @@ def lakegame(context: click.Context) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A refusal is a line or two on standard error, and exit code 2."""
+    # Start-up is mostly imports: they make no garbage, and nothing here needs BLAS's threads.
+    gc.set_threshold(50_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

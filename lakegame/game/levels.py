@@ -1,10 +1,8 @@
 """The designed levels, the endless random lakes, and the lake of the day."""
 
-import tomllib
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import Any
 
 from lakegame.catalog import NAMED, random_lake
@@ -31,6 +29,9 @@ class Level:
 
 @cache
 def designed() -> tuple[Level, ...]:
+    import tomllib
+    from importlib.resources import files
+
     text = files(__package__).joinpath("levels.toml").read_text("utf-8")
     return tuple(map(_read, tomllib.loads(text)["level"]))
 

@@ -8,6 +8,7 @@ from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.game.menu import Entry, Menu
 from lakegame.game.mode import Command, Mode
+from lakegame.game.page import OpenPage
 from lakegame.game.preferences import Preferences
 from lakegame.game.talk import Talk
 from lakegame.game.truth import FRAME
@@ -52,6 +53,7 @@ class Session:
         self.features: list[Feature] = []
         self.activity: Mode | None = None
         """Something that has taken the place of the three modes for a while."""
+        self.page: OpenPage | None = None
         self.what_if: WhatIf | None = None
         self._visit = Visit(desk)
         self._visits = [self._visit]
@@ -68,7 +70,9 @@ class Session:
 
     @property
     def desks(self) -> list[Desk]:
-        return [visit.desk for visit in self._visits]
+        """The user's own: a lesson's scenes are not among them."""
+        trial = [self.what_if.visit] if self.what_if and not self._backstage else []
+        return [visit.desk for visit in (*self._visits, *trial)]
 
     @property
     def talk(self) -> Talk:
@@ -106,7 +110,8 @@ class Session:
 
     def _mode_commands(self) -> Iterator[Command]:
         if self.what_if:
-            yield Command("t", "Switch what if off", self._toggle_what_if, "off")
+            off = partial(self.desk.before_losing_run, "Switch off", self._toggle_what_if)
+            yield Command("t", "Switch what if off", off, "off")
         if self.what_if and self.tab == "train":
             keep = partial(self.open, self.desk)
             yield Command("enter", "Keep this run, and switch what if off", keep, "keep")

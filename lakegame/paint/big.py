@@ -27,12 +27,18 @@ GLYPHS = {
 HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
-def paint_big(number: str, colour: str, width: int, height: int) -> Canvas:
-    """As large as fits."""
+def paint_big(
+    number: str, colour: str, width: int, height: int, whole_cells: bool = False
+) -> Canvas:
+    """As large as fits. ASCII has no half blocks, and needs `whole_cells`."""
     glyphs = [GLYPHS.get(sign, GLYPHS["?"]).split() for sign in number.replace(",", "")]
     rows = [".".join(glyph[y] for glyph in glyphs) for y in range(5)]
     scale = max(min(width // len(rows[0]), 2 * height // 5, 4), 1)
-    rows = ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
+    rows = [
+        "".join(pixel * scale for pixel in row)
+        for row in rows
+        for _ in range(scale + scale % 2 * whole_cells)
+    ]
     rows += ["." * len(rows[0])] * (len(rows) % 2)
     canvas = Canvas(len(rows[0]), len(rows) // 2)
     for y in range(canvas.height):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from lakegame.classroom.teaching import OpenPage, Teaching
 from lakegame.game.mode import Command
+from lakegame.game.page import OpenPage
 from lakegame.game.session import Session
 from lakegame.game.talk import Talk
 from lakegame.paint import lesson
@@ -35,13 +35,13 @@ def paint_frame(
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         _ask_for_room(canvas)
         return canvas
-    view, page = view_of(session), session.feature(Teaching).page
+    view, page = view_of(session), session.page
     projector = session.settings.projector
     padding = int(height >= 32 and not projector)
 
     header = Canvas(width, 1, "panel")
     if page:
-        title = page.title if session.mode.wide else page.lesson.title
+        title = page.title if session.mode.wide else page.lesson_title
         paint_header(header, session, [strong(f"{title} "), *lesson.place_in(page)], view.scene)
     else:
         paint_header(header, session, [strong(view.title)._replace(key="w")], view.scene)
@@ -97,7 +97,9 @@ def _paint_panels(canvas: Canvas, view: View[Any], page: OpenPage | None) -> Non
     if view.session.settings.projector and not wanted and (headline := view.headline()):
         if canvas.height >= 4:
             caption, number = headline
-            big = paint_big(number, "updated", canvas.width, canvas.height - 1)
+            big = paint_big(
+                number, "updated", canvas.width, canvas.height - 1, view.session.settings.ascii
+            )
             y = 0 if page else max((canvas.height - big.height) // 2 - 2, 0)
             canvas.write(0, y, [strong(caption)])
             canvas.paste(0, y + 1 + (canvas.height > big.height + 2), big)

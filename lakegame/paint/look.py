@@ -121,13 +121,16 @@ _FALLING = ("#e3f2d9", "#a5dcc8", "#56b1c4", "#2672ad", "#143c78")
 
 
 @cache
-def look_for(light: bool = False, projector: bool = False) -> Look:
+def look_for(light: bool = False, projector: bool = False, few_colours: bool = False) -> Look:
     colours = dict(_ON_LIGHT if light else _ON_DARK)
     if projector:
         colours |= _STARK_LIGHT if light else _STARK_DARK
         colours |= {"track": colours["dim"], "dim": colours["muted"], "wave": "#5b93d1"}
+    if few_colours:  # Among 256 there are fine greys, but no greyish blues.
+        greys = ("page", "panel", "track", "dim", "text", "muted", "ice", "street")
+        colours |= {role: "#" + colours[role][3:5] * 3 for role in greys}
     heated = _with_heat(colours, _FALLING if light else _RISING)
-    return Look(heated, faintness=0 if projector else 0.25)
+    return Look(heated, faintness=0 if projector or few_colours else 0.25)
 
 
 DARK = look_for()

@@ -19,6 +19,7 @@ from lakegame.paint.frame import paint_frame
 from lakegame.paint.look import look_for
 from lakegame.tui.keeper import Keeper
 from lakegame.tui.looks import theme_name
+from lakegame.tui.setup import with_features
 from lakegame.tui.stage import Stage
 
 FRAME = 1 / 40
@@ -50,6 +51,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def _prepare(self, desk: Desk) -> None:
         def prepare() -> None:
+            with_features(self.session)
             desk.prepare()
             self.post_message(self.Loaded())
             for dialog in DIALOGS:
@@ -99,7 +101,9 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def _dress(self) -> None:
         settings = self.session.settings
-        look = look_for(settings.light, settings.projector)
+        look = look_for(
+            settings.light, settings.projector, self.app.console.color_system != "truecolor"
+        )
         if (look, settings.ascii) != (self.stage.look, self.stage.ascii):
             self.stage.restyle(look, settings.ascii)
             self.app.theme = theme_name(settings.light, settings.projector)

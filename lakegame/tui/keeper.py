@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from lakegame.errors import InputError
-from lakegame.game.arcade.arcade import Arcade
 from lakegame.game.session import Session
 
 
@@ -14,9 +13,10 @@ class Keeper:
 
     def rescue(self) -> str | None:
         """Save each in the user's data folder. Returns why not, if that fails."""
-        if self._session.guest:
+        if self._session.guest or not self._session.features:
             return None
         from lakegame.files import exports, home, runs
+        from lakegame.game.arcade.arcade import Arcade
 
         try:
             for desk in self._session.desks:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from lakegame.catalog import WorldLike, make_world, world_for_shape
 from lakegame.game.desk import Desk
 from lakegame.tui.launch import launch
-from lakegame.tui.setup import new_session
+from lakegame.tui.setup import bare_session
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.table import numbers_of, trainable
 
@@ -16,4 +16,4 @@ def show(q: ArrayLike, world: WorldLike | None = None, **options: Unpack[WorldOp
     """Watch a table play. It is copied, so training in the game leaves yours as it is."""
     table = numbers_of(q)
     world = make_world(world_for_shape(table.shape) if world is None else world, **options)
-    launch(new_session(Desk(world, table=trainable(world, table)), "watch"))
+    launch(bare_session(Desk(world, table=trainable(world, table)), "watch"))

@@ -3,7 +3,7 @@
 from lakegame.catalog import make_world
 from lakegame.game.desk import Desk
 from lakegame.tui.app import LakeGame
-from lakegame.tui.setup import new_session
+from lakegame.tui.setup import bare_session
 
 if __name__ == "__main__":
-    LakeGame(new_session(Desk(make_world()), guest=True)).run()
+    LakeGame(bare_session(Desk(make_world()), guest=True)).run()

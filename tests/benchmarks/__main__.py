@@ -3,7 +3,16 @@
 import sys
 from importlib import import_module
 
-USUAL_PARTS = ["training", "screen", "rewinding", "lakes", "tables", "experiments", "visitors"]
+USUAL_PARTS = [
+    "training",
+    "screen",
+    "rewinding",
+    "lakes",
+    "tables",
+    "experiments",
+    "visitors",
+    "everything",
+]
 
 print("| What | Measured | Beside |\n|---|---|---|")
 for part in sys.argv[1:] or USUAL_PARTS:

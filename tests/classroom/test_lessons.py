@@ -8,7 +8,7 @@ from lakegame import InputError
 from lakegame.classroom.script import built_in, parse
 from lakegame.classroom.teaching import Teaching
 from lakegame.game.preferences import Preferences
-from lakegame.paint.lesson import rehearse
+from lakegame.paint.rehearsal import rehearse
 from lakegame.places import data_folder
 from tests.helpers import Game
 from tests.tui.driving import opened, shown
@@ -23,7 +23,7 @@ It is *{new}* now.
 
 
 def page_of(game):
-    return game.session.feature(Teaching).page
+    return game.session.page
 
 
 @pytest.mark.parametrize("projector", [False, True])
@@ -35,7 +35,7 @@ def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, p
     game.session.feature(Teaching).open(lesson)
     for index, page in enumerate(lesson.pages):
         assert any(line.text.startswith("expect") for line in page.scene[page.own_from :])
-        assert (page_of(game).index, game.session.talk.notice) == (index, "")
+        assert (page_of(game).number, game.session.talk.notice) == (index, "")
         screen = game.screen()
         for word in " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split():
             assert word in screen

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
+from lakegame.figures import stars_text
 from lakegame.game import levels
 from lakegame.game.arcade.blind import Blind
 from lakegame.game.arcade.editor import Editor
@@ -15,10 +16,6 @@ from lakegame.game.mode import Command
 from lakegame.game.playing import Playing
 from lakegame.game.records import Records
 from lakegame.game.session import Feature, Session
-
-
-def stars_text(stars: int) -> str:
-    return "★" * stars + "☆" * (3 - stars)
 
 
 class Arcade(Feature):

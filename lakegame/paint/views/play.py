@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import USUAL_GAMMA
-from lakegame.figures import counted, fitted, percent
-from lakegame.game.arcade.arcade import stars_text
+from lakegame.figures import counted, fitted, percent, stars_text
 from lakegame.game.playing import Playing
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.panel import paint_values

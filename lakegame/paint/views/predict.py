@@ -45,7 +45,13 @@ class PredictView(View[Predict]):
                 [strong(f"The new {name} is" if mode.revealed else f"What is the new {name}?")],
             )
             shown = figure(step.new) if mode.revealed else mode.typed.replace(",", ".") or "?"
-            canvas.paste(0, 7, paint_big(shown, "updated", canvas.width, canvas.height - 7))
+            canvas.paste(
+                0,
+                7,
+                paint_big(
+                    shown, "updated", canvas.width, canvas.height - 7, self.session.settings.ascii
+                ),
+            )
 
     def story(self) -> Sequence[Line | str]:
         return explain(self.world, self.mode.step, self._algorithm, hidden=not self.mode.revealed)

@@ -97,7 +97,7 @@ class TrainView(TableView[Training]):
             return None
         if step := self.step:
             name = value_name(self.world, step, self.run.settings.algorithm)
-            return f"{name} was {figure(step.old)}, and is", fitted(step.new, 5)
+            return f"{name} was {figure(step.old)}, and is", fitted(step.new, 4 + (step.new < 0))
         return f"Greedy {'wins' if self.measure == 'win_rate' else 'return'}", greedy_score(
             self.desk
         )

@@ -1,0 +1,87 @@
+"""Every feature through each of its interfaces, on a small world and on ever larger ones."""
+
+import tempfile
+import time
+from functools import partial
+
+import lakegame
+from tests.benchmarks.measuring import command_seconds, ms, seconds
+from tests.helpers import Game
+
+# About 10 and 100 times the states of the one before.
+WORLDS = ("random:5:71", "random:16:72", "random:50:73")
+EPISODES = 5000
+KEYS = {
+    "Play: move, hint": ("1", "down h right h r"),
+    "Review": ("1 " + "right down " * 700, "g n ] b"),
+    "Watch: step, change player": ("3 f 2", "n n c n c n"),
+    "Train: step, episode, back, steer": ("3 f", "n e b E right"),
+    "Train: overlays, table, inspect": ("3 f", "o o o o o o v v i down"),
+    "Train: what if, until, check-up, predict": ("3 f", "t left t u v k escape P enter"),
+    "Planning": ("m up enter", "n n b c n"),
+    "Race": ("m down down down enter", "down right"),
+    "Menu, levels, editor": ("1", "m down enter enter m up up up enter right space z"),
+}
+
+
+def slowest_key(world, before, keys):
+    """From a key to its painted frame at 120×36. Slow exact answers follow in later frames."""
+    game = Game(world, learning={"episodes": EPISODES}).press(before)
+    game.canvas(120, 36)
+    delays = []
+    for key in keys.split():
+        began = time.perf_counter()
+        game.session.press(key)
+        game.frame(120, 36)
+        delays.append(time.perf_counter() - began)
+        game.press("").canvas(120, 36)
+    return max(delays)
+
+
+def calls(name, folder):
+    world = lakegame.make_world(name)
+    run = lakegame.train(world, episodes=EPISODES)
+    return {
+        "`make_world`": partial(lakegame.make_world, name),
+        "`train`": partial(lakegame.train, world, episodes=EPISODES),
+        "`solve`": lambda: lakegame.solve(world).score,
+        "`score`": partial(lakegame.score, run.q, world),
+        "`save`": partial(lakegame.save, run, f"{folder}/run.lakegame"),
+        "`load`": partial(lakegame.load, f"{folder}/run.lakegame"),
+        "`compare`, 4 seeds": partial(lakegame.compare, world, 4, episodes=EPISODES),
+    }
+
+
+def commands(name, folder):
+    table = f"{folder}/q.csv"
+    return {
+        "run": f"run {name} --episodes {EPISODES} --out {table}",
+        "solve": f"solve {name}",
+        "score": f"score {table} --world {name}",
+        "doctor": f"doctor {table} --world {name}",
+        "inspect": f"inspect {name} 0",
+        "compare": f"compare {name} --episodes {EPISODES} --seeds 4",
+        "worksheet": f"worksheet {name} --students 5 --out {folder}/sheets.html",
+    }
+
+
+def measure():
+    def row(name, times):
+        return name, " · ".join(map(ms, times)), "lakes of 5×5 · 16×16 · 50×50"
+
+    for name, keys in KEYS.items():
+        slowest_key("lake", *keys)  # Imports and compiles what it needs.
+        yield row(f"Slowest key. {name}", [slowest_key(world, *keys) for world in WORLDS])
+    with tempfile.TemporaryDirectory() as folder:
+        timed = [
+            {name: seconds(call, 2) for name, call in calls(world, folder).items()}
+            for world in WORLDS
+        ]
+        for name in timed[0]:
+            yield row(f"Python: {name}", [each[name] for each in timed])
+        timed = [
+            {name: command_seconds(line, 1) for name, line in commands(world, folder).items()}
+            for world in WORLDS
+        ]
+        for name in timed[0]:
+            yield row(f"Command: `{name}`", [each[name] for each in timed])
