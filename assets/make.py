@@ -4,6 +4,7 @@ Needs the dev extra, and the font DejaVu Sans Mono.
 """
 
 import asyncio
+import os
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -71,15 +72,16 @@ async def record(app: LakeGame, pilot: Pilot[None]) -> list[tuple[Image.Image, i
 async def main() -> None:
     session = new_session(Desk(make_world("lake"), {"seed": 0}), guest=True)
     session.desk.prepare()
+    os.environ["COLORTERM"] = "truecolor"
     app = LakeGame(session)
     async with app.run_test(size=SIZE) as pilot:
         pictures, durations = zip(*await record(app, pilot), strict=True)
     # With one palette for all frames, a GIF stores only what changes between them.
-    samples = pictures[:: len(pictures) // 8]
+    samples = [*pictures[:6], *pictures[6::10]]
     sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, index * sample.height))
-    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
     pictures = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
     pictures[0].save(
         HERE / "learning.gif", save_all=True, append_images=pictures[1:], duration=durations, loop=0

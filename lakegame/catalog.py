@@ -15,9 +15,8 @@ from lakegame.exact.solving import solve
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
 from lakegame.worlds.maps import read_map
-from lakegame.worlds.options import WorldOptions, with_options
-from lakegame.worlds.rules import MOST_STEPS, Rules
-from lakegame.worlds.table import size_of
+from lakegame.worlds.options import WorldOptions, rules_with
+from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
 
 WorldLike = World | str | PathLike[str] | Env[Any, Any]
@@ -43,21 +42,20 @@ NAMED = {
     ),
     "taxi-tutorial": Named(Rules("taxi", 0), "Taxi with no step limit"),
 }
-SHAPES = {"lake": (16, 4), "cliff": (48, 4), "lake8": (64, 4), "taxi": (500, 6)}
 
 
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
     """A world from a name, a map file, a Gymnasium id or environment, or another world."""
     if isinstance(world, str | PathLike):
         name, rules = _look_up(world) if isinstance(world, str) else _from_file(Path(world))
-        return World(name, with_options(rules, options))
+        return World(name, rules_with(rules, options))
     if isinstance(world, Env):
         world = adopt(world)
     if not isinstance(world, World):
         raise InputError(
             f"A world is a name or a Gymnasium environment, not a {type(world).__name__}."
         )
-    rules = with_options(world.rules, options)
+    rules = rules_with(world.rules, options)
     if rules == world.rules:
         return world
     if not world.edited:
@@ -72,7 +70,7 @@ def named_world(given: str, longest_side: int = LONGEST_SIDE) -> tuple[str, Rule
     word = given.strip().lower()
     for name, named in NAMED.items():
         if word == name or (word and re.fullmatch(named.gymnasium_id, word)):
-            return name, with_options(named.rules, {"slippery": "slippery" in word or None})
+            return name, rules_with(named.rules, {"slippery": "slippery" in word or None})
     if match := re.fullmatch(r"random:([^:]+)(?::([^:]+))?", word):
         size = whole_number("A random lake's size", match[1], 2, longest_side)
         seed = whole_number("A random lake's seed", match[2] or 0, 0, MOST_SEED)
@@ -88,60 +86,6 @@ def _look_up(given: str) -> tuple[str, Rules]:
     raise InputError(
         f"There is no world and no file {given!r}.\n"
         f"Use {', '.join(NAMED)}, random:SIZE[:SEED], a Gymnasium id or a map file."
-    )
-
-
-def gymnasium_world(about: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The name and options that a saved model's `env_id`, `map_name` and so on describe."""
-    env_id = str(about["env_id"]).lower()
-    name = next(
-        (
-            n
-            for n, named in NAMED.items()
-            if named.gymnasium_id and re.match(named.gymnasium_id, env_id)
-        ),
-        None,
-    )
-    if name is None:
-        raise InputError(f"is for {env_id[:40]!r}, which is not known here. Give --world.")
-    # The step limit follows the id, not the map; the user's own loop may have cut it shorter.
-    limit, own_limit = NAMED[name].rules.max_steps, about.get("max_steps")
-    if isinstance(own_limit, int) and 0 < own_limit < (limit or MOST_STEPS):
-        limit = own_limit
-    options: dict[str, Any] = {"max_steps": limit}
-    if NAMED[name].rules.kind == "lake":
-        name = "lake8" if "8x8" in env_id + str(about.get("map_name")) else name
-        said = about.get("slippery", about.get("is_slippery", "no_slippery" not in env_id))
-        options["slippery"] = bool(said)
-    elif "slippery" in env_id:
-        options["slippery"] = True
-    return name, options
-
-
-def world_for_shape(
-    shape: tuple[int, ...], fewer_rows: bool = False, fewer_columns: bool = False
-) -> str:
-    """The only named world that a table can be for. A dict may lack its last rows and columns."""
-    exact = [name for name, size in SHAPES.items() if shape == size]
-    larger = [
-        name
-        for name, (states, actions) in SHAPES.items()
-        if fewer_rows
-        and shape[0] <= states
-        and (shape[1] == actions or (fewer_columns and shape[1] < actions))
-    ]
-    # An agent anywhere else soon leaves the first 16 states, so only the small lake stays in them.
-    fitting = exact or (larger[:1] if shape[:1] <= (16,) else larger)
-    fitting = [name for name in fitting if SHAPES[name][1] == shape[1]] or fitting
-    if len(fitting) == 1:
-        return fitting[0]
-    if shape[::-1] in SHAPES.values():
-        raise InputError(f"The table is {size_of(shape)}, so it looks transposed: use q.T.")
-    sizes = ", ".join(f"{name} {size_of(SHAPES[name])}" for name in fitting or SHAPES)
-    problem = "could be for more than one world" if fitting else "fits no named world"
-    raise InputError(
-        f"The table is {size_of(shape)}, which {problem} ({sizes}).\n"
-        "Give --world, with a name or a map file."
     )
 
 

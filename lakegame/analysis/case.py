@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from lakegame.learning.arrays import Curve, Memory
 from lakegame.learning.run import Run
-from lakegame.learning.settings import Settings, with_options
+from lakegame.learning.settings import Settings, settings_with
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
@@ -30,7 +30,7 @@ class Case:
     def knowing(self, options: Any) -> Self:
         given = {name for name, value in options.items() if value is not None}
         return replace(
-            self, settings=with_options(self.settings, options), known=self.known | given
+            self, settings=settings_with(self.settings, options), known=self.known | given
         )
 
     @property

@@ -156,7 +156,7 @@ class Checked(Wrapper[Any, Any, Any, Any]):
 
     def _wrong_value(self, update: Update, found: float) -> WrongUpdate:
         slips = self._likely_slips(update, found)
-        unknown = "none of the usual ones; are alpha and gamma what was given to check()?"
+        unknown = "none of the usual ones; the loop may use another alpha, gamma or reward"
         return self._wrong(update, found, "; or ".join(slips[:3]) or unknown)
 
     def _not_learned(self, update: Update) -> WrongUpdate:
@@ -166,7 +166,8 @@ class Checked(Wrapper[Any, Any, Any, Any]):
                 0, "the update is skipped on an episode's last step; make it before `break`"
             )
         if not self._changes:
-            slips.append("the loop updates another table, or none")
+            none = "no update was made: the loop changes another table, or this is a test game, "
+            slips.insert(int(update.terminated), none + "which belongs before check()")
         return self._wrong(update, update.old, "; or ".join(slips) or "the update is skipped")
 
     def _wrong_cell(self, update: Update, found: float, state: int, action: int) -> WrongUpdate:

@@ -13,11 +13,9 @@ from lakegame.analysis.standards import standards_of
 from lakegame.analysis.trials import Summary, Trial
 from lakegame.catalog import MOST_SEED, WorldLike, make_world
 from lakegame.errors import InputError, whole_number
-from lakegame.exact.scoring import score_policy
-from lakegame.exact.solving import USUAL_GAMMA
 from lakegame.learning.defaults import settings_for
 from lakegame.learning.run import NEVER, Run
-from lakegame.learning.settings import Settings, split_options, with_options
+from lakegame.learning.settings import LearningOptions, Settings, settings_with
 
 MOST_SEEDS, MOST_VARIANTS = 1000, 26
 USUAL_SEEDS = 20
@@ -41,15 +39,20 @@ class Comparison:
     def __init__(
         self, world: WorldLike = "lake", seeds: int | str = USUAL_SEEDS, **options: Any
     ) -> None:
-        of_world, of_learning = split_options(options)  # type: ignore[arg-type]
+        listed = {
+            name: options.pop(name)
+            for name in LearningOptions.__annotations__.keys() & options.keys()
+        }
         self.seeds = whole_number("seeds", seeds, 1, MOST_SEEDS)
-        grid = _grid(dict(of_learning))
-        self.world = make_world(world, **of_world)
+        grid = _grid(
+            dict(sorted(listed.items(), key=lambda each: (each[0] != "algorithm", each[0])))
+        )
+        self.world = make_world(world, **options)
         # What is not varied is the same for all, or the experiment would not be fair.
-        several = len({with_options(Settings(), cell).algorithm for cell in grid}) > 1
+        several = len({settings_with(Settings(), cell).algorithm for cell in grid}) > 1
         shared = settings_for(self.world, grid[0] | ({"algorithm": None} if several else {}))
         self.first_seed = whole_number("seed", shared.seed, 0, MOST_SEED - self.seeds)
-        every = list(dict.fromkeys(with_options(shared, cell) for cell in grid))
+        every = list(dict.fromkeys(settings_with(shared, cell) for cell in grid))
         self.variants = [Variant(_label(settings, every), settings) for settings in every]
         self.error: BaseException | None = None
         self._jobs: Iterator[tuple[int, Variant]] = product(range(self.seeds), self.variants)
@@ -62,8 +65,8 @@ class Comparison:
 
     @cached_property
     def optimal(self) -> float:
-        policy = standards_of(self.world).solution(USUAL_GAMMA).policy
-        return score_policy(self.world, policy, self.world.horizon).headline(self.world)
+        gamma = max(variant.settings.gamma for variant in self.variants)
+        return standards_of(self.world).curve_mark(gamma)
 
     @property
     def done(self) -> int:
@@ -164,7 +167,7 @@ def _grid(options: dict[str, Any]) -> list[Any]:
         raise InputError(f"That makes {count:,} variants; at most {MOST_VARIANTS} can be compared.")
     grid: list[Any] = [dict(zip(lists, cell, strict=True)) for cell in product(*lists.values())]
     for cell in grid:
-        with_options(Settings(), cell)
+        settings_with(Settings(), cell)
     return grid
 
 

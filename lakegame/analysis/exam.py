@@ -13,6 +13,10 @@ from lakegame.figures import headline
 from lakegame.learning.defaults import general_defaults
 from lakegame.learning.settings import Settings
 from lakegame.worlds.model import Flags, Ints
+from lakegame.worlds.table import unmasked
+
+EXPLORING = ("alpha", "epsilon", "decay_over", "initial_q", "ties")
+"""The settings that decide how well a world gets explored."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,12 @@ class Finding:
 
 class Exam:
     def __init__(self, case: Case) -> None:
-        self.case, self.world, self.q, self.settings = case, case.world, case.q, case.settings
+        self.case, self.world, self.q, self.settings = (
+            case,
+            case.world,
+            unmasked(case.q),
+            case.settings,
+        )
         self.standards = standards_of(case.world)
         self.policy: Ints = case.q.argmax(axis=1)
 

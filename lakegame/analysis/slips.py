@@ -48,6 +48,9 @@ WRONG_TARGETS: dict[str, Targets] = {
     "a term is missing: the future, gamma * max(q[next_state])": lambda u, _: [u.reward],
     "a term is missing: the reward": lambda u, g: [u.target(g) - u.reward],
     "a term is missing: gamma": lambda u, _: [u.target(1)],
+    "a bracket is misplaced: gamma multiplies only the maximum, not `- q[state, action]`": (
+        lambda u, g: [u.target(g) + (1 - g) * u.old, u.target(g)][: 1 + u.terminated]
+    ),
     "it uses argmax, the best action's number, in place of max": lambda u, g: [
         u.target(g, u.next_row.index(max(u.next_row)))
     ],

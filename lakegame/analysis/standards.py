@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from lakegame.catalog import make_world
 from lakegame.exact.chain import Chain
-from lakegame.exact.scoring import Score, score_random
+from lakegame.exact.scoring import Score, score_policy, score_random
 from lakegame.exact.solving import USUAL_GAMMA, Ceiling, Solution, ceiling, yardstick
 from lakegame.worlds.model import Flags
 from lakegame.worlds.world import World
@@ -60,9 +60,14 @@ class Standards:
     @cached_property
     def other_ice(self) -> "Standards | None":
         """The same lake, firm if this one is slippery and slippery if it is firm."""
-        if self.world.edited or self.world.rules.kind != "lake":
+        if self.world.edited or not self.world.layout.on_ice:
             return None
         return Standards(make_world(self.world, slippery=not self.world.rules.slippery))
+
+    def curve_mark(self, gamma: float) -> float:
+        """Where the optimal mark stands on a curve, which is scored within the horizon."""
+        policy = self.solution(gamma).policy
+        return score_policy(self.world, policy, self.world.horizon).headline(self.world)
 
     def share(self, score: Score, gamma: float = USUAL_GAMMA) -> float:
         return share_of(score.headline(self.world), self.solution(gamma).score.headline(self.world))

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from lakegame.analysis.exam import Exam, Finding, as_flags
+from lakegame.analysis.exam import EXPLORING, Exam, Finding, as_flags
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_policy
 from lakegame.exact.solving import USUAL_GAMMA
@@ -15,12 +15,11 @@ from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
 CHECK = "Find the wrong update: env = lakegame.check(env, q, alpha=..., gamma=...)"
-EVERYTHING = ("alpha", "epsilon", "decay_over", "initial_q", "ties")
 
 
 def impossible_values(exam: Exam) -> Finding | None:
     world, settings = exam.world, exam.settings
-    q = np.where(world.playable[:, None], exam.q, 0)
+    q = np.where(world.playable[:, None] & ~np.isneginf(exam.case.q), exam.q, 0)
     gamma = settings.gamma if exam.knows("gamma") else 1
     low, high = (sign * _most_return(world, sign, gamma) for sign in (-1, 1))
     low, high = min(low, settings.initial_q), max(high, settings.initial_q)
@@ -34,17 +33,18 @@ def impossible_values(exam: Exam) -> Finding | None:
         tuple(np.flatnonzero(wrong.any(axis=1)).tolist()),
     )
     if not np.isfinite(q[state, action]):
-        evidence = f"{example}; {count} cannot be right, and argmax picks a NaN first."
+        evidence = f"{example}; {count} cannot be right, and argmax picks those first."
         return Finding(
             "nan", "The table holds NaN or endless values", evidence, CHECK, None, states
         )
+    fix = f"If your loop pays other rewards, give --rewards. Or: {CHECK}"
     bound = f"above {plain(high)}" if q[state, action] > high else f"below {plain(low)}"
     evidence = (
         f"{example}, but no game here returns {bound} ({count} in all). Unless the table started "
         "there or had other rewards, an update is wrong."
     )
     return Finding(
-        "impossible", "It holds values that no return could produce", evidence, CHECK, None, states
+        "impossible", "It holds values that no return could produce", evidence, fix, None, states
     )
 
 
@@ -122,11 +122,17 @@ def _misfit(world: World, q: Floats) -> float:
 def action_never_tried(exam: Exam) -> Finding | None:
     untouched = exam.untouched[exam.world.playable]
     never = np.flatnonzero(untouched.all(axis=0))
+    if not exam.case.memory:
+        # argmax gives ties to action 0, which leaves crumbs there even if it is never explored.
+        moved = abs(exam.q - exam.settings.initial_q)[exam.world.playable].max(axis=0)
+        never = np.flatnonzero(moved < 1e-3 * np.median(moved))
     # A bare table with few values has zeros everywhere, whatever was tried.
     if not len(never) or (not exam.case.memory and (~untouched).sum() < 2 * exam.world.actions):
         return None
     name = exam.world.layout.actions[never[0]].name
-    evidence = f"All values of {name} (action {never[0]}) are still {exam.settings.initial_q:g}."
+    evidence = (
+        f"All values of {name} (action {never[0]}) are still about {exam.settings.initial_q:g}."
+    )
     if exam.case.memory:
         evidence = f"It never took {name} in {counted(exam.case.memory.steps, 'step')}."
         remedy = exam.default_options("epsilon", "ties")
@@ -137,6 +143,18 @@ def action_never_tried(exam: Exam) -> Finding | None:
     return Finding("action", "An action was never tried, or never paid", evidence, fix)
 
 
+def state_never_advanced(exam: Exam) -> Finding | None:
+    learned, starts = ~exam.untouched.all(axis=1), exam.world.model.starts > 0
+    only_starts = learned.any() and not (learned & ~starts).any()
+    if exam.case.memory or not only_starts or exam.world.step_means[learned, :, 0].any():
+        return None
+    if exam.q.max() <= exam.settings.initial_q:  # Costs alone can come from the first step.
+        return None
+    evidence = "Only the rows of starting states have values, yet no win is one step from there."
+    fix = "End each step with state = next_state."
+    return Finding("stale", "The loop never moves on from its first state", evidence, fix)
+
+
 def states_never_tried(exam: Exam) -> Finding | None:
     world, route = exam.world, exam.standards.route
     missed = np.flatnonzero(route & exam.untouched.all(axis=1))
@@ -145,7 +163,7 @@ def states_never_tried(exam: Exam) -> Finding | None:
     how = (
         "were never visited" if exam.case.memory else f"still hold only {exam.settings.initial_q:g}"
     )
-    remedy = exam.default_options(*EVERYTHING)
+    remedy = exam.default_options(*EXPLORING)
     return Finding(
         "states",
         "States on the way to the goal were never " + ("tried" if exam.case.memory else "learned"),
@@ -167,7 +185,7 @@ def greedy_loop(exam: Exam) -> Finding | None:
         where = (
             f"it circles through states {', '.join(map(str, states[:6]))}{'…' * bool(states[6:])}"
         )
-    remedy = exam.default_options(*EVERYTHING)
+    remedy = exam.default_options(*EXPLORING)
     fix = f"Train for longer, with more exploring: {as_flags(remedy)}"
     if exam.knows("gamma") and exam.settings.gamma == 1 and exam.defaults.gamma < 1:
         remedy = {"gamma": USUAL_GAMMA}

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lakegame.analysis.exam import Exam, Finding, as_flags
+from lakegame.analysis.exam import EXPLORING, Exam, Finding, as_flags
 from lakegame.analysis.standards import is_near
 from lakegame.exact.scoring import score_policy, score_random
 from lakegame.figures import counted, headline, percent, roughly
@@ -12,8 +12,8 @@ from lakegame.learning.settings import ALGORITHMS, ON_POLICY
 
 SURPRISING_WAIT = 10  # So many times the expected wait is no longer bad luck.
 ENOUGH_LUCKY_WINS = 10
+FEW_VALUES = 4
 CALM_ALPHA = 0.05
-EXPLORING = ("epsilon", "decay_over", "initial_q", "ties", "alpha")
 
 
 def _wait(exam: Exam, epsilon: float, ties: str) -> float:
@@ -32,12 +32,14 @@ def _once_in(wait: float) -> str:
 
 def no_reward(exam: Exam) -> Finding | None:
     case, settings, memory = exam.case, exam.settings, exam.case.memory
-    flat = bool((exam.q == settings.initial_q).all()) and not settings.initial_q
-    if memory.clock["first_reward_step"][0] if memory else not flat:
+    learned = int((exam.q != settings.initial_q).sum())
+    # One or two lucky wins leave a trace, and teach no more than none.
+    flat = learned <= FEW_VALUES and not settings.initial_q
+    rewarded = bool(memory.clock["first_reward_step"][0]) if memory else learned > 0
+    if rewarded and (not flat or case.in_progress):
         return None
     # Only where nothing else moves the values can the wait be worked out.
-    model = exam.world.model
-    predictable = flat and not model.reward[~exam.world.wins].any()
+    predictable = flat and not exam.world.model.reward[~exam.world.wins].any()
     lucky = _wait(exam, 1, "random")
     ties = settings.ties if exam.knows("ties") else "first"
     epsilon = sum(settings.epsilon) / 2 if case.in_progress else settings.epsilon.end
@@ -52,6 +54,9 @@ def no_reward(exam: Exam) -> Finding | None:
         f"No reward in {counted(memory.episodes, 'episode')}" if memory else "Every value is 0"
     )
     evidence = "It is unlikely to see a reward" if memory and not memory.steps else evidence
+    if rewarded:
+        evidence = f"Only {counted(learned, 'value')} ever moved from 0"
+    amount = "Hardly any reward" if rewarded else "No reward"
     if predictable and ties == "first" and exam.knows("epsilon") and wait > 3 * lucky:
         first = exam.world.layout.actions[0].name
         guess = "" if exam.knows("ties") else "If ties go to argmax, as in most tutorials: "
@@ -60,15 +65,15 @@ def no_reward(exam: Exam) -> Finding | None:
             f"with random ties, {_once_in(lucky).removesuffix(' episodes')}."
         )
         remedy = {"ties": "random"} | exam.default_options(
-            *EXPLORING * bool(exam.defaults.initial_q)
+            *(EXPLORING if exam.defaults.initial_q else ())
         )
-        cause = "No reward yet, because ties always go to the first action"
+        cause = f"{amount} yet, because ties always go to the first action"
         return Finding("ties", cause, evidence, f"Break ties at random: {as_flags(remedy)}", remedy)
     remedy = exam.default_options(*EXPLORING)
     how = "Start with high values" if exam.defaults.initial_q else "Explore more"
     evidence += f". Random play wins {_once_in(lucky)}."
     return Finding(
-        "no-reward", "No reward has been seen yet", evidence, f"{how}: {as_flags(remedy)}", remedy
+        "no-reward", f"{amount} has been seen yet", evidence, f"{how}: {as_flags(remedy)}", remedy
     )
 
 
@@ -106,6 +111,7 @@ def jumpy_alpha(exam: Exam) -> Finding | None:
             score_policy(world, each, world.horizon).headline(world)
             for each in late[:: len(late) // 4]
         ]
+        scores.append(exam.score.headline(world))
         low, high = (headline(world.layout.measure, end(scores)) for end in (min, max))
         evidence += f"Late in training its score still swung from {low} to {high}."
     else:

@@ -12,12 +12,19 @@ CELLS_PER_STEP = 4000  # An array is compared in full this often; other tables a
 
 
 class Watched:
-    """Takes an array, a list of rows, or a dict or defaultdict of rows, and never writes to it."""
+    """Takes an array, a list of rows, or a dict of rows or of pairs, and never writes to it."""
 
     def __init__(self, q: Any, states: int, actions: int) -> None:
         self._q, self._shape = q, (states, actions)
         factory = getattr(q, "default_factory", None)
         self._missing = factory() if factory else [0.0] * actions
+        self._by_pair = isinstance(q, Mapping) and (
+            np.isscalar(self._missing) or isinstance(next(iter(q), None), tuple)
+        )
+        if isinstance(q, list) and len(q) > 1 and q[0] is q[1]:
+            raise InputError(
+                "All of q's rows are one list, as [[0] * 4] * 16 makes. Use numpy.zeros."
+            )
         try:
             self._copy = self._whole().copy()
         except (TypeError, ValueError, KeyError):
@@ -64,6 +71,9 @@ class Watched:
         self.rows = self._copy.tolist()
 
     def _row(self, state: int) -> Any:
+        if self._by_pair:
+            missing = self._missing if np.isscalar(self._missing) else 0.0
+            return [self._q.get((state, action), missing) for action in range(self._shape[1])]
         return self._q.get(state, self._missing) if isinstance(self._q, Mapping) else self._q[state]
 
     def _whole(self) -> NDArray[Any]:

@@ -11,6 +11,14 @@ LIMIT_MATTERS = 1.2  # With more time, optimal play would win this many times as
 UNSEEN = 1e-9
 
 
+def no_way(exam: Exam) -> Finding | None:
+    world, standards = exam.world, exam.standards
+    if standards.optimal.win_rate or standards.ceiling.win_rate or tight_step_limit(exam):
+        return None
+    evidence = f"No play at all can win on {world.name} ({world.variation})."
+    return Finding("no-way", "There is no way to the goal", evidence, "Change the map.")
+
+
 def misleading_rewards(exam: Exam) -> Finding | None:
     world, standards = exam.world, exam.standards
     if "rewards" not in world.layout.options or world.rules.rewards == Rules.rewards:

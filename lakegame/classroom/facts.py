@@ -25,7 +25,7 @@ COMPARISONS = {
     "<": operator.lt,
     ">": operator.gt,
 }
-PLAYERS = ("greedy", "optimal", "random", "ceiling")
+SCORED = ("greedy", "optimal", "random", "ceiling")
 MEASURES = {
     "wins": "win_rate",
     "return": "mean_return",
@@ -46,7 +46,7 @@ OF_RUN = (
 )
 OF_STEP = ("state", "action", "went", "next", "reward", "old", "future", "target", "new")
 OF_TABLE = ("q", "true", "best", "true-best")
-NAMES = (*OF_RUN, *OF_STEP, *OF_TABLE, *PLAYERS, "variant")
+NAMES = (*OF_RUN, *OF_STEP, *OF_TABLE, *SCORED, "variant")
 
 
 class Fact(NamedTuple):
@@ -55,9 +55,14 @@ class Fact(NamedTuple):
 
 
 def fill_in(text: str, session: Session) -> str:
-    if re.search(r"[{}]", BRACES.sub("", text)):
-        raise InputError("a { has no } to match it on its line.")
-    return BRACES.sub(lambda match: look_up(match[1], session).text, text)
+    def replacement(match: re.Match[str]) -> str:
+        if match[0] in ("{{", "}}"):
+            return match[0][0]
+        if match[1] is None:
+            raise InputError("a { has no } to match it on its line. For a plain one, write {{.")
+        return look_up(match[1], session).text
+
+    return re.sub(r"\{\{|\}\}|" + BRACES.pattern + r"|[{}]", replacement, text)
 
 
 def check_claim(claim: str, session: Session) -> None:
@@ -81,10 +86,10 @@ def _side(text: str, session: Session) -> float | str:
 def look_up(phrase: str, session: Session) -> Fact:
     name, *rest = phrase.lower().split() or [""]
     name = choice("A number's name", name, NAMES)
-    needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + PLAYERS)
+    needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + SCORED)
     if len(rest) != needed:
         raise InputError(f"{{{name}}} takes {needed} more words, as the manual's list shows.")
-    if name in PLAYERS:
+    if name in SCORED:
         return _of_player(session, name, rest[0])
     if name in OF_TABLE:
         return _of_table(session, name, rest)

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
+from lakegame.learning.run import Run
+from lakegame.learning.step import Step
 
 PATIENCE = 5_000_000  # Steps; about a tenth of a second.
+MOST_UPDATES = 1000
 LONGEST_ANSWER = 12
 
 
@@ -36,10 +39,7 @@ class Predict(Mode):
 
     @property
     def correct(self) -> bool:
-        """Two decimals are enough, or two digits of a small value."""
-        new = self.step.new
-        slack = 0.0065 if abs(new) >= 0.1 else max(0.051 * abs(new), 0.01 * abs(self.step.old))
-        return self.answer is not None and abs(self.answer - new) <= slack
+        return self.answer is not None and abs(self.answer - self.step.new) <= _slack(self.step)
 
     def commands(self) -> Iterator[Command]:
         if self.revealed:
@@ -52,19 +52,25 @@ class Predict(Mode):
     def type(self, key: str) -> None:
         if key == "backspace":
             self.typed = self.typed[:-1]
-        elif key in "0123456789.,-−" and len(self.typed) < LONGEST_ANSWER:
+        elif len(key) == 1 and len(self.typed) < LONGEST_ANSWER:
             self.typed += key.replace("−", "-")
 
     def next_question(self) -> None:
-        run, start = self.desk.run, self.desk.run.steps
-        if not run.advance(PATIENCE, until="value"):
-            run.seek(start)
-            raise InputError(
-                f"No value changes in the next {PATIENCE:,} steps, so there is nothing to predict."
-            )
-        assert run.last_step
-        self.step, self.trail = run.last_step, run.trail
-        run.seek(run.steps - 1)
+        ahead = self.desk.run.fork()
+        last_step = ahead.steps + PATIENCE
+        for _ in range(MOST_UPDATES):
+            if not ahead.advance(last_step - ahead.steps, until="value"):
+                break
+            step = ahead.last_step
+            # The old value must not pass for the answer.
+            if step and abs(step.new - step.old) > 2 * _slack(step) > 1e-4:
+                self._ask(step, ahead)
+                return
+        raise InputError("The next updates are too small to work out by hand. Go back, or raise α.")
+
+    def _ask(self, step: Step, ahead: Run) -> None:
+        self.step, self.trail = step, ahead.trail
+        self.desk.run.seek(ahead.steps - 1)
         self.typed, self.revealed = "", False
 
     def reveal(self) -> None:
@@ -74,3 +80,8 @@ class Predict(Mode):
         self.revealed = True
         self.asked += bool(self.typed)
         self.right += self.correct
+
+
+def _slack(step: Step) -> float:
+    """Two decimals are enough, or two digits of a small value."""
+    return 0.0065 if abs(step.new) >= 0.1 else max(0.051 * abs(step.new), 0.01 * abs(step.old))

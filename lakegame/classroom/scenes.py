@@ -15,16 +15,17 @@ from lakegame.game.comparing import Comparing
 from lakegame.game.desk import Desk
 from lakegame.game.lab import Lab
 from lakegame.game.lens import OVERLAYS
+from lakegame.game.planning import Planning
 from lakegame.game.session import Session
 from lakegame.game.watching import PLAYERS
 from lakegame.learning.run import EVENTS
-from lakegame.learning.settings import split_options
+from lakegame.learning.settings import LearningOptions, split_options
 from lakegame.worlds.world import World
 
 MOST_STEPS = 200_000_000
 PANELS = ("values", "curve", "sliders", "side")
 STEPS = ("steps", "episodes", "until", "finish", "steer", "move", "sweeps")
-LOOKS = (
+WAYS_OF_LOOKING = (
     "overlay",
     "inspect",
     "table",
@@ -37,6 +38,14 @@ LOOKS = (
     "show",
     "expect",
 )
+ONLY_IN = {
+    "move": ("play",),
+    "player": ("watch",),
+    "sweeps": ("plan",),
+    "policies": ("compare",),
+    **dict.fromkeys(("what-if", "predict", "check-up", "quiet"), ("train",)),
+    **dict.fromkeys(("overlay", "inspect", "table"), ("play", "watch", "train")),
+}
 SWITCHES = {
     "slippery": ("slippery", True),
     "no-slippery": ("slippery", False),
@@ -69,10 +78,15 @@ class Stagehand:
             try:
                 verb, *words = _words(text)
                 verb = choice(
-                    "A scene line's first word", verb, OPENERS if index == 0 else STEPS + LOOKS
+                    "A scene line's first word",
+                    verb,
+                    OPENERS if index == 0 else STEPS + WAYS_OF_LOOKING,
                 )
                 if index == 0:
+                    opener = verb
                     self._open(verb, words)
+                elif opener not in (scenes := ONLY_IN.get(verb, OPENERS)):
+                    raise InputError(f"{verb} needs a {' or '.join(scenes)} scene.")
                 elif verb in STEPS:
                     self._take_step(verb, words)
                 elif index >= page.own_from and verb != "expect":
@@ -86,8 +100,9 @@ class Stagehand:
         beside = self._lesson.folder / name
         options, varied = _options(words)
         seeds = options.pop("seeds", None) if verb == "compare" else None
-        if varied and verb != "compare":
-            raise InputError(f"--{next(iter(varied))} is given twice, which only compare takes.")
+        for option in varied:
+            if verb != "compare" or option not in LearningOptions.__annotations__:
+                raise InputError(f"--{option} is given twice; only compare's settings can be.")
         of_world, of_learning = split_options({"seed": 0} | options)  # type: ignore[arg-type]
         desk = Desk(make_world(beside if beside.is_file() else name, **of_world), of_learning)
         desk.prepare()
@@ -116,9 +131,9 @@ class Stagehand:
         elif verb == "until":
             if not run.advance(room, run.settings.episodes, choice("until", given, EVENTS)):
                 raise InputError(f"no {given} came in {run.episodes:,} episodes.")
-        elif verb == "sweeps":
+        elif verb == "sweeps" and isinstance(session.activity, Planning):
             for _ in range(whole_number("sweeps", given, 0, 10_000)):
-                session.press("n")
+                session.activity.one_sweep()
         else:
             for word in words:
                 action = action_named(run.world, word)
@@ -140,7 +155,7 @@ class Stagehand:
         elif verb == "player":
             session.visit.watch.choose(choice("The player", given, PLAYERS))
         elif verb == "what-if":
-            session.press("t")
+            session.toggle_what_if()
             while session.visit.hurrying:
                 session.tick(0)
             if session.what_if:
@@ -156,8 +171,6 @@ class Stagehand:
             desk.quiet = True
         elif verb == "show":
             self.panel = choice("show", given, PANELS)
-        else:
-            raise InputError(f"{verb} needs a compare scene.")
 
 
 def _words(text: str) -> list[str]:

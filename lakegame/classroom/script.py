@@ -1,4 +1,4 @@
-"""A lesson's text, split into pages. What its lines mean is for scenes.py and figures.py."""
+"""A lesson's text, split into pages. What its lines mean is for scenes.py and facts.py."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -76,14 +76,12 @@ def parse(text: str, source: str, folder: Path) -> Lesson:
             else:
                 lesson.about = f"{lesson.about} {line}".strip()
         elif line.startswith(">"):
-            if (
-                line[1:].strip().lower().startswith(tuple(f"{word} " for word in OPENERS))
-                or line[1:].strip().lower() in OPENERS
-            ):
+            if line[1:].strip().lower().partition(" ")[0] in OPENERS:
                 page.scene, page.own_from = [], 0
             page.scene.append(Placed(number, line[1:].strip()))
         elif line:
-            page.paragraphs += [[]] * (not in_paragraph)
+            if not in_paragraph or line.startswith("- "):
+                page.paragraphs.append([])
             page.paragraphs[-1].append(Placed(number, line))
         in_paragraph = bool(line) and not line.startswith(("##", ">"))
     if not lesson.pages:

@@ -32,14 +32,13 @@ class Teaching(Feature):
         if (page := self.session.page) and self._lesson:
             here = partial(self.open, self._lesson)
             yield Command("pagedown", "Next page", self._next, "next")
-            if page.number:
-                yield Command("pageup", "The page before", partial(here, page.number - 1), "back")
+            yield Command("pageup", "The page before", self._back, "back")
             yield Command("home", "Set this page's scene up again", partial(here, page.number))
             if not self.session.mode.takes_text:
                 yield Command(">", "Next page", self._next)
-                yield Command("<", "The page before", partial(here, max(page.number - 1, 0)))
+                yield Command("<", "The page before", self._back)
             if self._activity and self.session.activity is self._activity:
-                yield Command("escape", "Leave the lesson", self.close, "leave")
+                yield Command("escape", "Leave the lesson", self.session.strike, "leave")
 
     def last_commands(self) -> Iterator[Command]:
         session = self.session
@@ -47,15 +46,15 @@ class Teaching(Feature):
             yield Command(
                 "P", "Predict the next update that changes something", self._predict, "predict"
             )
-        if self._lesson:
-            yield Command("escape", "Leave the lesson", self.close, "leave")
-        elif session.settings.seen_lessons:
+        if session.page:
+            yield Command("escape", "Leave the lesson", self.session.strike, "leave")
+        elif session.preferences.seen_lessons:
             yield Command("l", "Lessons", self.choose)
         else:
             yield Command("l", "Start the first lesson", lambda: self.open(built_in()[0]))
 
     def choose(self, index: int = 0) -> None:
-        self.close()
+        self.session.strike()
         here = self.session.desk.world
         entries = [
             Entry(f"{number} {lesson.title}", lesson.about, partial(self.open, lesson), here)
@@ -88,18 +87,17 @@ class Teaching(Feature):
         count = len(lesson.pages)
         session.page = OpenPage(lesson.title, index, count, title, paragraphs, stagehand.panel)
 
-    def close(self) -> None:
-        if self._lesson:
-            self._lesson = self.session.page = None
-            self.session.strike()
-
     def catch_up(self) -> None:
-        if self._lesson:
-            self.session.settings.change(seen_lessons=True)
-        if self._lesson and isinstance(self.session.activity, Menu):
-            menu = self.session.activity
-            self.close()
-            self.session.begin(menu)
+        if self.session.page:
+            self.session.preferences.change(seen_lessons=True)
+
+    def _back(self) -> None:
+        assert self._lesson and self.session.page
+        lesson, index = self._lesson, self.session.page.number - 1
+        if index < 0 and lesson in built_in()[1:]:
+            lesson = built_in()[built_in().index(lesson) - 1]
+            index = len(lesson.pages) - 1
+        self.open(lesson, max(index, 0))
 
     def _next(self) -> None:
         assert self._lesson and self.session.page

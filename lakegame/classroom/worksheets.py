@@ -62,7 +62,7 @@ def draw_sheets(
         run = Run(world, alpha=alpha, gamma=gamma, epsilon=0.5, seed=int(dice.integers(2**62)))
         if not run.settings.initial_q:  # Zeros give nothing to work out until a reward comes.
             run.advance(20 * SEARCH, until="reward")
-        # The last problem is one that ends a game, where the future must be left out.
+        # The last problem is one that wins a game, where the future must be left out.
         sheet = [
             _draw(run, dice, used, ending=index == problems - 1 > 0) for index in range(problems)
         ]
@@ -79,16 +79,10 @@ def _draw(
         if not run.advance(SEARCH, until="value"):
             break
         problem = _latest(run)
-        key = (
-            problem.move.state,
-            problem.move.action,
-            problem.old,
-            max(problem.next_row),
-            problem.reward,
-        )
+        key = (problem.old, max(problem.next_row), problem.reward, problem.move.terminated)
         if key not in used and abs(problem.answer - problem.old) >= Decimal("0.01"):
             fallback = (key, problem)
-            if problem.move.terminated == ending:
+            if problem.move.won if ending else not problem.move.terminated:
                 break
     if fallback is None:
         raise InputError(

@@ -8,10 +8,12 @@ import click
 
 from lakegame.analysis.diagnose import diagnose
 from lakegame.cli import options as shared
+from lakegame.cli.grade import Grade
 from lakegame.cli.report import Page, finding_as_json, print_json
-from lakegame.cli.score import Grade
 from lakegame.files.tables.opening import Opener
 from lakegame.game.values import Values
+from lakegame.learning.settings import split_options
+from lakegame.paint.text import muted
 
 
 @click.command(epilog=shared.WORLDS)
@@ -25,7 +27,7 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
 
     Give the learning options that a table was trained with, and it can judge those too.
     """
-    of_world, of_learning = shared.checked(options)
+    of_world, of_learning = split_options(options)  # type: ignore[arg-type]
     opened = Opener(world_name, of_world).open(table)
     grade = Grade(replace(opened, case=opened.case.knowing(of_learning)))
     findings = list(diagnose(grade.case))
@@ -38,5 +40,13 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     page.policy(grade.world, Values.given(grade.case.q), flagged)
     grade.show_scores(page)
     page.findings(findings)
+    if any(finding.remedy for finding in findings):
+        page.say(
+            "", [muted("In a fix, 0.5:0.01 means: start at 0.5, and fall to 0.01 as it trains.")]
+        )
+        if not grade.case.memory:
+            page.say(
+                [muted("To rule out a wrong update in your own loop, wrap it in lakegame.check.")]
+            )
     if not findings:
         page.say("", "This run has not finished training, and nothing is wrong with it so far.")

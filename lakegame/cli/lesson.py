@@ -44,9 +44,9 @@ def lesson(which: str | None, check: bool) -> None:
 
     require_terminal()
     session = new_session(Desk(make_world()))
+    session.desk.prepare()
     if chosen:
         session.feature(Teaching).open(chosen)
     else:
-        session.desk.prepare()
         session.feature(Teaching).choose()
     sys.exit(launch(session))

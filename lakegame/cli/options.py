@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
 from lakegame.cli.looks import Function, look_option
-from lakegame.learning.settings import LearningOptions, Settings, split_options, with_options
-from lakegame.worlds.options import WorldOptions
 
 WORLDS = """\b
 WORLD is lake (the default), lake8, taxi, cliff, lake-tutorial, taxi-tutorial,
@@ -69,10 +66,3 @@ table_option = click.option("--table", type=FILE, metavar="FILE", help="A Q-tabl
 def output_options(function: Function) -> Function:
     as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
     return as_json(look_option("--ascii/--no-ascii")(function))
-
-
-def checked(options: Any) -> tuple[WorldOptions, LearningOptions]:
-    """Sort a command's options, and refuse bad learning options before any work is done."""
-    of_world, of_learning = split_options(options)
-    with_options(Settings(), of_learning)
-    return of_world, of_learning

@@ -21,6 +21,7 @@ from lakegame.files.figure import check_figure, write_figure
 from lakegame.game.values import Values
 from lakegame.learning.curve import greedy_scores
 from lakegame.learning.run import Run
+from lakegame.learning.settings import split_options
 from lakegame.paint.chart import AXIS, Marks, paint_chart
 from lakegame.paint.text import muted, strong
 from lakegame.writing import check_writable
@@ -42,7 +43,7 @@ def run(
     world_name: str, out: Path | None, plot: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Train with no screen, and report the exact result."""
-    of_world, of_learning = shared.checked(options)
+    of_world, of_learning = split_options(options)  # type: ignore[arg-type]
     if out:
         check_writable(out, RUN_SUFFIXES)
     if plot:
@@ -54,8 +55,7 @@ def run(
     if out:
         write_run(out, trained)
     if plot:
-        policy = standards_of(world).solution(trained.settings.gamma).policy
-        best = score_policy(world, policy, world.horizon).headline(world)
+        best = standards_of(world).curve_mark(trained.settings.gamma)
         write_figure(
             plot, world, {trained.settings.algorithm: Summary.of([Trial.of(trained)], best)}, best
         )
@@ -91,8 +91,8 @@ def _chart(page: Page, trained: Run) -> None:
     world, width = trained.world, min(page.width, 52)
     score = remembering_scorer(world)
     random = score_random(world, world.horizon)
-    optimal = score(standards_of(world).solution(trained.settings.gamma).policy)
-    marks = Marks(world.layout.measure, random.headline(world), optimal.headline(world))
+    optimal = standards_of(world).curve_mark(trained.settings.gamma)
+    marks = Marks(world.layout.measure, random.headline(world), optimal)
     series = greedy_scores(trained, width - AXIS, score)
     measured = "wins" if marks.measure == "win_rate" else "return"
     page.say(

@@ -58,7 +58,9 @@ def worksheet(
     for each, page in pages.items():
         # That key may be the only one for sheets that have been handed out.
         if not out and each.exists() and each.read_bytes() != page.encode():
-            raise InputError(f"{each} holds other worksheets. Give another --seed, or --out.")
+            raise InputError(
+                f"{each} holds other worksheets. Give another --seed, or replace it with --out."
+            )
     for each, page in pages.items():
         write_whole(each, page.encode())
     if as_json:

@@ -5,18 +5,19 @@ from pathlib import Path
 
 from lakegame.exact.scoring import remembering_scorer
 from lakegame.files import runs
+from lakegame.files.opening import RUN_SUFFIX
 from lakegame.files.tables.writing import TABLE_SUFFIXES, write_csv, write_table
 from lakegame.game.arcade.editor import Editor
 from lakegame.learning.run import Run
 from lakegame.worlds.maps import map_text
 from lakegame.writing import write_whole
 
-RUN_SUFFIXES = (*TABLE_SUFFIXES, runs.SUFFIX)
+RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX)
 
 
 def write_run(path: Path, run: Run) -> None:
     """The whole run or only its table, as the name says."""
-    if path.suffix.lower() == runs.SUFFIX:
+    if path.suffix.lower() == RUN_SUFFIX:
         runs.save(run, path)
     else:
         write_table(path, run.q, run.world)

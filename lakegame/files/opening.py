@@ -6,7 +6,7 @@ from typing import Any
 from lakegame.catalog import make_world
 from lakegame.errors import InputError
 from lakegame.game.desk import Desk
-from lakegame.learning.settings import Settings, split_options, with_options
+from lakegame.learning.settings import split_options
 from lakegame.worlds.table import trainable
 
 RUN_SUFFIX = ".lakegame"
@@ -28,7 +28,6 @@ def open_desk(name: str | None, options: Any, table: Path | None = None) -> Desk
             raise InputError(f"A saved run has its own world and settings, so leave out {spelled}.")
         return Desk.holding(load(name))
     of_world, of_learning = split_options(options)
-    with_options(Settings(), of_learning)
     if table is None:
         return Desk(make_world(name or "lake", **of_world), of_learning)
 
@@ -39,6 +38,6 @@ def open_desk(name: str | None, options: Any, table: Path | None = None) -> Desk
     if "gamma" in case.known and of_learning.get("gamma") is None:
         of_learning["gamma"] = case.settings.gamma
     desk = Desk(case.world, of_learning, trainable(case.world, case.q))
-    ice = ["It may have been learned on firm ice: --no-slippery."] * opened.ice_unknown
+    ice = ["The ice is taken to be slippery; for firm ice, add --no-slippery."] * opened.ice_unknown
     desk.talk.tell("\n".join([*opened.notes, *ice]))
     return desk

@@ -16,14 +16,13 @@ from lakegame.errors import InputError, whole_number
 from lakegame.files.opening import RUN_SUFFIX
 from lakegame.learning.arrays import MOST_POINTS, POINT, Curve, Logbook, Memory
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
-from lakegame.learning.run import ADJUSTABLE, MOST, Run
+from lakegame.learning.run import ADJUSTABLE, MOST_COUNTED, Run
 from lakegame.reading import reading
 from lakegame.worlds.model import Model
 from lakegame.worlds.options import checked_rules
 from lakegame.worlds.world import World
 from lakegame.writing import check_writable, write_whole
 
-SUFFIX = RUN_SUFFIX
 VERSION = 1
 MOST_BYTES = 200_000_000
 KEPT_CHECKPOINTS, KEPT_CHECKPOINT_BYTES = 64, 16_000_000
@@ -35,7 +34,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 def save(run: Run, path: str | PathLike[str]) -> None:
     """Write a run, whole, to a .lakegame file."""
-    check_writable(Path(path), (SUFFIX,))
+    check_writable(Path(path), (RUN_SUFFIX,))
     history = run.history
     checkpoints = Checkpoints(history.checkpoints.kept, history.checkpoints.spacing)
     checkpoints.thin(KEPT_CHECKPOINTS, KEPT_CHECKPOINT_BYTES)
@@ -104,12 +103,12 @@ def _rebuild(about: dict[str, Any], arrays: Arrays) -> Run:
 
     curve, stride = (
         _curve(world, arrays, "curve"),
-        whole_number("stride", about["curve_stride"], 1, MOST),
+        whole_number("stride", about["curve_stride"], 1, MOST_COUNTED),
     )
     _require(len(curve.points) == end.episodes // stride + 1 and now.episodes <= end.episodes)
     _require(all(memory.episodes <= end.episodes for memory in kept))
     run.history = History(
-        Checkpoints(kept, whole_number("spacing", about["checkpoint_spacing"], 1024, MOST)),
+        Checkpoints(kept, whole_number("spacing", about["checkpoint_spacing"], 1024, MOST_COUNTED)),
         Logbook.holding(curve, stride),
         _interventions(world, about["interventions"]),
         end,
@@ -140,7 +139,9 @@ def _memory(run: Run, arrays: Arrays, index: int) -> Memory:
     )
     _require(np.isfinite(memory.pair).all() and clock["promised_best"] < 2**world.actions)
     _require(max(clock["state"], memory.trail.max()) < world.states)
-    _require(0 <= clock["episodes"] <= clock["steps"] <= MOST and last["episode_steps"] >= 0)
+    _require(
+        0 <= clock["episodes"] <= clock["steps"] <= MOST_COUNTED and last["episode_steps"] >= 0
+    )
     return memory
 
 

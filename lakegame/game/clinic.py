@@ -15,11 +15,12 @@ from lakegame.game.training import Training
 from lakegame.learning.settings import split_options
 
 
-def findings_at(desk: Desk) -> list[Finding] | None:
-    """None until known. A run in progress is looked at whenever its length has doubled."""
+def findings_at(desk: Desk, moving: bool = False) -> list[Finding] | None:
+    """None until known. A moving run is looked at only whenever its length has doubled."""
     run = desk.run
     rewarded = bool(run.memory.clock["first_reward_step"][0])
-    moment = run.steps if run.finished else (run.episodes.bit_length(), rewarded, bool(run.steps))
+    progress = run.episodes.bit_length() if moving else run.episodes
+    moment = run.steps if run.finished else (moving, progress, rewarded, run.steps > 0)
     key = ("findings", run.settings, tuple(run.history.interventions[-1:]), moment)
     return desk.truth.ask_about(key, partial(Case.of_run, run), lambda case: list(diagnose(case)))
 
@@ -63,7 +64,7 @@ class Clinic(Feature):
             return mode.current
         if not isinstance(mode, Training) or mode.desk.quiet or (mode.run.finished and mode.busy):
             return None
-        return next((each for each in findings_at(mode.desk) or () if each.alarm), None)
+        return next((each for each in findings_at(mode.desk, mode.busy) or () if each.alarm), None)
 
     def commands(self) -> Iterator[Command]:
         if (finding := self.alarm) and finding.remedy:
@@ -86,11 +87,4 @@ class Clinic(Feature):
         desk = Desk(
             make_world(old.world, **of_world), old.run.settings.as_options() | of_learning, table
         )
-        desk.ghost = old.run.curve.copy() if desk.world is old.world and old.run.episodes else None
-
-        def train() -> None:
-            session.switch("train")
-            if table is None:
-                session.press("f")
-
-        session.open(desk, then=train)
+        session.retrain(desk, at_once=table is None)

@@ -104,9 +104,10 @@ class Comparing(Mode):
 
     def _more_seeds(self, by: int) -> None:
         beyond = [count for count in SEED_COUNTS[::by] if by * (count - self.seeds) > 0]
-        self.seeds = beyond[0] if beyond else self.seeds
-        self.leave()
-        self._begin()
+        if beyond:
+            self.seeds = beyond[0]
+            self.leave()
+            self._begin()
 
     def _flip(self) -> None:
         self.showing_policies = not self.showing_policies

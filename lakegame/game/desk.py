@@ -13,7 +13,7 @@ from lakegame.game.values import Values
 from lakegame.learning.arrays import Curve
 from lakegame.learning.history import Intervention
 from lakegame.learning.run import Run
-from lakegame.learning.settings import LearningOptions, Settings, read_seed, with_options
+from lakegame.learning.settings import LearningOptions, Settings, read_seed, settings_with
 from lakegame.learning.warming import warm_up
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -26,9 +26,9 @@ class Desk:
         """Runs here start with these options and, if one is given, from this table."""
         self.world, self.options, self.table = world, options or {}, table
         self.truth = Truth(world)
-        self.talk = Talk()
-        self.lens = Lens(world.layout, self.talk)
+        self.stand_alone()
         self.level: Level | None = None
+        self.train_at_once = False
         self.quiet = False
         """Whether Train keeps its findings to itself until it is asked."""
         self.ghost: Curve | None = None
@@ -37,6 +37,11 @@ class Desk:
         self._saved: list[Intervention] = []
         seed = self.options.get("seed")
         self._luck = np.random.default_rng(None if seed is None else read_seed(seed))
+
+    def stand_alone(self) -> None:
+        """Take a lens and a voice of its own, shared with no other desk."""
+        self.talk = Talk()
+        self.lens = Lens(self.world.layout, self.talk)
 
     @classmethod
     def holding(cls, run: Run) -> "Desk":
@@ -61,7 +66,7 @@ class Desk:
 
     def prepare(self) -> None:
         """Load the engine and make the run. This takes a while, and suits a thread."""
-        warm_up(with_options(Settings(), self.options).algorithm)
+        warm_up(settings_with(Settings(), self.options).algorithm)
         if not self.ready:
             self.start(self.options)
 

@@ -48,13 +48,5 @@ class Lab(Feature):
         self.session.talk.ask("Start again, with the same settings and which learner?", *answers)
 
     def _open(self, options: Any, finish: bool = False) -> None:
-        session, old = self.session, self.session.desk
-        desk = Desk(old.world, options, None if finish else old.table)
-        desk.ghost = old.run.curve.copy() if old.run.episodes else None
-
-        def train() -> None:
-            session.switch("train")
-            if finish:
-                session.press("f")
-
-        session.open(desk, then=train)
+        old = self.session.desk
+        self.session.retrain(Desk(old.world, options, None if finish else old.table), finish)

@@ -7,7 +7,7 @@ from typing import Any
 
 from lakegame.catalog import NAMED, random_lake
 from lakegame.worlds.lake import lake_rules
-from lakegame.worlds.options import with_options
+from lakegame.worlds.options import rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
 
@@ -38,9 +38,7 @@ def designed() -> tuple[Level, ...]:
 
 def _read(entry: dict[str, Any]) -> Level:
     rules = lake_rules(tuple(entry["map"])) if "map" in entry else NAMED["taxi"].rules
-    rules = with_options(
-        rules, {"success_rate": entry.get("straight"), "start": entry.get("start")}
-    )
+    rules = rules_with(rules, {"success_rate": entry.get("straight"), "start": entry.get("start")})
     return Level(entry["id"], entry["name"], entry["teaches"], rules)
 
 

@@ -1,5 +1,6 @@
 """The animation of the latest move. The game has already moved on, so no key waits for it."""
 
+from lakegame.worlds.layout import MOVES
 from lakegame.worlds.world import Move
 
 STEP, SLIDE, FLOURISH = 0.12, 0.3, 0.8
@@ -25,7 +26,7 @@ class Motion:
         if self.move is None:
             return False
         self.seconds += seconds
-        eventful = self.move.terminated or self.move.penalty or self.move.action >= 4
+        eventful = self.move.terminated or self.move.penalty or self.move.action >= MOVES
         if self.seconds >= self.travel + FLOURISH * eventful:
             self.move = None
         return True

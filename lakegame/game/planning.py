@@ -38,7 +38,7 @@ class Planning(Mode):
 
     def commands(self) -> Iterator[Command]:
         if not self.sweep.done:
-            yield Command("n", "One sweep", self._by_hand, "sweep")
+            yield Command("n", "One sweep", self.one_sweep, "sweep")
         if len(self._sweeps) > 1:
             yield Command("b", "One sweep back", self._back, "back")
         if not self.sweep.done:
@@ -80,7 +80,7 @@ class Planning(Mode):
     def _pause(self) -> None:
         self.pace.running, self._until = False, ""
 
-    def _by_hand(self) -> None:
+    def one_sweep(self) -> None:
         self._pause()
         self._take()
 

@@ -18,11 +18,13 @@ from lakegame.game.what_if import WhatIf
 from lakegame.worlds.world import World
 
 TABS = ("play", "watch", "train")
-LOOKS = (
+LOOK_KEYS = (
     ("B", "projector", "Projector view: big, stark and bare"),
     ("L", "light", "Light or dark"),
     ("A", "ascii", "ASCII only, for consoles with poor fonts"),
 )
+AS_LABELLED = {"P": "p", "D": "d"}  # Taxi's board shows these two actions in capitals.
+GUEST_WORLDS = 40
 NEED_ENGINE = ("m", "l")
 
 
@@ -48,8 +50,8 @@ Wanted = TypeVar("Wanted", bound=Feature)
 
 
 class Session:
-    def __init__(self, desk: Desk, tab: str, settings: Preferences, guest: bool) -> None:
-        self.tab, self.settings, self.guest = tab, settings, guest
+    def __init__(self, desk: Desk, tab: str, preferences: Preferences, guest: bool) -> None:
+        self.tab, self.preferences, self.guest = tab, preferences, guest
         self.features: list[Feature] = []
         self.activity: Mode | None = None
         """Something that has taken the place of the three modes for a while."""
@@ -105,20 +107,20 @@ class Session:
         for number, tab in enumerate(TABS, 1):
             yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
         yield Command("m", "Menu: levels, games, lessons and tools", self.open_menu, "menu")
-        for key, name, about in LOOKS:
-            yield Command(key, about, partial(self.settings.toggle, name))
+        for key, name, about in LOOK_KEYS:
+            yield Command(key, about, partial(self.preferences.toggle, name))
 
     def _mode_commands(self) -> Iterator[Command]:
         if self.what_if:
-            off = partial(self.desk.before_losing_run, "Switch off", self._toggle_what_if)
+            off = partial(self.desk.before_losing_run, "Switch off", self.toggle_what_if)
             yield Command("t", "Switch what if off", off, "off")
         if self.what_if and self.tab == "train":
-            keep = partial(self.open, self.desk)
+            keep = partial(self.open, self.desk, self.desk.stand_alone)
             yield Command("enter", "Keep this run, and switch what if off", keep, "keep")
         yield from self.mode.commands()
         if self.tab == "train" and self.desk.ready:
             about = "What if: train again whenever a slider moves"
-            yield Command("t", about, self._toggle_what_if, "what if")
+            yield Command("t", about, self.toggle_what_if, "what if")
 
     def press(self, key: str) -> None:
         """Keys that need the engine wait for it, and so do those that follow them."""
@@ -127,10 +129,12 @@ class Session:
         needs_engine = isinstance(self.mode, Waiting) and key not in ("1", "2", "3")
         if self._early_keys or needs_engine or (key in NEED_ENGINE and not self.desk.ready):
             self._early_keys.append(key)
-            self.talk.tell("" if needs_engine else "The engine is starting…")
+            self.talk.tell(
+                "" if needs_engine else "That opens in a moment: the engine is starting."
+            )
         elif self.types(key):
             self.attempt(partial(self.mode.type, key))
-        elif command := _find(self.commands(), key):
+        elif command := _find(self.commands(), key) or _find(self.commands(), AS_LABELLED.get(key)):
             self.attempt(command.do)
 
     def types(self, key: str) -> bool:
@@ -156,6 +160,7 @@ class Session:
         self.activity = activity
 
     def open_menu(self) -> None:
+        self.strike()
         self.begin(Menu("Menu", [entry for each in self.features for entry in each.entries()]))
 
     def desk_for(self, world: World) -> Desk:
@@ -173,7 +178,11 @@ class Session:
         """Go to a desk. A new one takes the place of another for the same world."""
         old = None if self._backstage else self._visit_to(desk.world)
 
+        if self.guest and not (old or self._backstage) and len(self._visits) >= GUEST_WORLDS:
+            raise InputError(f"A visitor can open {GUEST_WORLDS} worlds. Reload the page for more.")
+
         def go() -> None:
+            desk.level = desk.level or (old.desk.level if old else None)
             self.what_if, self._early_keys = None, []
             self.begin(None)
             self._visit = old if old and old.desk is desk else Visit(desk)
@@ -187,6 +196,14 @@ class Session:
         else:
             go()
 
+    def retrain(self, desk: Desk, at_once: bool) -> None:
+        """Go to a new run in Train, with the old one's curve to compare with."""
+        old = self.desk
+        if desk.world is old.world and old.run.episodes:
+            desk.ghost = old.run.curve.copy()
+        desk.train_at_once = at_once
+        self.open(desk, then=partial(self.switch, "train"))
+
     def stage(self, desk: Desk, tab: str) -> None:
         """Show a desk that is only for now. The user's own wait untouched until `strike`."""
         self._backstage = self._backstage or (self._visit, self.tab)
@@ -195,12 +212,13 @@ class Session:
     def strike(self) -> None:
         if self._backstage:
             (self._visit, tab), self._backstage, self.what_if = self._backstage, None, None
+            self.page = None
             self.switch(tab)
 
     def _visit_to(self, world: World) -> Visit | None:
         return next((visit for visit in self._visits if visit.desk.world.same_as(world)), None)
 
-    def _toggle_what_if(self) -> None:
+    def toggle_what_if(self) -> None:
         self.visit.train.pause()
         self.desk.lens.leave()
         self.what_if = None if self.what_if else WhatIf(self.desk)
@@ -250,5 +268,5 @@ class Session:
         return mode if mode.busy and not self.talk.question else None
 
 
-def _find(commands: Iterable[Command], key: str) -> Command | None:
+def _find(commands: Iterable[Command], key: str | None) -> Command | None:
     return next((command for command in commands if command.key == key), None)

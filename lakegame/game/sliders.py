@@ -106,7 +106,9 @@ class Sliders:
 
     def nudge(self, side: int) -> None:
         assert self.held
-        self._move(self.held, SLIDERS[self.held].beside(self.values()[self.held], side))
+        now = self.values()[self.held]
+        if (value := SLIDERS[self.held].beside(now, side)) != now:
+            self._move(self.held, value)
 
     def drag(self, name: str, share: float) -> None:
         self._move(name, SLIDERS[name].at(share))

@@ -26,7 +26,10 @@ class Talk:
         """While a question is open, these are all that there is."""
         for answer in self.answers:
             yield answer._replace(do=partial(self._answer, answer.do))
-        yield Command("escape", "never mind", partial(self._answer, lambda: None), "never mind")
+        yield Command("escape", "never mind", self.drop_question, "never mind")
+
+    def drop_question(self) -> None:
+        self.question, self.answers = "", []
 
     def tick(self, seconds: float) -> None:
         self._notice_left -= seconds
@@ -34,5 +37,5 @@ class Talk:
             self.notice = ""
 
     def _answer(self, do: Callable[[], object]) -> None:
-        self.question, self.answers = "", []
+        self.drop_question()
         do()

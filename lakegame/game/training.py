@@ -13,7 +13,7 @@ from lakegame.game.mode import Command, action_commands
 from lakegame.game.pace import FLAT_OUT, WORK_PER_FRAME, Pace, work_off
 from lakegame.game.sliders import SLIDERS, Sliders
 from lakegame.game.table_mode import TableMode
-from lakegame.learning.run import MOST, Run
+from lakegame.learning.run import MOST_COUNTED, Run
 from lakegame.learning.settings import LearningOptions
 from lakegame.learning.step import Step
 
@@ -35,6 +35,9 @@ class Training(TableMode):
         self._goal: Goal | None = None
         self._next_start_shown_at = -1
         self._meter = (time.perf_counter(), 0)
+        self._in_what_if = sliders is not None
+        if desk.train_at_once:
+            self.finish()
 
     @property
     def run(self) -> Run:
@@ -85,7 +88,8 @@ class Training(TableMode):
         yield Command("]", "On to the next mark on the timeline", partial(self.to_mark, 1))
         yield from action_commands(self.world, self.steer, "steer")
         yield Command("r", "Reset: start again with the same settings", self.reset, "reset")
-        yield Command("reset:all", "Reset, with the settings it opened with", self.reset_settings)
+        if not self._in_what_if:
+            yield Command("reset:all", "Reset, with its first settings", self.reset_settings)
 
     # Forwards
 
@@ -139,6 +143,7 @@ class Training(TableMode):
 
     def to_episode(self, episode: int) -> None:
         self.pause()
+        self._next_start_shown_at = -1
         if episode <= self.run.furthest.episodes:
             self.run.seek_episode(episode)
         else:
@@ -207,7 +212,7 @@ class Training(TableMode):
         """Advance, pause at the end that was asked for or planned, and say whether to go on."""
         run, before = self.run, self.run.steps
         goal = self._goal or goals.episode(
-            self.desk, MOST if run.finished else run.settings.episodes
+            self.desk, MOST_COUNTED if run.finished else run.settings.episodes
         )
         reached = goal.go(steps, max(0, goal.last_episode - run.episodes))
         if reached or run.episodes >= goal.last_episode:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from functools import partial
 from hashlib import blake2b
 from threading import Thread
@@ -26,7 +27,8 @@ class Frame:
     """The time that all questions share while one frame is painted."""
 
     def __init__(self) -> None:
-        self.worker: Thread | None = None
+        self._slow_work: Future[None] = Future()
+        self._slow_work.set_result(None)
         self.begin(hurried=False)
 
     def begin(self, hurried: bool) -> None:
@@ -40,9 +42,18 @@ class Frame:
             began = time.perf_counter()
             work()
             self.time_left -= time.perf_counter() - began
-        elif not quick and not (self.worker and self.worker.is_alive()):
-            self.worker = Thread(target=work, daemon=True)
-            self.worker.start()
+        elif not quick and self._slow_work.done():
+            self._slow_work.result()  # Raises what the last piece of work raised.
+            self._slow_work = Future()
+            Thread(target=self._do, args=[work, self._slow_work], daemon=True).start()
+
+    @staticmethod
+    def _do(work: Callable[[], None], outcome: Future[None]) -> None:
+        try:
+            work()
+            outcome.set_result(None)
+        except Exception as error:
+            outcome.set_exception(error)
 
 
 FRAME = Frame()

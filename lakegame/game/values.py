@@ -7,6 +7,7 @@ import numpy as np
 from lakegame.exact.solving import TIE, Solution
 from lakegame.learning.run import Run
 from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.table import unmasked
 from lakegame.worlds.world import World
 
 
@@ -26,7 +27,7 @@ class Values(NamedTuple):
     @classmethod
     def given(cls, q: Floats) -> "Values":
         """NaN is shown as the largest value, since that is how `argmax` takes it."""
-        return cls(np.clip(np.nan_to_num(q, nan=np.inf), -1e100, 1e100), q != 0)
+        return cls(np.clip(np.nan_to_num(unmasked(q), nan=np.inf), -1e100, 1e100), q != 0)
 
     @classmethod
     def true(cls, solution: Solution) -> "Values":

@@ -70,7 +70,7 @@ class Watching(TableMode):
         return self.episode.focus
 
     def own_commands(self) -> Iterator[Command]:
-        if not self.desk.run.finished:
+        if not self.desk.run.finished and self.desk.table is None:
             hint = "train it now" if self.untrained else "finish training"
             yield Command("f", "Train the agent to the end, at once", self._train, hint)
         if not self.untrained:

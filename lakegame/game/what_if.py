@@ -4,7 +4,7 @@ from lakegame.game.desk import Desk
 from lakegame.game.sliders import Sliders, slip_of, with_slip
 from lakegame.game.visit import Visit
 from lakegame.learning.arrays import Curve
-from lakegame.learning.settings import with_options
+from lakegame.learning.settings import settings_with
 from lakegame.worlds.world import World
 
 
@@ -34,7 +34,7 @@ class WhatIf:
         desk, settings = self.visit.desk, self._settings
         world = desk.world
         if name != "slip":
-            self._settings = with_options(settings, {name: value})  # type: ignore[misc]
+            self._settings = settings_with(settings, {name: value})  # type: ignore[misc]
         elif value != self._values()[name]:
             world = World(world.name, with_slip(world.rules, value))
         if (world, self._settings) != (desk.world, settings):

@@ -1,7 +1,7 @@
 """Settings that learn, chosen by looking at the world."""
 
 from lakegame.exact.scoring import score_random
-from lakegame.learning.settings import ON_POLICY, LearningOptions, Schedule, Settings, with_options
+from lakegame.learning.settings import ON_POLICY, LearningOptions, Schedule, Settings, settings_with
 from lakegame.worlds.world import World
 
 TUTORIALS = {
@@ -26,11 +26,11 @@ TUTORIALS = {
 def settings_for(world: World, options: LearningOptions) -> Settings:
     """The defaults for a world, with the user's options laid over them."""
     if all(options.get(name) is not None for name in LearningOptions.__annotations__):
-        return with_options(Settings(), options)
-    algorithm = with_options(Settings(), options).algorithm
+        return settings_with(Settings(), options)
+    algorithm = settings_with(Settings(), options).algorithm
     if world.name in TUTORIALS and algorithm == Settings.algorithm:
-        return with_options(TUTORIALS[world.name], options)
-    return with_options(general_defaults(world, score_random(world).win_rate, algorithm), options)
+        return settings_with(TUTORIALS[world.name], options)
+    return settings_with(general_defaults(world, score_random(world).win_rate, algorithm), options)
 
 
 def general_defaults(world: World, lucky: float, algorithm: str) -> Settings:

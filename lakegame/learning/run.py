@@ -1,6 +1,8 @@
 """One agent learning in one world."""
 
 from collections.abc import Callable
+from copy import copy, deepcopy
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -19,13 +21,13 @@ from lakegame.learning.arrays import (
 )
 from lakegame.learning.defaults import settings_for
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
-from lakegame.learning.settings import Options, split_options, with_options
+from lakegame.learning.settings import Options, settings_with, split_options
 from lakegame.learning.step import Step
 from lakegame.worlds.model import Floats
 from lakegame.worlds.table import trainable
 
 NEVER = 2**62
-MOST = NEVER // 2
+MOST_COUNTED = NEVER // 2
 LONGEST_CHUNK = 2**21  # Ctrl+C is noticed between chunks.
 LONGEST_EPISODE = 200_000_000
 ADJUSTABLE = ("alpha", "gamma", "epsilon")
@@ -91,8 +93,8 @@ class Run:
     @property
     def first_table(self) -> Floats | None:
         """The table that it carried on from, if it did."""
-        first = self.history.checkpoints.kept[0].q
-        return first if (first != self.settings.initial_q).any() else None
+        first = self.history.checkpoints.kept[0]
+        return first.q if not first.steps and (first.q != self.settings.initial_q).any() else None
 
     @property
     def furthest(self) -> Memory:
@@ -134,9 +136,11 @@ class Run:
         """
         last_step = last_episode = NEVER
         if episodes is not None:
-            last_episode = self.episodes + whole_number("episodes", episodes, 0, MOST)
+            last_episode = self.episodes + whole_number("episodes", episodes, 0, MOST_COUNTED)
         if steps is not None or episodes is None:
-            last_step = self.steps + whole_number("steps", 1 if steps is None else steps, 0, MOST)
+            last_step = self.steps + whole_number(
+                "steps", 1 if steps is None else steps, 0, MOST_COUNTED
+            )
         if isinstance(until, str):
             until = choice("until", until, EVENTS)
         elif until is not None:
@@ -158,14 +162,14 @@ class Run:
 
     def seek(self, step: int) -> None:
         """Stand exactly where the run stood, or will stand, after so many steps."""
-        step = whole_number("step", step, 0, MOST)
+        step = whole_number("step", step, 0, MOST_COUNTED)
         self._approach(self.history.latest("steps", step), passed=self.steps > step)
         self._refuse_if(self.steps > step)
         self.advance(steps=step - self.steps)
 
     def seek_episode(self, episode: int) -> None:
         """Stand on the step that ended an episode."""
-        if (episode := whole_number("episode", episode, 0, MOST)) == 0:
+        if (episode := whole_number("episode", episode, 0, MOST_COUNTED)) == 0:
             return self.seek(0)
         self._approach(self.history.latest("episodes", episode - 1), self.episodes >= episode)
         self._refuse_if(self.episodes >= episode)
@@ -180,6 +184,14 @@ class Run:
             self.history.end = self.furthest
         self.memory, self.settings = memory.copy(), self.first_settings
         self._apply(self.history.between(0, self.steps))
+
+    def fork(self) -> "Run":
+        """A copy to look ahead with, which leaves this run's own history as it is."""
+        fork, history = copy(self), self.history
+        checkpoints = Checkpoints(list(history.checkpoints.kept), history.checkpoints.spacing)
+        fork.memory = self.memory.copy()
+        fork.history = replace(history, checkpoints=checkpoints, logbook=deepcopy(history.logbook))
+        return fork
 
     # Intervening. In the past, either of these makes the run branch.
 
@@ -203,7 +215,7 @@ class Run:
 
     def _apply(self, interventions: list[Intervention]) -> None:
         changes: Any = {done.what: done.value for done in interventions if done.what != STEER}
-        self.settings = with_options(self.settings, changes)
+        self.settings = settings_with(self.settings, changes)
         self._plan = plan_of(self.world, self.settings)
 
     def _approach(self, kept: Memory, passed: bool) -> None:

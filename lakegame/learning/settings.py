@@ -84,13 +84,15 @@ class Options(WorldOptions, LearningOptions):
 
 
 def split_options(options: Options) -> tuple[WorldOptions, LearningOptions]:
+    """Sort the options, and refuse bad learning options before any work is done."""
     learning: Any = dict(options)
     names = WorldOptions.__annotations__.keys() & options.keys()
     world: Any = {name: learning.pop(name) for name in sorted(names)}
+    settings_with(Settings(), learning)
     return world, learning
 
 
-def with_options(settings: Settings, options: LearningOptions) -> Settings:
+def settings_with(settings: Settings, options: LearningOptions) -> Settings:
     """Check the options, and apply them."""
     checked: dict[str, Any] = {}
     for name, value in options.items():

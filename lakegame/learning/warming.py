@@ -4,7 +4,6 @@ import atexit
 import subprocess
 import sys
 import threading
-from functools import cache
 
 from lakegame.catalog import make_world
 from lakegame.exact.solving import solve
@@ -12,6 +11,7 @@ from lakegame.learning.run import Run
 from lakegame.learning.settings import Settings
 
 _ONE_AT_A_TIME = threading.Lock()
+_LOADED: set[str] = set()
 
 
 class _NotCached(Exception):
@@ -31,12 +31,13 @@ def warm_up(*algorithms: str) -> None:
 
     Compiling holds Python's lock for long stretches, which would make a screen stutter.
     """
-    with _ONE_AT_A_TIME:
-        for algorithm in algorithms or [Settings.algorithm]:
-            _load(algorithm)
+    for algorithm in algorithms or [Settings.algorithm]:
+        if algorithm not in _LOADED:  # Or it would wait behind another learner's compiling.
+            with _ONE_AT_A_TIME:
+                _load(algorithm)
+            _LOADED.add(algorithm)
 
 
-@cache
 def _load(algorithm: str) -> None:
     from numba.core import event
 

@@ -36,7 +36,7 @@ def paint_frame(
         _ask_for_room(canvas)
         return canvas
     view, page = view_of(session), session.page
-    projector = session.settings.projector
+    projector = session.preferences.projector
     padding = int(height >= 32 and not projector)
 
     header = Canvas(width, 1, "panel")
@@ -74,7 +74,7 @@ def _paint_middle(
     if view.mode.wide:
         canvas.paste(0, rows.start, view.board(canvas.width, len(rows)))
         return 0
-    narrow = canvas.width < 100 or (view.session.settings.projector and not page)
+    narrow = canvas.width < 100 or (view.session.preferences.projector and not page)
     least_side = lesson.NARROWEST_SIDE if narrow else 38
     board = view.board(canvas.width - least_side - 2 - 2 * padding, len(rows))
     spare = canvas.width - board.width - least_side
@@ -94,11 +94,11 @@ def _paint_middle(
 
 def _paint_panels(canvas: Canvas, view: View[Any], page: OpenPage | None) -> None:
     wanted = page.panel if page else ""
-    if view.session.settings.projector and not wanted and (headline := view.headline()):
+    if view.session.preferences.projector and not wanted and (headline := view.headline()):
         if canvas.height >= 4:
             caption, number = headline
             big = paint_big(
-                number, "updated", canvas.width, canvas.height - 1, view.session.settings.ascii
+                number, "updated", canvas.width, canvas.height - 1, view.session.preferences.ascii
             )
             y = 0 if page else max((canvas.height - big.height) // 2 - 2, 0)
             canvas.write(0, y, [strong(caption)])

@@ -49,7 +49,7 @@ class LakePainter(Painter):
         if tile.numbers:
             self.draw_compass(canvas, tile, middle, reach=middle if tile.height < 7 else middle - 1)
             canvas.centre(middle, [sign])
-        elif not tile.best_number:
+        elif not tile.best_number or (tile.height == 1 and len(tile.best) > 1 and not tile.marks):
             canvas.centre(middle, [sign])
         elif tile.height > 1:
             canvas.centre(middle, [sign])

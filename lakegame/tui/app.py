@@ -28,10 +28,10 @@ class LakeGame(App[None]):
         self.game = GameScreen(session)
         for theme in themes():
             self.register_theme(theme)
-        self.theme = theme_name(session.settings.light, session.settings.projector)
+        self.theme = theme_name(session.preferences.light, session.preferences.projector)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[ASCII] * self.game.session.settings.ascii]
+        return [*super().get_line_filters(), *[ASCII] * self.game.session.preferences.ascii]
 
     def on_mount(self) -> None:
         # A closed window, too, must leave time to keep a steered run.

@@ -5,11 +5,9 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
-from threading import Thread
 
 from textual import events
 from textual.app import ComposeResult
-from textual.message import Message
 from textual.screen import Screen
 
 from lakegame.game.desk import Desk
@@ -17,12 +15,13 @@ from lakegame.game.mode import Command
 from lakegame.game.session import Session
 from lakegame.paint.frame import paint_frame
 from lakegame.paint.look import look_for
+from lakegame.tui.background import in_background
 from lakegame.tui.keeper import Keeper
 from lakegame.tui.looks import theme_name
 from lakegame.tui.setup import with_features
 from lakegame.tui.stage import Stage
 
-FRAME = 1 / 40
+FRAME_SECONDS = 1 / 40
 SHORTEST_GAP = 0.003
 RESTED = 0.2  # After so long without a frame the game was at rest, and no time is owed.
 DIALOGS = ("help", "picker", "saving")  # Imported after the first frame and before their first use.
@@ -31,9 +30,6 @@ SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
 
 
 class GameScreen(Screen[None], inherit_bindings=False):
-    class Loaded(Message):
-        """The engine is ready."""
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -53,13 +49,17 @@ class GameScreen(Screen[None], inherit_bindings=False):
         def prepare() -> None:
             with_features(self.session)
             desk.prepare()
-            self.post_message(self.Loaded())
             for dialog in DIALOGS:
                 import_module(f"lakegame.tui.{dialog}")
             gc.freeze()  # Or each full collection walks through all of Numba, and drops a frame.
 
-        # A daemon, so that quitting never waits for the compiler.
-        Thread(target=prepare, daemon=True).start()
+        in_background(
+            self, prepare, lambda _: self.repaint(), lambda problem: self._tell(str(problem))
+        )
+
+    def _tell(self, notice: str | None) -> None:
+        self.session.talk.tell(notice or "")
+        self.repaint()
 
     def own_commands(self) -> list[Command]:
         commands = [
@@ -88,7 +88,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def repaint(self) -> None:
         if not self._frame_due and time.perf_counter() - self._ticked > RESTED:
-            self._ticked = time.perf_counter() - FRAME
+            self._ticked = time.perf_counter() - FRAME_SECONDS
         self.session.catch_up()
         self._dress()
         self.stage.show(paint_frame(self.session, *self.app.size, self.own_commands()))
@@ -100,7 +100,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
             self.set_timer(0.03, partial(self._prepare, self._prepared))  # After this frame is out.
 
     def _dress(self) -> None:
-        settings = self.session.settings
+        settings = self.session.preferences
         look = look_for(
             settings.light, settings.projector, self.app.console.color_system != "truecolor"
         )
@@ -117,7 +117,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
     def _schedule_frame(self) -> None:
         # Timed from the last frame's output, with a gap in which keys get their turn.
         spent = time.perf_counter() - self._ticked
-        self.set_timer(max(FRAME - spent, SHORTEST_GAP), self._tick)
+        self.set_timer(max(FRAME_SECONDS - spent, SHORTEST_GAP), self._tick)
 
     def _tick(self) -> None:
         then, self._ticked = self._ticked, time.perf_counter()
@@ -177,17 +177,10 @@ class GameScreen(Screen[None], inherit_bindings=False):
     def _save(self) -> None:
         from lakegame.tui.saving import SaveDialog
 
-        def tell(result: str | None) -> None:
-            self.session.talk.tell(result or "")
-            self.repaint()
-
-        self.session.press("escape" * bool(self.session.talk.question))
-        self.app.push_screen(SaveDialog(self.session, self.stage), tell)
+        self.session.talk.drop_question()
+        self.app.push_screen(SaveDialog(self.session, self.stage), self._tell)
 
     def on_resize(self) -> None:
-        self.repaint()
-
-    def on_game_screen_loaded(self) -> None:
         self.repaint()
 
     def _pick_world(self) -> None:
@@ -195,9 +188,11 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
         def open_desk(desk: Desk | None) -> None:
             if desk:
-                self.session.open(desk)
+                self.session.strike()
+                self.session.attempt(partial(self.session.open, desk))
                 self.repaint()
 
+        self.session.talk.drop_question()
         self.app.push_screen(WorldPicker(self.session), open_desk)
 
     def _show_help(self) -> None:

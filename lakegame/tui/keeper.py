@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from lakegame.errors import InputError
+from lakegame.files.opening import RUN_SUFFIX
 from lakegame.game.session import Session
 
 
@@ -21,7 +22,7 @@ class Keeper:
         try:
             for desk in self._session.desks:
                 if desk.precious:
-                    runs.save(desk.run, path := home.place_for(desk.world.rules.kind, runs.SUFFIX))
+                    runs.save(desk.run, path := home.place_for(desk.world.rules.kind, RUN_SUFFIX))
                     desk.mark_saved()
                     self.rescued.append(path)
             editor = self._session.feature(Arcade).editor

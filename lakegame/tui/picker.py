@@ -1,8 +1,8 @@
 """The world picker."""
 
 import os
+from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import Any, ClassVar
 
 from textual import events, on
@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, OptionList, Static
 from textual.widgets.option_list import Option
@@ -18,16 +17,16 @@ from textual.widgets.option_list import Option
 from lakegame.catalog import NAMED, make_world, named_world
 from lakegame.errors import InputError
 from lakegame.figures import printable
-from lakegame.files.opening import is_saved_run, open_desk
-from lakegame.files.runs import SUFFIX
+from lakegame.files.opening import RUN_SUFFIX, is_saved_run, open_desk
 from lakegame.game.desk import Desk
 from lakegame.game.session import Session
 from lakegame.learning.warming import warm_up
+from lakegame.tui.background import in_background
 from lakegame.worlds.lake import SMALL_MAP, lake_rules
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import KINDS, World
 
-GUEST_SIDE, GUEST_WORLDS = 32, 40
+GUEST_SIDE = 32
 FIELDS = {
     "path": ("File", "a run or a map"),
     "size": ("Size", "8"),
@@ -64,11 +63,6 @@ class WorldPicker(ModalScreen[Desk | None]):
     CSS_PATH = "picker.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,w", "dismiss")]
 
-    class Built(Message):
-        def __init__(self, result: Desk | InputError) -> None:
-            super().__init__()
-            self.result = result
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -78,7 +72,10 @@ class WorldPicker(ModalScreen[Desk | None]):
         self._own = [world for world in worlds if (world.name, world.rules) not in usual][::-1]
         self._files: list[str] = []
         if not session.guest:
-            self._files = ["file", *sorted(path.name for path in Path().glob(f"*{SUFFIX}"))[:200]]
+            self._files = [
+                "file",
+                *sorted(path.name for path in Path().glob(f"*{RUN_SUFFIX}"))[:200],
+            ]
         self._choices: list[str | World] = [*NAMED, "random", *self._own, *self._files]
 
     def compose(self) -> ComposeResult:
@@ -155,34 +152,24 @@ class WorldPicker(ModalScreen[Desk | None]):
         choice = f"random:{size}:{seed}" if self._choice == "random" else path or self._choice
         self._building = True
         self.query_one(".problem", Static).update("Getting it ready…")
-        Thread(target=self._build, args=[choice, options], daemon=True).start()
+        in_background(self, partial(self._build, choice, options), self._built, self._refused)
 
-    def _build(self, choice: str | World, options: dict[str, Any]) -> None:
-        try:
-            if self._session.guest and isinstance(choice, str):
-                desk = self._session.desk_for(_for_guest(choice, options, self._session))
-            elif isinstance(choice, str) and is_saved_run(choice):
-                warm_up()
-                desk = open_desk(choice, options)
-            else:
-                desk = self._session.desk_for(make_world(choice, **options))
-            self.post_message(self.Built(desk))
-        except InputError as problem:
-            self.post_message(self.Built(problem))
+    def _build(self, choice: str | World, options: dict[str, Any]) -> Desk:
+        if isinstance(choice, str) and self._session.guest:
+            # Never a file, whatever was typed; and no more than a shared machine can hold.
+            known = named_world(choice, GUEST_SIDE)
+            if known is None:
+                raise InputError("Size and seed are whole numbers.")
+            choice = World(*known)
+        if isinstance(choice, str) and is_saved_run(choice):
+            warm_up()
+            return open_desk(choice, options)
+        return self._session.desk_for(make_world(choice, **options))
 
-    def on_world_picker_built(self, built: Built) -> None:
+    def _built(self, desk: Desk) -> None:
+        if self.is_active:
+            self.dismiss(desk)
+
+    def _refused(self, problem: InputError) -> None:
         self._building = False
-        if isinstance(built.result, InputError):
-            self.query_one(".problem", Static).update(printable(str(built.result)))
-        elif self.is_active:
-            self.dismiss(built.result)
-
-
-def _for_guest(name: str, options: dict[str, Any], session: Session) -> World:
-    """Never a file, whatever was typed; and no more than a shared machine can hold."""
-    if len(session.desks) >= GUEST_WORLDS:
-        raise InputError(f"A visitor can open {GUEST_WORLDS} worlds. Reload the page for more.")
-    known = named_world(name, GUEST_SIDE)
-    if known is None:
-        raise InputError("Size and seed are whole numbers.")
-    return make_world(World(*known), **options)
+        self.query_one(".problem", Static).update(printable(str(problem)))

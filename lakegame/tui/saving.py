@@ -16,7 +16,7 @@ from textual.widgets import Input, OptionList, Static
 
 from lakegame.errors import InputError
 from lakegame.files.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
-from lakegame.files.runs import SUFFIX
+from lakegame.files.opening import RUN_SUFFIX
 from lakegame.game.arcade.editor import Editor
 from lakegame.game.session import Session
 from lakegame.paint.svg import as_svg
@@ -49,14 +49,14 @@ class SaveDialog(ModalScreen[str | None]):
 
         def whole_or_table(path: Path) -> None:
             write_run(path, desk.run)
-            if path.suffix.lower() == SUFFIX:
+            if path.suffix.lower() == RUN_SUFFIX:
                 desk.mark_saved()
 
         def picture(path: Path) -> None:
             write_whole(path, as_svg(canvas, stage.look).encode())
 
         self._kinds = [
-            Kind("The whole run, to open again", SUFFIX, RUN_SUFFIXES, whole_or_table),
+            Kind("The whole run, to open again", RUN_SUFFIX, RUN_SUFFIXES, whole_or_table),
             Kind("The table, for NumPy", ".npy", RUN_SUFFIXES, whole_or_table),
             Kind("The table, for a spreadsheet", ".csv", RUN_SUFFIXES, whole_or_table),
             Kind("The curve", "-curve.csv", (".csv",), lambda path: write_curve(path, desk.run)),

@@ -31,6 +31,7 @@ class Lake(Tiled):
     )
     env_class = FrozenLakeEnv
     options = frozenset({"slippery", "success_rate", "rewards"})
+    on_ice = True
     usual_success_rate = 1 / 3
     measure = "win_rate"
     slip_cause = "the ice"

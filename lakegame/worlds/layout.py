@@ -9,6 +9,8 @@ from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 
 Cell = tuple[int, int]
+MOVES = 4
+"""Every world's first actions are its moves. Only those can slip."""
 
 
 class Action(NamedTuple):
@@ -28,6 +30,8 @@ class Layout(ABC):
     env_class: ClassVar[type[Any]]
     options: ClassVar[frozenset[str]]
     """The world options that only some kinds take."""
+    on_ice: ClassVar[bool] = False
+    """Whether it has a map of its own, and is commonly played both slippery and firm."""
     usual_success_rate: ClassVar[float]
     measure: ClassVar[str]
     """The field of a score that tells good play from bad here."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lakegame.errors import InputError
 from lakegame.reading import reading
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
-from lakegame.worlds.options import with_options
+from lakegame.worlds.options import rules_with
 from lakegame.worlds.rules import Rules
 
 MOST_BYTES = 1_000_000
@@ -42,7 +42,7 @@ def parse_map(text: str) -> Rules:
             name.lower().replace("-", "_"): value
             for name, value in re.findall(r"--([\w-]+)[ =]+(\S+)", line)
         }
-        rules = with_options(rules, options)
+        rules = rules_with(rules, options)
     return rules
 
 

@@ -20,7 +20,7 @@ class WorldOptions(TypedDict, total=False):
     max_steps: int | str | None
 
 
-def with_options(rules: Rules, options: WorldOptions) -> Rules:
+def rules_with(rules: Rules, options: WorldOptions) -> Rules:
     """Check the options against this kind of world, and apply them."""
     layout = KINDS[rules.kind](rules)
     allowed = layout.options | {"start", "max_steps"}
@@ -65,7 +65,7 @@ def checked_rules(stored: dict[str, Any]) -> Rules:
         edge_reward=None if edge is None else number("A reward", edge, -MOST_REWARD, MOST_REWARD),
     )
     options: Any = {name: stored[name] for name in ("success_rate", "start", "max_steps")}
-    return with_options(rules, options)
+    return rules_with(rules, options)
 
 
 def _read_rate(rate: float | str) -> float:

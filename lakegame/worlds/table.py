@@ -30,6 +30,8 @@ def table_for(world: World, q: ArrayLike) -> Floats:
     table, needed = numbers_of(q), (world.states, world.actions)
     if table.shape != needed:
         hint = " It looks transposed: use q.T." if table.shape == needed[::-1] else ""
+        if table.ndim > 2 and table.size == world.states * world.actions:
+            hint = f" If actions are its last axis, use q.reshape{needed}."
         raise InputError(
             f"The table is {size_of(table.shape)}, but {world.name} needs {size_of(needed)} "
             f"(states × actions).{hint}"
@@ -37,8 +39,14 @@ def table_for(world: World, q: ArrayLike) -> Floats:
     return table
 
 
+def unmasked(table: Floats) -> Floats:
+    """Some loops bar an action with −inf. Just below the lowest value, it is barred as well."""
+    lowest = table[np.isfinite(table)].min(initial=0)
+    return np.where(np.isneginf(table), lowest - 1, table)
+
+
 def trainable(world: World, q: ArrayLike) -> Floats:
-    table = table_for(world, q)
+    table = unmasked(table_for(world, q))
     if not (abs(table) < 1e100).all():
         raise InputError("The table holds NaN or endless values. `lakegame doctor` says where.")
     return table

@@ -48,6 +48,10 @@ def no_old_value(q, s, a, r, s2, terminated, truncated):
     q[s, a] += ALPHA * (r + (not terminated) * GAMMA * q[s2].max())
 
 
+def misplaced_bracket(q, s, a, r, s2, terminated, truncated):
+    q[s, a] += ALPHA * (r + GAMMA * (q[s2].max() - q[s, a]))
+
+
 def breaks_first(q, s, a, r, s2, terminated, truncated):
     if not terminated:
         textbook(q, s, a, r, s2, terminated, truncated)
@@ -91,6 +95,7 @@ SLIPS = {
         0.0,
         aiming(lambda q, s, r, s2, end, _: r + (not end) * GAMMA * q[s2, (s + s2) % 6]),
     ),
+    "bracket": ("Taxi-v4", 0.0, misplaced_bracket),
     "last step": ("FrozenLake-v1", 0.0, breaks_first),
     "never advanced": ("Taxi-v4", 0.0, textbook),
     "integer table": ("Taxi-v4", 0, textbook),
@@ -174,3 +179,14 @@ def test_the_report_sees_an_action_left_out_and_epsilon_inverted():
     loop(env, q, epsilon=0.1)
     assert "never tried" not in env.report()
     assert "wrong way round" not in env.report()
+
+
+def test_a_dict_of_pairs_is_watched_and_shared_rows_are_named():
+    q = defaultdict(float)
+    env = lakegame.check(gymnasium.make("Taxi-v4"), q, ALPHA, GAMMA)
+    state = env.reset(seed=0)[0]
+    env.step(0)
+    q[state, 0] = -ALPHA
+    assert "1 of them changed a value" in env.report()
+    with pytest.raises(lakegame.InputError, match="one list"):
+        lakegame.check(gymnasium.make("Taxi-v4"), [[0.0] * 6] * 500, ALPHA, GAMMA)

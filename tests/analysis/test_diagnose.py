@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -118,3 +120,29 @@ def test_train_warns_at_once_and_one_key_fixes_it():
     assert "ties always go to the first action" in game.screen()
     assert "Break ties at random" in game.press("k").screen()
     assert "it wins 100%" in game.press("x").screen()
+
+
+def test_actions_barred_with_minus_infinity_are_no_fault():
+    q = train("taxi").q
+    q[q < q.max(axis=1, keepdims=True)] = -np.inf
+    assert kinds(Case(make_world("taxi"), q)) == ["healthy"]
+
+
+def test_a_lake_that_cannot_be_won_is_no_good_news():
+    Path("shut.txt").write_text("SH\nHG")
+    assert kinds(Case(make_world("shut.txt"), np.zeros((4, 4)))) == ["no-way"]
+
+
+def test_one_lucky_win_does_not_hide_the_ties():
+    q = np.zeros((16, 4))
+    q[14, 2] = 0.1
+    options = {"epsilon": 0.1, "ties": "first", "alpha": 0.1}
+    assert kinds(Case(make_world(slippery=False), q).knowing(options))[0] == "ties"
+
+
+def test_bugs_in_a_loop_show_in_its_table():
+    never_left = train("lake").q * [1e-6, 1, 1, 1]
+    assert kinds(Case(make_world(), never_left))[0] == "action"
+    only_first_row = np.zeros((16, 4))
+    only_first_row[0] = [0.01, 0.2, 0.1, 0.02]
+    assert kinds(Case(make_world(), only_first_row)) == ["stale"]

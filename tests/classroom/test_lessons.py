@@ -31,7 +31,7 @@ def page_of(game):
 def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, projector):
     """A page's `expect` lines are its claims, and a false one raises as the page is set up."""
     game, forwards = Game(), []
-    game.session.settings.change(projector=projector)
+    game.session.preferences.change(projector=projector)
     game.session.feature(Teaching).open(lesson)
     for index, page in enumerate(lesson.pages):
         assert any(line.text.startswith("expect") for line in page.scene[page.own_from :])
@@ -111,7 +111,7 @@ def test_a_damaged_lesson_runs_or_is_refused(place, junk):
 async def test_predict_hides_the_result_until_it_is_answered(typed, verdict):
     async with opened(tab="train", slippery=False, start=14) as pilot:
         pilot.app.game.session.desk.run.change("alpha", 0.25)
-        await pilot.press("P", "q", "w", "1", "backspace")
+        await pilot.press("P", "q", "w", "1", *["backspace"] * 3)
         assert "What is the new Q(14,→)?" in shown(pilot)
         assert not pilot.app.game.session.desk.run.q.any()
         await pilot.press(*typed, "enter")
@@ -129,3 +129,18 @@ async def test_looks_are_switched_and_remembered(command):
     assert (stored.projector, stored.light, stored.ascii) == (True, True, True)
     assert command("solve").out.isascii()
     assert not command("solve --no-ascii").out.isascii()
+
+
+@pytest.mark.parametrize("world", ["lake", "taxi"])
+def test_the_old_value_is_never_the_right_prediction(world):
+    game = Game(world, "train").press("u r P")
+    for _ in range(30):
+        game.mode.typed = f"{game.mode.step.old:.6f}"
+        game.press("enter enter")
+    assert (game.mode.asked, game.mode.right) == (30, 0)
+
+
+def test_with_nothing_to_predict_the_run_stays_as_it_was():
+    game = Game(tab="train", learning={"alpha": 0}).press("P")
+    assert "too small" in game.screen()
+    assert game.run.furthest.steps == 0

@@ -223,3 +223,24 @@ def test_the_sheet_never_replaces_a_submission(command):
     Path("ann.csv").write_bytes(sheet(ZEROS))
     assert "one of the tables" in command("score ann.csv --csv ann.csv").err
     assert Path("ann.csv").read_bytes() == sheet(ZEROS)
+
+
+def test_the_step_limit_follows_the_id_of_the_large_lake():
+    model = {"env_id": "FrozenLake8x8-v1", "max_steps": 200, "qtable": trained("lake8")}
+    assert opened(pickle.dumps(model)).case.world.same_as(lakegame.make_world("lake8"))
+
+
+def test_a_sheet_of_only_the_visited_states_and_the_json_of_pandas():
+    q, names = trained("lake"), NAMES[4]
+    lines = sheet(q, ["state", *names], "").splitlines()
+    kept = [line for line in lines if not line.endswith(b",0.0,0.0,0.0,0.0")]
+    assert np.array_equal(opened(b"\n".join(kept)).case.q, q)
+    for keys in (names, range(4)):
+        columns = {
+            key: dict(enumerate(column)) for key, column in zip(keys, q.T.tolist(), strict=True)
+        }
+        records = [dict(zip(keys, row, strict=True)) for row in q.tolist()]
+        for data in (columns, records):
+            assert np.array_equal(opened(json.dumps(data).encode()).case.q, q)
+    with pytest.raises(InputError, match="only empty cells on line 6"):
+        opened(sheet(q).replace(b"0.0,0.0,0.0,0.0", b",,,", 1))

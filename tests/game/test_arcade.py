@@ -194,3 +194,8 @@ def test_values_are_laid_over_the_art_or_hidden():
     game = Game(tab="train").press("f 1")
     assert ".87" in game.screen().splitlines()[15][:49]
     assert ".87" not in game.press("a").screen().splitlines()[15][:49]
+
+
+def test_a_level_stays_one_through_a_change_of_learner():
+    game = Game().choose("Levels").press("enter 3 c s 1 right right down down right")
+    assert "is the next level" in game.screen()

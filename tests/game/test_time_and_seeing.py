@@ -118,3 +118,14 @@ def test_the_raw_table_follows_the_agent_and_scrolls():
     assert "▸  328" in game.screen()
     assert "  345" in game.press("pagedown").screen()
     assert "▸  228" in game.press("up up").screen()
+
+
+def test_a_steered_what_if_run_is_not_dropped_unasked():
+    game = Game(tab="train").press("t escape left left t")
+    assert "is not saved" in game.screen()
+    assert game.session.desk in game.session.desks
+
+
+def test_a_slider_at_its_end_does_not_branch_the_run():
+    game = Game(tab="train").press("f [ [ tab down down right")
+    assert (game.run.steps, game.run.furthest.episodes) == (0, 10_000)

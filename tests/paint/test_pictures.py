@@ -21,7 +21,7 @@ def test_untried_tied_and_learned_cells_differ():
     bottom = game.screen().splitlines()[16]
     assert (bottom[1:6].strip(), bottom[31:36].strip(), bottom[37:42].strip()) == (
         "·",
-        "+0",
+        "+",
         "→.50",
     )
 

@@ -1,12 +1,13 @@
 """What a file says of a table, before it is matched with a world."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from lakegame.errors import InputError
+from lakegame.files.tables.actions import meaning
 from lakegame.worlds.lake import LONGEST_SIDE
 from lakegame.worlds.model import Floats
 from lakegame.worlds.table import numbers_of
@@ -24,6 +25,8 @@ class Found:
     """States and actions past the last one given were never met, and count as zeros."""
     short_rows: bool = False
     """The actions were keys, so the last ones may be missing too."""
+    gaps: bool = False
+    """Its rows are numbered, and some numbers are missing."""
     about: dict[str, Any] = field(default_factory=dict)
     """Whatever stood beside the table, such as the Hugging Face course's `env_id`."""
 
@@ -36,6 +39,8 @@ def check_size(shape: tuple[int, ...]) -> None:
 
 def from_data(data: Any) -> Found:
     """From the containers that JSON and pickles hold."""
+    if isinstance(data, list) and data and isinstance(data[0], dict):
+        return replace(_by_state(dict(enumerate(data))), sparse=False)
     if not isinstance(data, dict):
         return Found(_rows(data))
     named = {key.lower().replace("-", "_"): key for key in data if isinstance(key, str)}
@@ -84,6 +89,12 @@ def _number(value: Any, state: object) -> float:
 
 def _by_state(table: dict[Any, Any]) -> Found:
     """State to row, state to {action: value}, or (state, action) to value."""
+    if _is_by_column(table):
+        columns, table = table, {}  # pandas writes JSON a column at a time.
+        check_size((sum(map(len, columns.values())),))
+        for action, column in columns.items():
+            for state, value in column.items():
+                table.setdefault(state, {})[action] = value
     cells: dict[tuple[int, Any], float] = {}
     widths = set()
     for key, row in table.items():
@@ -97,6 +108,8 @@ def _by_state(table: dict[Any, Any]) -> Found:
             case [state], _:
                 cells |= {(state, a): value for a, value in enumerate(_row(row, state))}
                 widths.add(len(row))
+            case [_, _], _:
+                raise InputError("is keyed by (row, column). Key it by row * columns + column.")
             case _:
                 raise InputError(
                     f"has the key {str(key)[:30]!r}, where a state's number should be."
@@ -116,6 +129,14 @@ def _by_state(table: dict[Any, Any]) -> Found:
     for (state, action), value in cells.items():
         q[state, column[action]] = value
     return Found(q, headers, sparse=True, short_rows=not widths)
+
+
+def _is_by_column(table: dict[Any, Any]) -> bool:
+    """Its keys are actions: they have such names, or each holds far more than a row."""
+    return all(
+        isinstance(column, dict) and (meaning(str(key)[:40]) or len(column) > 8 > len(table))
+        for key, column in table.items()
+    )
 
 
 def _whole_numbers(key: Any) -> list[int]:

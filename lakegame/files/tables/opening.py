@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from lakegame.analysis.case import Case
-from lakegame.catalog import SHAPES, gymnasium_world, make_world, world_for_shape
+from lakegame.catalog import make_world
 from lakegame.files import runs
+from lakegame.files.opening import RUN_SUFFIX
 from lakegame.files.tables.actions import places
 from lakegame.files.tables.found import Found
+from lakegame.files.tables.matching import SHAPES, gymnasium_world, world_for_shape
 from lakegame.files.tables.reading import read_any
 from lakegame.reading import reading
 from lakegame.worlds.model import Floats
@@ -39,7 +41,7 @@ class Opener:
         self._world = lru_cache(self._make_world)
 
     def open(self, path: Path) -> Opened:
-        if path.suffix.lower() == runs.SUFFIX:
+        if path.suffix.lower() == RUN_SUFFIX:
             return self._open_run(path)
         rows = [self._given.states] if self._given else USUAL_ROWS
         with reading(path, "is damaged or cut off, and cannot be read as a Q-table") as file:
@@ -53,19 +55,21 @@ class Opener:
         return Opened(Case(world, table_for(world, run.q)))
 
     def _place(self, found: Found) -> Opened:
-        notes, ice_unknown, about = [], False, found.about
-        world = self._given
+        notes, about, world = [], found.about, self._given
+        ice_known = bool({"slippery", "success_rate"} & self._options.keys())
         if world is None and "env_id" in about:
             name, options = gymnasium_world(about)
             world = self._world(name, **options)
             notes.append(f"The file names its world: {world.title}, {world.variation}.")
+            ice_known = True
         elif world is None:
             world = self._world(world_for_shape(found.q.shape, found.sparse, found.short_rows))
             notes.append(f"Assumed {world.name} from the table's shape; --world says otherwise.")
-            said = {"slippery", "success_rate"} & self._options.keys()
-            ice_unknown = world.rules.kind == "lake" and not said
+        ice_unknown = not ice_known and world.name in SHAPES and world.layout.on_ice
 
         q = _padded(found, world)
+        if found.gaps:
+            notes.append("States with no row in the file count as zeros.")
         if found.headers and len(found.headers) <= world.actions:
             order = places(found.headers, world.layout)
             if order is None:

@@ -60,9 +60,24 @@ def read_text(text: str, usual_rows: Collection[int]) -> Found:
 
     columns, index = _columns(rows, headers)
     q = np.array([[_cell(row, column) for column in columns] for row in rows])
-    if index is not None:
-        q = q[_order(rows, index)]
-    return Found(q, [headers[column] for column in columns] if headers else None)
+    named = [headers[column] for column in columns] if headers else None
+    if index is None:
+        _refuse_empty_rows(text, rows, usual_rows)
+        return Found(q, named)
+    states = _states(rows, index)
+    check_size((max(states) + 1, width))
+    table = np.zeros((max(states) + 1, len(columns)))
+    table[states] = q
+    gaps = len(table) > len(rows)
+    return Found(table, named, sparse=gaps, gaps=gaps)
+
+
+def _refuse_empty_rows(text: str, rows: list[Line], usual_rows: Collection[int]) -> None:
+    """A row of bare separators is only spacing, unless the table is short without it."""
+    between = list(enumerate(text.splitlines(), 1))[rows[0].number : rows[-1].number]
+    empty = [number for number, line in between if re.fullmatch(r"[,;]{3,}", line.strip())]
+    if empty and len(rows) not in usual_rows:
+        raise InputError(f"has only empty cells on line {empty[0]}.")
 
 
 def _split(text: str) -> list[Line]:
@@ -104,11 +119,12 @@ def _columns(rows: list[Line], headers: list[str] | None) -> tuple[list[int], in
         if any(row.cells[c] for row in rows) or (headers and headers[c])
     ]
     named = [c for c in used if headers and (meaning(headers[c]) or headers[c].isdecimal())]
-    others = (
-        [c for c in used if c not in named]
-        if len(named) in WIDTHS
-        else used[: len(used) not in WIDTHS or _labels(rows, 0) == list(range(len(rows)))]
-    )
+    if len(named) in WIDTHS:
+        others = [column for column in used if column not in named]
+    elif len(used) not in WIDTHS or _labels(rows, 0) == list(range(len(rows))):
+        others = used[:1]
+    else:
+        others = []
     index = next((c for c in others if len(set(_labels(rows, c))) > len(rows) // 2), None)
     return named if len(named) in WIDTHS else [c for c in used if c != index], index
 
@@ -122,14 +138,13 @@ def _labels(rows: list[Line], column: int) -> list[int]:
     return whole if len(whole) == len(rows) else []
 
 
-def _order(rows: list[Line], index: int) -> list[int]:
+def _states(rows: list[Line], index: int) -> list[int]:
     states = _labels(rows, index)
-    first = 0 if min(states) == 0 else 1
-    if missing := set(range(first, first + len(rows))) - set(states):
-        twice = [state for state, count in Counter(states).items() if count > 1]
-        problem = f"two rows for state {twice[0]}" if twice else f"no row for state {min(missing)}"
-        raise InputError(f"has {problem}.")
-    return sorted(range(len(rows)), key=states.__getitem__)
+    if twice := [state for state, count in Counter(states).items() if count > 1]:
+        raise InputError(f"has two rows for state {twice[0]}.")
+    # R and spreadsheets count from 1.
+    from_one = sorted(states) == list(range(1, len(rows) + 1))
+    return [state - 1 for state in states] if from_one else states
 
 
 def _cell(line: Line, column: int) -> float:

@@ -7,7 +7,7 @@ from functools import partial
 from lakegame.figures import stars_text
 from lakegame.game import levels
 from lakegame.game.arcade.blind import Blind
-from lakegame.game.arcade.editor import Editor
+from lakegame.game.arcade.editor import LONGEST_SIDE, Editor
 from lakegame.game.arcade.race import Race
 from lakegame.game.arcade.review import Review
 from lakegame.game.levels import Level
@@ -16,6 +16,11 @@ from lakegame.game.mode import Command
 from lakegame.game.playing import Playing
 from lakegame.game.records import Records
 from lakegame.game.session import Feature, Session
+
+EDITOR_LIMITS = (
+    f"The editor takes tiles, slip and rewards, on lakes up to {LONGEST_SIDE}×{LONGEST_SIDE}. "
+    "The rest of your world is left out here, and stays as it was in the game."
+)
 
 
 class Arcade(Feature):
@@ -87,7 +92,10 @@ class Arcade(Feature):
     def edit(self) -> None:
         """A lake that is not saved is never dropped for another."""
         if not (self.editor and self.editor.precious):
-            self.editor = Editor(self.session.desk.world)
+            here = self.session.desk.world
+            self.editor = Editor(here)
+            if here.layout.on_ice and self.editor.world.rules != here.rules:
+                self._report(EDITOR_LIMITS)
         self.session.begin(self.editor)
 
     def _open_after(self, level: Level) -> None:

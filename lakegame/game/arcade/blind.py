@@ -49,7 +49,7 @@ class Blind(Mode):
         else:
             for letter, action in zip(LETTERS, self.actions, strict=True):
                 yield Command(letter, f"Take action {letter}", partial(self.act, action), "act")
-        yield Command("h", "Give up, and see the map", self._reveal, "give up")
+        yield Command("g", "Give up, and see the map", self._reveal, "give up")
 
     def act(self, action: int) -> None:
         move = self.episode.step(action)

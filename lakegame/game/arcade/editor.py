@@ -26,7 +26,7 @@ class Editor(Mode):
     def __init__(self, like: World) -> None:
         """Starts from the lake that is open, if that can be edited."""
         rules = like.rules
-        if rules.kind != "lake" or max(like.layout.rows, like.layout.columns) > LONGEST_SIDE:
+        if not like.layout.on_ice or max(like.layout.rows, like.layout.columns) > LONGEST_SIDE:
             rules = lake_rules(SMALL_MAP)
         self.cursor: Cell = (0, 0)
         self.brush = self._stroke = "H"
@@ -86,7 +86,7 @@ class Editor(Mode):
         for tile, other, places in (("S", "G", (0, 1)), ("G", "S", (-1, -2))):
             if tile not in cells:
                 last_of_other = cells[places[0]] == other and cells.count(other) == 1
-                cells[places[last_of_other]] = tile
+                cells[places[1] if last_of_other else places[0]] = tile
         rows = ("".join(cells[start : start + width]) for start in range(0, len(cells), width))
         self._change(_with_tiles(self.world.rules, tuple(rows)))
 

@@ -2,10 +2,9 @@
 
 from lakegame.figures import fitted, percent, plain
 from lakegame.paint.text import Line, Span, joined, muted, strong, tint
+from lakegame.worlds.layout import MOVES
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import Move, World
-
-MOVES = 4  # The first actions are the moves, which can slip and so need a whole line each.
 
 
 def backup_line(

@@ -85,7 +85,7 @@ class BlindView(View[Blind]):
                 [
                     "You have four actions, ",
                     *joined([[key(each)] for each in LETTERS], " "),
-                    ", and nobody says what they do.",
+                    ". Nobody says what they do; there are no arrows.",
                 ],
             ]
         letter = LETTERS[mode.actions.index(last.action)]

@@ -47,7 +47,11 @@ class EditorView(View[Editor]):
             4,
             [
                 strong("Best possible wins "),
-                tint("good", percent(most.win_rate, 1) if most else "…", True),
+                tint(
+                    "good" if most and most.win_rate else "bad",
+                    percent(most.win_rate, 1) if most else "…",
+                    True,
+                ),
             ],
         )
         if optimal:

@@ -6,7 +6,8 @@ from lakegame.game.desk import Desk
 from lakegame.paint.canvas import Canvas, Zone
 from lakegame.paint.panel import paint_meaning
 from lakegame.paint.text import Line, Span, badge, muted, strong, tint
-from lakegame.paint.views.backup import MOVES, backup_line, backup_note
+from lakegame.paint.views.backup import backup_line, backup_note
+from lakegame.worlds.layout import MOVES
 
 OPPOSITE = {"left": "right", "right": "left", "up": "down", "down": "up"}
 

@@ -13,8 +13,9 @@ from lakegame.paint.canvas import Canvas
 from lakegame.paint.panel import paint_values
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line, key, muted, strong, tint
-from lakegame.paint.views.backup import MOVES, backup_line, backup_note
+from lakegame.paint.views.backup import backup_line, backup_note
 from lakegame.paint.views.view import View, pace_label
+from lakegame.worlds.layout import MOVES
 
 
 class PlanningView(View[Planning]):

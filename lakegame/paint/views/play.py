@@ -41,6 +41,8 @@ class PlayView(TableView[Playing]):
         if self.mode.hinting:
             self._hint(canvas, y, self.mode.hint)
             return
+        if self.desk.level and not scene.values.tried.any():
+            return
         chosen = last.action if last and last.state == scene.focus else None
         y = paint_values(canvas, y, self.world, scene.values, scene.focus, chosen)
         if not scene.values.tried.any():
@@ -85,7 +87,7 @@ class PlayView(TableView[Playing]):
                     [muted("Stars are for good decisions, not for luck.")],
                 ]
             more: Line = [key("m"), muted(" has levels, a race and more.")]
-            if not self.session.settings.seen_lessons:
+            if not self.session.preferences.seen_lessons:
                 more = [
                     *more,
                     muted(" New to Q-learning? "),

@@ -49,7 +49,11 @@ class PredictView(View[Predict]):
                 0,
                 7,
                 paint_big(
-                    shown, "updated", canvas.width, canvas.height - 7, self.session.settings.ascii
+                    shown,
+                    "updated",
+                    canvas.width,
+                    canvas.height - 7,
+                    self.session.preferences.ascii,
                 ),
             )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lakegame.analysis.exam import Finding
+from lakegame.exact.solving import USUAL_GAMMA
 from lakegame.figures import counted, figure, fitted, headline, roughly
 from lakegame.game.clinic import Clinic
 from lakegame.game.session import Session
@@ -22,7 +23,7 @@ from lakegame.paint.views.explain import explain, mark_step, value_name
 from lakegame.paint.views.table_view import TableView
 from lakegame.paint.views.view import pace_label
 
-WHAT_IF = "Each move trains the whole run again, from the same seed."
+WHAT_IF = "Each move holds that setting fixed, and trains again from the same seed."
 
 
 class TrainView(TableView[Training]):
@@ -95,7 +96,7 @@ class TrainView(TableView[Training]):
     def own_headline(self) -> tuple[str, str] | None:
         if self.mode.sliders.held:
             return None
-        if step := self.step:
+        if (step := self.step) and not self.scene.overlay:
             name = value_name(self.world, step, self.run.settings.algorithm)
             return f"{name} was {figure(step.old)}, and is", fitted(step.new, 4 + (step.new < 0))
         return f"Greedy {'wins' if self.measure == 'win_rate' else 'return'}", greedy_score(
@@ -170,7 +171,9 @@ class TrainView(TableView[Training]):
         beaten = (
             score and optimal and score.headline(self.world) > optimal.headline(self.world) + 0.005
         )
-        rival = f"Optimal (γ hurries it) {gets}" if beaten else f"Optimal play {gets}"
+        rival = f"Optimal play {gets}"
+        if beaten or run.settings.gamma < USUAL_GAMMA:
+            rival = f"Optimal at γ {run.settings.gamma:g} {gets}"
         return [
             [
                 strong(f"Trained for {counted(run.episodes, 'episode')}"),

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Generic, TypeVar
 
+from lakegame.catalog import NAMED
 from lakegame.figures import brief_count
 from lakegame.game.mode import Mode
 from lakegame.game.motion import Motion
@@ -27,7 +29,11 @@ class View(ABC, Generic[Shown]):
 
     @property
     def title(self) -> str:
-        return self.world.title
+        if self.world.name in NAMED or self.world.name.startswith("random:"):
+            return self.world.title
+        return (
+            f"{Path(self.world.name).stem[:14]} · {self.world.title.removeprefix('Frozen Lake ')}"
+        )
 
     @abstractmethod
     def make_scene(self) -> Scene: ...
@@ -40,7 +46,7 @@ class View(ABC, Generic[Shown]):
         return self.plain_board(self.scene, width, height)
 
     def plain_board(self, scene: Scene, width: int, height: int) -> Canvas:
-        return paint_board(scene, width, height, raised=not self.session.settings.ascii)
+        return paint_board(scene, width, height, raised=not self.session.preferences.ascii)
 
     def picture(
         self,
@@ -50,7 +56,7 @@ class View(ABC, Generic[Shown]):
         scene: Scene | None = None,
         rival: bool = False,
     ) -> Canvas:
-        if self.session.settings.ascii:
+        if self.session.preferences.ascii:
             return self.plain_board(scene or self.scene, width, height)
         return paint_picture(scene or self.scene, width, height, motion, rival)
 
