@@ -14,7 +14,6 @@ from lakegame.errors import InputError, whole_number
 from lakegame.exact.solving import solve
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
-from lakegame.worlds.maps import read_map
 from lakegame.worlds.options import WorldOptions, rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
@@ -90,6 +89,8 @@ def _look_up(given: str) -> tuple[str, Rules]:
 
 
 def _from_file(path: Path) -> tuple[str, Rules]:
+    from lakegame.worlds.maps import read_map
+
     # With its folder, so that a file cannot pass for a named world.
     return (f"./{path}" if str(path) in NAMED else str(path)), read_map(path)
 

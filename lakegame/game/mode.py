@@ -63,6 +63,9 @@ class Mode(ABC):
     def type(self, key: str) -> None:  # noqa: B027
         """Take a character, or `backspace`."""
 
+    def catch_up(self) -> None:  # noqa: B027
+        """Called before each frame, to take in what has changed elsewhere."""
+
     def leave(self) -> None:  # noqa: B027
         """Stop whatever it has going on in the background."""
 

@@ -13,7 +13,6 @@ from lakegame.game.preferences import Preferences
 from lakegame.game.talk import Talk
 from lakegame.game.truth import FRAME
 from lakegame.game.visit import Visit, Waiting
-from lakegame.game.watching import Watching
 from lakegame.game.what_if import WhatIf
 from lakegame.worlds.world import World
 
@@ -243,8 +242,7 @@ class Session:
             early, self._early_keys = self._early_keys, []
             for key in early:
                 self.press(key)
-        if isinstance(self.mode, Watching):
-            self.mode.catch_up()
+        self.mode.catch_up()
         for feature in self.features:
             feature.catch_up()
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
 from lakegame.game.playing import Playing
-from lakegame.game.sliders import Sliders
-from lakegame.game.training import Training
-from lakegame.game.watching import Watching
+
+if TYPE_CHECKING:  # The first frame does not wait for these.
+    from lakegame.game.sliders import Sliders
+    from lakegame.game.training import Training
+    from lakegame.game.watching import Watching
 
 
 class Waiting(Mode):
@@ -24,7 +27,7 @@ class Waiting(Mode):
 
 
 class Visit:
-    def __init__(self, desk: Desk, sliders: Sliders | None = None) -> None:
+    def __init__(self, desk: Desk, sliders: "Sliders | None" = None) -> None:
         self.desk, self._sliders = desk, sliders
 
     @cached_property
@@ -32,11 +35,15 @@ class Visit:
         return Playing(self.desk)
 
     @cached_property
-    def train(self) -> Training:
+    def train(self) -> "Training":
+        from lakegame.game.training import Training
+
         return Training(self.desk, self._sliders)
 
     @cached_property
-    def watch(self) -> Watching:
+    def watch(self) -> "Watching":
+        from lakegame.game.watching import Watching
+
         return Watching(self.desk, self.train.finish)
 
     def mode(self, tab: str) -> Mode:

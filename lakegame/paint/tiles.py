@@ -120,7 +120,7 @@ class Painter(ABC):
         canvas.centre(middle + reach, [numbers["down"]])
         room = (tile.width - 3) // 2
         for side in ("left", "right"):
-            margin = (room - len(numbers[side].text) + (tile.width < 13)) // 2
+            margin = (room - len(numbers[side].text) + (tile.width < 15)) // 2
             if side == "left":
                 canvas.write(margin, middle, [numbers[side]])
             else:

@@ -24,7 +24,15 @@ from lakegame.tui.stage import Stage
 FRAME_SECONDS = 1 / 40
 SHORTEST_GAP = 0.003
 RESTED = 0.2  # After so long without a frame the game was at rest, and no time is owed.
-DIALOGS = ("help", "picker", "saving")  # Imported after the first frame and before their first use.
+# Imported after the first frame, and before their first use.
+LATER = (
+    "tui.help",
+    "tui.picker",
+    "tui.saving",
+    "paint.views.train",
+    "paint.views.watch",
+    "game.watching",
+)
 UNKEPT = "Your unsaved work could not be kept."
 SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
 
@@ -49,8 +57,8 @@ class GameScreen(Screen[None], inherit_bindings=False):
         def prepare() -> None:
             with_features(self.session)
             desk.prepare()
-            for dialog in DIALOGS:
-                import_module(f"lakegame.tui.{dialog}")
+            for module in LATER:
+                import_module(f"lakegame.{module}")
             gc.freeze()  # Or each full collection walks through all of Numba, and drops a frame.
 
         in_background(

@@ -67,7 +67,7 @@ def commands(name, folder):
 
 def measure():
     def row(name, times):
-        return name, " · ".join(map(ms, times)), "lakes of 5×5 · 16×16 · 50×50"
+        return name, " · ".join(map(ms, times)), "5×5 · 16×16 · 50×50"
 
     for name, keys in KEYS.items():
         slowest_key("lake", *keys)  # Imports and compiles what it needs.

@@ -12,10 +12,8 @@ from lakegame.game.table_mode import TableMode
 from lakegame.game.values import Values
 from lakegame.paint.canvas import Canvas
 from lakegame.paint.overlays import overlay_for
-from lakegame.paint.raw_table import paint_table
 from lakegame.paint.scene import Scene
 from lakegame.paint.text import Line
-from lakegame.paint.views.inspector import Inspector
 from lakegame.paint.views.view import View
 
 Shown = TypeVar("Shown", bound=TableMode)
@@ -27,7 +25,11 @@ class TableView(View[Shown]):
     def __init__(self, mode: Shown, session: Session) -> None:
         super().__init__(mode, session)
         self.desk, self.lens = mode.desk, mode.desk.lens
-        self._inspector = Inspector(self.desk) if self.lens.inspecting else None
+        self._inspector = None
+        if self.lens.inspecting:
+            from lakegame.paint.views.inspector import Inspector
+
+            self._inspector = Inspector(self.desk)
 
     @abstractmethod
     def own_side(self, canvas: Canvas) -> None: ...
@@ -48,6 +50,8 @@ class TableView(View[Shown]):
 
     def board(self, width: int, height: int) -> Canvas:
         if self.lens.as_table:
+            from lakegame.paint.raw_table import paint_table
+
             return paint_table(self.scene, self.lens.table_middle(self.scene.focus), width, height)
         plain = self._inspector or self.scene.overlay or self.lens.art == "plain cells"
         return (
