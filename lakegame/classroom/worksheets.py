@@ -10,7 +10,7 @@ from lakegame.learning.run import Run
 from lakegame.worlds.world import Move, World
 
 MOST_STUDENTS, MOST_PROBLEMS = 500, 6
-ATTEMPTS = 1500
+ATTEMPTS, WINS_TRIED = 1500, 10
 SEARCH = 200_000  # Steps within which a value must change.
 
 
@@ -62,10 +62,8 @@ def draw_sheets(
         run = Run(world, alpha=alpha, gamma=gamma, epsilon=0.5, seed=int(dice.integers(2**62)))
         if not run.settings.initial_q:  # Zeros give nothing to work out until a reward comes.
             run.advance(20 * SEARCH, until="reward")
-        # The last problem is one that wins a game, where the future must be left out.
-        sheet = [
-            _draw(run, dice, used, ending=index == problems - 1 > 0) for index in range(problems)
-        ]
+        # The first is a win, where the future must be left out; early ones still teach a lot.
+        sheet = [_draw(run, dice, used, ending=index == 0) for index in range(problems)]
         sheets.append([sheet[index] for index in dice.permutation(problems)])
     return sheets
 
@@ -75,8 +73,10 @@ def _draw(
 ) -> Problem:
     run.advance(int(dice.integers(20, 400)))
     fallback = None
-    for _ in range(ATTEMPTS):
-        if not run.advance(SEARCH, until="value"):
+    for attempt in range(ATTEMPTS):
+        # There are only so many different winning sums, so that search is kept short.
+        event = "reward" if ending and attempt < WINS_TRIED else "value"
+        if not run.advance(SEARCH, until=event):
             break
         problem = _latest(run)
         key = (problem.old, max(problem.next_row), problem.reward, problem.move.terminated)

@@ -1,5 +1,6 @@
 """The `lakegame` command."""
 
+import atexit
 import gc
 import io
 import os
@@ -69,6 +70,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. A refusal is a line or two on standard error, and exit code 2."""
     # Start-up is mostly imports: they make no garbage, and nothing here needs BLAS's threads.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # A last collection would walk through all of Numba for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

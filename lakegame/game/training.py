@@ -13,13 +13,15 @@ from lakegame.game.mode import Command, action_commands
 from lakegame.game.pace import FLAT_OUT, WORK_PER_FRAME, Pace, work_off
 from lakegame.game.sliders import SLIDERS, Sliders
 from lakegame.game.table_mode import TableMode
+from lakegame.game.values import Values
 from lakegame.learning.run import MOST_COUNTED, Run
 from lakegame.learning.settings import LearningOptions
 from lakegame.learning.step import Step
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)
 CHUNK = 100_000
-WORK_ON_A_KEY = 0.03  # Most goals are reached in this time, and so show no frames on the way.
+CROWD, CROWD_SECONDS = 1000, 0.25
+WORK_ON_A_KEY = 0.025  # Most goals are reached in this time, and so show no frames on the way.
 
 
 class Training(TableMode):
@@ -35,6 +37,7 @@ class Training(TableMode):
         self._goal: Goal | None = None
         self._next_start_shown_at = -1
         self._meter = (time.perf_counter(), 0)
+        self._held: tuple[float, Values] | None = None
         self._in_what_if = sliders is not None
         if desk.train_at_once:
             self.finish()
@@ -68,6 +71,21 @@ class Training(TableMode):
             step = None if self.just_finished else self.step
             self._focus = step.move.state if step else self.run.state
         return self._focus
+
+    @property
+    def values(self) -> Values:
+        """In a blur, a board of thousands of cells moves on only a few times a second.
+
+        Sending all of them for every frame would choke the terminal, and keys with it.
+        """
+        if not self.blurred or self.world.states < CROWD:
+            self._held = None
+            return self.desk.values
+        now = time.perf_counter()
+        if self._held is None or now - self._held[0] > CROWD_SECONDS:
+            values = self.desk.values
+            self._held = (now, values._replace(q=values.q.copy()))
+        return self._held[1]
 
     def own_commands(self) -> Iterator[Command]:
         yield from self.sliders.commands()

@@ -19,7 +19,7 @@ from lakegame.worlds.world import World
 Answer = TypeVar("Answer")
 Subject = TypeVar("Subject")
 QUICK_WORK = 150_000  # States × steps that one score takes, up to which it fits into a frame.
-TIME_PER_FRAME, TIME_AT_REST = 0.006, 0.02
+TIME_PER_FRAME, TIME_AT_REST = 0.006, 0.012
 MOST_ANSWERS, MOST_SOLUTIONS = 4000, 8
 
 

@@ -12,7 +12,6 @@ class WhatIf:
     """Works on a desk of its own, so the run that it was switched on from stays untouched."""
 
     def __init__(self, origin: Desk) -> None:
-        self._origin = origin
         self._settings = origin.run.settings
         self.sliders = Sliders(self._values, self._move)
         self.sliders.held = "alpha"

@@ -45,11 +45,17 @@ def paint_values(
     roomy = canvas.width >= 38
     digits = 6 if roomy else 5
     bar_width = canvas.width - label_width - digits - 8 - 4 * bool(chances) - 2 * roomy
+    tags = ("best", "tied", "new ", "    ")
+    if bar_width < 5:
+        tags, bar_width = ("*", "=", "·", " "), bar_width + 3
     for action, name in enumerate(layout.actions):
         leads = action in best and len(best) < world.actions
         label, number = str(name).ljust(label_width), fitted(row[action], digits)
         colour = "good" if leads else "accent" if tried[action] else "muted"
-        tag = ("best" if len(best) == 1 else "tied") if leads else "" if tried[action] else "new"
+        best_tag, tied_tag, new_tag, no_tag = tags
+        tag = no_tag if tried[action] else new_tag
+        if leads:
+            tag = best_tag if len(best) == 1 else tied_tag
         is_chosen = action == chosen
         canvas.write(0, y, [
             tint("updated", "▸" if is_chosen else " ", bold=True),
@@ -58,7 +64,7 @@ def paint_values(
             tint(colour, bar(row[action], low, high, bar_width)),
             " " * (1 + digits - len(number)),
             badge("updated", number) if is_chosen and updated else number,
-            tint("good" if leads else "muted", f" {tag:4}"),
+            tint("good" if leads else "muted", f" {tag}"),
         ])  # fmt: skip
         if chances:
             canvas.right(y, [muted(f"{100 * chances[action]:.0f}%")])

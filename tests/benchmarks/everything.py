@@ -20,7 +20,7 @@ KEYS = {
     "Train: what if, until, check-up, predict": ("3 f", "t left t u v k escape P enter"),
     "Planning": ("m up enter", "n n b c n"),
     "Race": ("m down down down enter", "down right"),
-    "Menu, levels, editor": ("1", "m down enter enter m up up up enter right space z"),
+    "Menu, levels, editor": ("1", "m up up up enter right space z m down enter enter"),
 }
 
 

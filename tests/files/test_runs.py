@@ -35,6 +35,9 @@ def test_the_kept_sample_opens_whole():
     ]
     assert np.array_equal(run.q, np.load(SAMPLE.with_suffix(".npy")))
     assert run.history.ghost.points["episodes"][-1] == 600
+    run.seek(10)
+    run.seek(3000)
+    assert np.allclose(run.q, np.load(SAMPLE.with_suffix(".npy")), rtol=1e-9)
 
 
 def test_a_run_from_other_dice_keeps_its_table_and_curves_and_says_why_it_cannot_rewind():

@@ -19,3 +19,10 @@ def test_quitting_leaves_the_terminal_clean(key, busy):
         assert b"Traceback" not in terminal.output
         assert terminal.output.rfind(b"\x1b[?25h") > terminal.output.rfind(b"\x1b[?25l")
         assert terminal.modes() == terminal.modes_before
+
+
+def test_show_opens_a_table_from_python():
+    code = "import lakegame; lakegame.show(lakegame.solve('taxi').q); print('back again')"
+    with Terminal("-c", code) as terminal:
+        terminal.type("", until="IT WON")
+        terminal.type("q", until="back again")

@@ -74,8 +74,8 @@ class LakeArtist(Artist):
         return distance
 
     def _hole(self, patch: Pixels, dice: np.random.Generator) -> None:
-        ragged = self._distance() + dice.uniform(-0.05, 0.05, patch.shape) * (self.height > 6)
-        water = ragged < 0.86
+        ragged = self._distance() + dice.uniform(-0.03, 0.03, patch.shape) * (self.height > 12)
+        water = ragged < (0.86 if self.height < 10 else 0.84)
         patch[water] = ord("d")
         if self.height >= 6:
             # Seen from a little above, the far rim shows how thick the ice is.

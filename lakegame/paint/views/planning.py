@@ -46,7 +46,9 @@ class PlanningView(View[Planning]):
         )
         y = paint_values(canvas, 0, world, values, self.state, chosen)
         before, after = figure(sweep.before[self.state]), figure(sweep.values[self.state])
-        canvas.write(0, y, [f" V({self.state}): {before} → ", tint("updated", after, bold=True)])
+        canvas.write(
+            0, y, [f" V({self.state}) was {before}, is ", tint("updated", after, bold=True)]
+        )
 
         score = self.session.desk.truth.score(sweep.policy)
         earns = headline(world.layout.measure, score.headline(world)) if score else "…"

@@ -55,11 +55,10 @@ class ReviewView(View[Review]):
         judged, truth = self.mode.current, self.mode.judgement.truth
         move, actions = judged.move, self.world.layout.actions
         line: list[Span | str] = [badge(VERDICTS[judged.verdict][0], f" {judged.verdict.upper()} ")]
-        worth = (
-            f" {actions[move.action].symbol} is worth {figure(truth.q[move.state, move.action])}"
-        )
+        name, value = actions[move.action].name.capitalize(), truth.q[move.state, move.action]
+        worth = f" {name} is worth {figure(value)}"
         if judged.cost:
-            best = f"{actions[judged.better].symbol} {figure(truth.values[move.state])}"
+            best = f"{actions[judged.better].name} {figure(truth.values[move.state])}"
             line.append(f"{worth} and {best}, so this cost {figure(judged.cost)}.")
         else:
             line.append(f"{worth}, and no move here is worth more.")

@@ -43,7 +43,7 @@ class TrainView(TableView[Training]):
 
     def make_scene(self) -> Scene:
         mode, step = self.mode, self.step
-        scene = Scene(self.world, mode.desk.values, mode.focus)
+        scene = Scene(self.world, mode.values, mode.focus)
         if self.alarm and self.alarm.states and not (step or mode.blurred):
             return Scene(self.world, scene.values, self.alarm.states[0], flagged=self.alarm.states)
         if step:
