@@ -10,8 +10,8 @@ from lakegame.learning.run import Run
 from lakegame.worlds.world import Move, World
 
 MOST_STUDENTS, MOST_PROBLEMS = 500, 6
-ATTEMPTS, WINS_TRIED = 1500, 10
-SEARCH = 200_000  # Steps within which a value must change.
+UPDATES_TRIED, WINS_TRIED = 3000, 10
+SEARCH = 2_000_000  # Steps within which the next such step must come.
 
 
 class Problem(NamedTuple):
@@ -60,36 +60,31 @@ def draw_sheets(
     sheets = []
     for _ in range(students):
         run = Run(world, alpha=alpha, gamma=gamma, epsilon=0.5, seed=int(dice.integers(2**62)))
-        if not run.settings.initial_q:  # Zeros give nothing to work out until a reward comes.
-            run.advance(20 * SEARCH, until="reward")
-        # The first is a win, where the future must be left out; early ones still teach a lot.
-        sheet = [_draw(run, dice, used, ending=index == 0) for index in range(problems)]
+        # Zeros give nothing to work out until a win, which also shows the future being left out.
+        win = None if run.settings.initial_q else _draw(run, used, "reward", WINS_TRIED)
+        sheet = [win] if win else []
+        while len(sheet) < problems:
+            run.advance(int(dice.integers(20, 400)))
+            if (problem := _draw(run, used, "value", UPDATES_TRIED)) is None:
+                raise InputError(
+                    "This world does not give so many different sums. Try fewer students."
+                )
+            sheet.append(problem)
         sheets.append([sheet[index] for index in dice.permutation(problems)])
     return sheets
 
 
-def _draw(
-    run: Run, dice: np.random.Generator, used: set[tuple[object, ...]], ending: bool
-) -> Problem:
-    run.advance(int(dice.integers(20, 400)))
-    fallback = None
-    for attempt in range(ATTEMPTS):
-        # There are only so many different winning sums, so that search is kept short.
-        event = "reward" if ending and attempt < WINS_TRIED else "value"
+def _draw(run: Run, used: set[tuple[object, ...]], event: str, attempts: int) -> Problem | None:
+    """The next such step whose sum is worth doing, and is on no other sheet."""
+    for _ in range(attempts):
         if not run.advance(SEARCH, until=event):
             break
         problem = _latest(run)
         key = (problem.old, max(problem.next_row), problem.reward, problem.move.terminated)
         if key not in used and abs(problem.answer - problem.old) >= Decimal("0.01"):
-            fallback = (key, problem)
-            if problem.move.won if ending else not problem.move.terminated:
-                break
-    if fallback is None:
-        raise InputError(
-            "This world does not give enough different updates. Try fewer students, or more slip."
-        )
-    used.add(fallback[0])
-    return fallback[1]
+            used.add(key)
+            return problem
+    return None
 
 
 def _latest(run: Run) -> Problem:

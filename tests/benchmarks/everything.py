@@ -1,5 +1,6 @@
 """Every feature through each of its interfaces, on a small world and on ever larger ones."""
 
+import gc
 import tempfile
 import time
 from functools import partial
@@ -28,6 +29,7 @@ def slowest_key(world, before, keys):
     """From a key to its painted frame at 120×36. Slow exact answers follow in later frames."""
     game = Game(world, learning={"episodes": EPISODES}).press(before)
     game.canvas(120, 36)
+    gc.freeze()  # As the app does once it has loaded.
     delays = []
     for key in keys.split():
         began = time.perf_counter()

@@ -1,4 +1,4 @@
-"""How often the default settings end within 5% of optimal. This one takes about ten minutes."""
+"""How often the default settings end within 5% of optimal. This one takes a few minutes."""
 
 from concurrent.futures import ThreadPoolExecutor
 
