@@ -9,7 +9,7 @@ import lakegame
 from tests.benchmarks.measuring import command_seconds, ms, seconds
 from tests.helpers import Game
 
-# About 10 and 100 times the states of the one before.
+# Each has about ten times the states of the one before.
 WORLDS = ("random:5:71", "random:16:72", "random:50:73")
 EPISODES = 5000
 KEYS = {
