@@ -52,13 +52,14 @@ def general_defaults(world: World, lucky: float, algorithm: str) -> Settings:
 def _optimistic(world: World, algorithm: str) -> Settings:
     """A table that starts too high makes the agent seek out what it has not tried."""
     optimism, end = float(world.model.reward.max()), 0 if algorithm in ON_POLICY else 0.05
-    if world.rules.slippery:
-        episodes = min(max(200_000, 500 * world.states), 1_000_000)
-        alpha, epsilon = Schedule(0.5, 0.001), Schedule(0.2, end)
-    else:
+    if not world.rules.slippery:
         episodes = max(10_000, 40 * world.states)
-        alpha, epsilon = Schedule(0.5, 0.1), Schedule(0.1, end)
-    return Settings(episodes, alpha, epsilon=epsilon, initial_q=optimism)
+        return Settings(
+            episodes, Schedule(0.5, 0.1), epsilon=Schedule(0.1, end), initial_q=optimism
+        )
+    # On ways this long, γ 0.99 can put a gamble within noise of the safe way, and learn either.
+    episodes = min(max(200_000, 500 * world.states), 1_000_000)
+    return Settings(episodes, Schedule(0.5, 0.001), 0.995, Schedule(0.2, end), initial_q=optimism)
 
 
 def _where_every_step_costs(world: World, algorithm: str) -> Settings:

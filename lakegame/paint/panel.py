@@ -40,7 +40,9 @@ def paint_values(
 
     row, tried = values.q[state].tolist(), values.tried[state].tolist()
     best = values.best_of(row)
-    low, high = min(*row, 0), max(float(values.q.max()), 0)
+    # Against the whole table a value can be seen to grow, but bars on both sides need the room.
+    low = min(*row, 0)
+    high = max(*row, 0) if low < 0 else float(values.q.max())
     label_width = max(len(str(action)) for action in layout.actions)
     roomy = canvas.width >= 38
     digits = 6 if roomy else 5

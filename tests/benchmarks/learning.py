@@ -8,7 +8,9 @@ from lakegame.catalog import NAMED
 
 def successes(name, options, seeds):
     world = lakegame.make_world(name, **options)
-    best = lakegame.solve(world).score.headline(world)
+    # The optimum at the usual discount or at the run's own, whichever is harder to match.
+    discounts = (0.99, lakegame.Run(world).settings.gamma)
+    best = max(lakegame.solve(world, gamma).score.headline(world) for gamma in discounts)
 
     def learns(seed):
         found = lakegame.score(lakegame.train(world, seed=seed).q, world).headline(world)
@@ -30,5 +32,5 @@ def measure():
         yield (
             f"Defaults on {len(names)} {kind} random lakes, 2×2 to 16×16",
             f"{sum(counts):,} of {20 * len(names):,} runs",
-            f"{weak} lakes under 19 of 20 seeds, worst {min(counts)}",
+            f"lakes under 19 of 20 seeds: {weak}; the worst has {min(counts)}",
         )
