@@ -75,6 +75,14 @@ def headline(measure: str, value: float) -> str:
     return percent(value) if measure == "win_rate" else mean(value, 2 if abs(value) < 100 else 0)
 
 
+def measure_noun(measure: str) -> str:
+    return "wins" if measure == "win_rate" else "return"
+
+
+def measure_verb(measure: str) -> str:
+    return "wins" if measure == "win_rate" else "earns"
+
+
 def brief_count(count: float) -> str:
     """In four characters at most."""
     for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):

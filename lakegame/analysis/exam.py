@@ -1,6 +1,6 @@
 """The measurements that findings rest on, and the form of a finding."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from lakegame.analysis.case import Case
 from lakegame.analysis.standards import is_near, standards_of
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.figures import headline
+from lakegame.figures import headline, measure_verb
 from lakegame.learning.defaults import general_defaults
 from lakegame.learning.settings import Settings
 from lakegame.worlds.model import Flags, Ints
@@ -27,7 +27,7 @@ class Finding:
     fix: str
     remedy: dict[str, Any] | None = None
     """The options that apply the fix, where it is a matter of options."""
-    states: tuple[int, ...] = field(default=())
+    states: tuple[int, ...] = ()
     """What to point at on the board."""
 
     @property
@@ -83,8 +83,7 @@ class Exam:
     def said(self, score: Score) -> str:
         """As in "wins 74%" or "earns 7.93"."""
         measure = self.world.layout.measure
-        verb = "wins" if measure == "win_rate" else "earns"
-        return f"{verb} {headline(measure, score.headline(self.world))}"
+        return f"{measure_verb(measure)} {headline(measure, score.headline(self.world))}"
 
     @property
     def standing(self) -> str:

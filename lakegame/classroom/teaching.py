@@ -53,14 +53,14 @@ class Teaching(Feature):
         else:
             yield Command("l", "Start the first lesson", lambda: self.open(built_in()[0]))
 
-    def choose(self, index: int = 0) -> None:
+    def choose(self) -> None:
         self.session.strike()
         here = self.session.desk.world
         entries = [
             Entry(f"{number} {lesson.title}", lesson.about, partial(self.open, lesson), here)
             for number, lesson in enumerate(built_in(), 1)
         ]
-        self.session.begin(Menu("Lessons", entries, index))
+        self.session.begin(Menu("Lessons", entries))
 
     def open(self, lesson: Lesson, index: int = 0) -> None:
         session, page = self.session, lesson.pages[index]

@@ -15,7 +15,7 @@ from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.report import Page, print_json, progress_bar, yardsticks
 from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
-from lakegame.figures import counted, percent
+from lakegame.figures import counted, measure_noun, percent
 from lakegame.files.exports import RUN_SUFFIXES, write_run
 from lakegame.files.figure import check_figure, write_figure
 from lakegame.game.values import Values
@@ -94,7 +94,7 @@ def _chart(page: Page, trained: Run) -> None:
     optimal = standards_of(world).curve_mark(trained.settings.gamma)
     marks = Marks(world.layout.measure, random.headline(world), optimal)
     series = greedy_scores(trained, width - AXIS, score)
-    measured = "wins" if marks.measure == "win_rate" else "return"
+    measured = measure_noun(marks.measure)
     page.say(
         "", [strong(f"Greedy {measured}"), muted(f" within {world.horizon:,} steps, as it trained")]
     )

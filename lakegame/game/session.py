@@ -140,6 +140,10 @@ class Session:
         """Whether a key is text for a field, and no command."""
         return self.mode.takes_text and (len(key) == 1 or key in ("space", "backspace"))
 
+    def takes(self, key: str) -> bool:
+        """Whether a key means anything here just now."""
+        return self.types(key) or _find(self.commands(), key) is not None
+
     def attempt(self, do: Callable[[], object]) -> None:
         self.talk.notice = ""
         try:

@@ -21,14 +21,10 @@ def paint_timeline(canvas: Canvas, width: int, run: Run) -> None:
     paint_track(canvas, 0, 0, width, run.episodes / timeline.length(run), "time")
     canvas.put(knob + 1, 0, "━" * (place(run.furthest.episodes) - knob), Ink("dim"))
     # The ends are kept free, so that a click can always reach them; a first comes before the rest.
-    marks = {
-        min(max(place(m.episode), 1), width - 2): m
-        for m in timeline.moments(run)
-        if m.what == "intervention"
-    }
-    for moment in timeline.moments(run):
+    moments = [(min(max(place(m.episode), 1), width - 2), m) for m in timeline.moments(run)]
+    marks = {x: moment for x, moment in moments if moment.what == "intervention"}
+    for x, moment in moments:
         if moment.what != "intervention":
-            x = min(max(place(moment.episode), 1), width - 2)
             taken = x in marks and marks[x].step != moment.step
             marks[x + taken] = moment
     for x, moment in marks.items():

@@ -87,8 +87,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
 
     def press(self, key: str) -> None:
         own = {command.key: command for command in self.own_commands()}
-        taken = self.session.types(key) or key in (each.key for each in self.session.commands())
-        if key in own and not taken:
+        if key in own and not self.session.takes(key):
             own[key].do()
         else:
             self.session.press(key)

@@ -40,10 +40,9 @@ def paint_picture(
     for cell, state in valued.items():
         patch = artist.patch(pixels, cell)[: -1 if rows > 3 else None, :-1]
         patch[np.isin(patch, list(artist.floor.encode()))] = scene.heat[state]
-    bare = pixels.copy()
 
     _draw_trail(pixels, artist, [layout.cell(state) for state in scene.trail])
-    bare[:] = np.where(pixels == ord("t"), pixels, bare)
+    bare = pixels.copy()
     if scene.player is not None:
         _draw_player(pixels, artist, scene, motion or Motion(), rival)
     artist.props(pixels, scene.focus if scene.player is None else scene.player)

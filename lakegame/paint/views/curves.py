@@ -1,6 +1,6 @@
 """Train's curves: the exact greedy score, and apart from it what training earned."""
 
-from lakegame.figures import headline
+from lakegame.figures import headline, measure_noun
 from lakegame.game.desk import Desk
 from lakegame.learning import curve
 from lakegame.learning.arrays import Curve
@@ -18,7 +18,7 @@ def paint_curves(canvas: Canvas, desk: Desk, ghost: tuple[Desk, Curve] | None) -
     """A ghost comes with the desk whose world it was learned in."""
     run, truth, world, width = desk.run, desk.truth, desk.world, canvas.width
     measure = world.layout.measure
-    measured = "wins" if measure == "win_rate" else "return"
+    measured = measure_noun(measure)
     random, optimal = truth.random(), truth.optimal(run.settings.gamma)
     both = canvas.height >= 12
     height = (canvas.height - 3) * 3 // 5 if both else max(canvas.height - 2, 3)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lakegame.analysis.exam import Finding
 from lakegame.exact.solving import USUAL_GAMMA
-from lakegame.figures import counted, figure, fitted, headline, roughly
+from lakegame.figures import counted, figure, fitted, headline, measure_verb, roughly
 from lakegame.game.clinic import Clinic
 from lakegame.game.session import Session
 from lakegame.game.sliders import SLIDERS
@@ -166,7 +166,7 @@ class TrainView(TableView[Training]):
         run = self.run
         optimal = self.truth.optimal(run.settings.gamma)
         best = headline(self.measure, optimal.headline(self.world)) if optimal else "…"
-        gets = "wins" if self.measure == "win_rate" else "earns"
+        gets = measure_verb(self.measure)
         score = self.truth.score(run.memory.q.argmax(axis=1))
         beaten = (
             score and optimal and score.headline(self.world) > optimal.headline(self.world) + 0.005
