@@ -58,7 +58,7 @@ class Session:
         self.what_if: WhatIf | None = None
         self._visit = Visit(desk)
         self._visits = [self._visit]
-        self._backstage: tuple[Visit, str] | None = None
+        self._backstage: tuple[Visit, str, WhatIf | None] | None = None
         self._early_keys: list[str] = []
 
     @property
@@ -72,7 +72,8 @@ class Session:
     @property
     def desks(self) -> list[Desk]:
         """The user's own: a lesson's scenes are not among them."""
-        trial = [self.what_if.visit] if self.what_if and not self._backstage else []
+        what_if = self._backstage[2] if self._backstage else self.what_if
+        trial = [what_if.visit] if what_if else []
         return [visit.desk for visit in (*self._visits, *trial)]
 
     @property
@@ -171,11 +172,14 @@ class Session:
         known = self._visit_to(world)
         return known.desk if known else Desk(world, {"seed": self.desk.options.get("seed")})
 
-    def go_to(self, world: World, tab: str) -> None:
+    def go_to(self, world: World, tab: str, then: Callable[[], None] = lambda: None) -> None:
+        def arrive() -> None:
+            self.switch(tab)
+            then()
+
         desk = self.desk_for(world)
         desk.prepare()
-        self.open(desk)
-        self.switch(tab)
+        self.open(desk, then=arrive)
 
     def open(self, desk: Desk, then: Callable[[], None] = lambda: None) -> None:
         """Go to a desk. A new one takes the place of another for the same world."""
@@ -193,7 +197,8 @@ class Session:
                 self._visits = [*(visit for visit in self._visits if visit is not old), self._visit]
             then()
 
-        if old and old.desk is not desk and old.desk.precious:
+        trial = None if self._backstage or not self.what_if else self.what_if.visit
+        if any(lost and lost.desk is not desk and lost.desk.precious for lost in (old, trial)):
             question = "The run that this replaces has been steered or tuned, and is not saved."
             self.talk.ask(question, Command("y", "replace it anyway", go))
         else:
@@ -209,12 +214,12 @@ class Session:
 
     def stage(self, desk: Desk, tab: str) -> None:
         """Show a desk that is only for now. The user's own wait untouched until `strike`."""
-        self._backstage = self._backstage or (self._visit, self.tab)
+        self._backstage = self._backstage or (self._visit, self.tab, self.what_if)
         self.open(desk, then=partial(self.switch, tab))
 
     def strike(self) -> None:
         if self._backstage:
-            (self._visit, tab), self._backstage, self.what_if = self._backstage, None, None
+            (self._visit, tab, self.what_if), self._backstage = self._backstage, None
             self.page = None
             self.switch(tab)
 

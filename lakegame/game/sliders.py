@@ -106,9 +106,12 @@ class Sliders:
 
     def nudge(self, side: int) -> None:
         assert self.held
-        now = self.values()[self.held]
-        if (value := SLIDERS[self.held].beside(now, side)) != now:
-            self._move(self.held, value)
+        self._set(self.held, SLIDERS[self.held].beside(self.values()[self.held], side))
 
     def drag(self, name: str, share: float) -> None:
-        self._move(name, SLIDERS[name].at(share))
+        self._set(name, SLIDERS[name].at(share))
+
+    def _set(self, name: str, value: float) -> None:
+        """A slider that stays where it is must not branch the run."""
+        if value != self.values()[name]:
+            self._move(name, value)

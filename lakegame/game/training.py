@@ -11,7 +11,7 @@ from lakegame.game.desk import Desk
 from lakegame.game.goals import Goal
 from lakegame.game.mode import Command, action_commands
 from lakegame.game.pace import FLAT_OUT, WORK_PER_FRAME, Pace, work_off
-from lakegame.game.sliders import SLIDERS, Sliders
+from lakegame.game.sliders import Sliders
 from lakegame.game.table_mode import TableMode
 from lakegame.game.values import Values
 from lakegame.learning.run import MOST_COUNTED, Run
@@ -175,7 +175,7 @@ class Training(TableMode):
         self.seek(min(beyond, key=lambda step: side * step, default=run.steps))
 
     def point(self, target: str, where: float) -> None:
-        if target in SLIDERS:
+        if target in self.sliders.values():
             self.sliders.drag(target, where)
         elif target == "time":
             self.to_episode(round(where * timeline.length(self.run)))

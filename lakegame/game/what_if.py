@@ -32,10 +32,10 @@ class WhatIf:
     def _move(self, name: str, value: float) -> None:
         desk, settings = self.visit.desk, self._settings
         world = desk.world
-        if name != "slip":
-            self._settings = settings_with(settings, {name: value})  # type: ignore[misc]
-        elif value != self._values()[name]:
+        if name == "slip":
             world = World(world.name, with_slip(world.rules, value))
+        else:
+            self._settings = settings_with(settings, {name: value})  # type: ignore[misc]
         if (world, self._settings) != (desk.world, settings):
             self.before = (self._first, self._first.run.curve)
             self._train(world, desk)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import lakegame
+from lakegame.game.sliders import SLIDERS
 from tests.helpers import Game
 
 
@@ -129,3 +130,33 @@ def test_a_steered_what_if_run_is_not_dropped_unasked():
 def test_a_slider_at_its_end_does_not_branch_the_run():
     game = Game(tab="train").press("f [ [ tab down down right")
     assert (game.run.steps, game.run.furthest.episodes) == (0, 10_000)
+
+
+def test_a_click_on_a_sliders_own_value_does_not_branch_the_run():
+    game = Game(tab="train").press("f [ [")
+    game.session.visit.train.sliders.drag("gamma", SLIDERS["gamma"].share(game.run.settings.gamma))
+    assert (game.run.steps, game.run.furthest.episodes) == (0, 10_000)
+
+
+def test_leaving_a_steered_what_if_run_for_another_world_asks_first():
+    game = Game(tab="train").press("t escape left left")
+    steered = game.session.desk
+    game.session.go_to(lakegame.make_world("taxi"), "train")
+    assert "is not saved" in game.screen()
+    assert game.press("escape").session.desk is steered
+    game.session.go_to(lakegame.make_world("taxi"), "train")
+    assert game.press("y").run.world.name == "taxi"
+
+
+def test_keeping_a_steered_what_if_run_does_not_ask():
+    game = Game(tab="train").press("t escape left left")
+    steered = game.session.desk
+    assert game.press("enter").session.desks == [steered]
+
+
+def test_a_steered_what_if_run_waits_out_a_lesson():
+    game = Game(tab="train").press("t escape left left")
+    steered = game.session.desk
+    assert game.press("l enter").session.desk is not steered
+    assert steered in game.session.desks
+    assert game.press("m escape").session.desk is steered

@@ -85,9 +85,11 @@ class Arcade(Feature):
         self._report(trouble)
 
     def open_level(self, level: Level) -> None:
-        self.session.go_to(level.world, "play")
-        self.session.desk.level = level
-        self.session.visit.play.restart()
+        def begin() -> None:
+            self.session.desk.level = level
+            self.session.visit.play.restart()
+
+        self.session.go_to(level.world, "play", then=begin)
 
     def edit(self) -> None:
         """A lake that is not saved is never dropped for another."""
