@@ -19,13 +19,25 @@ class Case:
     """The settings that are facts; the rest are placeholders, and no finding may rest on them."""
     memory: Memory | None = None
     curve: Curve | None = None
+    is_policy: bool = False
+    """It came as one action for each state, so its values mean nothing."""
+    optimal_gamma: float | None = None
+    """The discount that optimal play is for, if not that of the world's defaults."""
 
     @classmethod
     def of_run(cls, run: Run) -> Self:
         if run.first_table is not None and not run.steps:
             return cls(run.world, run.q)
         known = frozenset(vars(run.settings))
-        return cls(run.world, run.q, run.settings, known, run.memory.copy(), run.curve.copy())
+        return cls(
+            run.world,
+            run.q,
+            run.settings,
+            known,
+            run.memory.copy(),
+            run.curve.copy(),
+            optimal_gamma=run.settings.gamma,
+        )
 
     def knowing(self, options: Any) -> Self:
         given = {name for name, value in options.items() if value is not None}
