@@ -9,13 +9,13 @@ import click
 from lakegame.analysis.comparing import USUAL_SEEDS, Comparison
 from lakegame.analysis.trials import LATE, Summary
 from lakegame.cli import options as shared
+from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, progress_bar
 from lakegame.figures import headline
-from lakegame.files.figure import check_figure, write_figure
+from lakegame.files.figure import FIGURE_SUFFIXES, check_matplotlib, write_figure
 from lakegame.files.tables.writing import write_csv
 from lakegame.paint import comparison as pictures
 from lakegame.paint.text import muted
-from lakegame.writing import check_writable
 
 
 @click.command(epilog=shared.WORLDS)
@@ -30,6 +30,7 @@ from lakegame.writing import check_writable
     "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each variant."
 )
 @shared.plot_option
+@force_option
 @shared.output_options
 def compare(
     world_name: str,
@@ -37,6 +38,7 @@ def compare(
     threads: str | None,
     sheet: Path | None,
     plot: Path | None,
+    force: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -45,10 +47,12 @@ def compare(
     Repeat a learning option to make variants: --algorithm q-learning --algorithm sarsa.
     Ctrl+C stops, and reports the runs that are done.
     """
+    outputs = Outputs("compare", force, inputs=[world_name])
     if sheet:
-        check_writable(sheet, (".csv",))
+        outputs.check(sheet, (".csv",))
     if plot:
-        check_figure(plot)
+        outputs.check(plot, FIGURE_SUFFIXES)
+        check_matplotlib()
     listed = {
         name: list(value) if isinstance(value, tuple) else value for name, value in options.items()
     }
@@ -65,9 +69,11 @@ def compare(
     rows = [_row(label, result) for label, result in results.items()]
     # Half a comparison must not take the place of a whole one.
     if sheet and not stopped:
-        write_csv(sheet, [list(rows[0]), *(list(row.values()) for row in rows)])
+        with outputs.writing(sheet):
+            write_csv(sheet, [list(rows[0]), *(list(row.values()) for row in rows)])
     if plot and not stopped:
-        write_figure(plot, comparison.world, results, comparison.optimal)
+        with outputs.writing(plot):
+            write_figure(plot, comparison.world, results, comparison.optimal)
     if as_json:
         print_json(_as_json(comparison, results))
     elif results:

@@ -13,18 +13,18 @@ from lakegame.analysis.standards import standards_of
 from lakegame.analysis.trials import Summary, Trial
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
+from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, progress_bar, yardsticks
 from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
 from lakegame.figures import counted, measure_noun, percent
 from lakegame.files.exports import RUN_SUFFIXES, write_run
-from lakegame.files.figure import check_figure, write_figure
+from lakegame.files.figure import FIGURE_SUFFIXES, check_matplotlib, write_figure
 from lakegame.game.values import Values
 from lakegame.learning.curve import greedy_scores
 from lakegame.learning.run import Run
 from lakegame.learning.settings import split_options
 from lakegame.paint.chart import AXIS, Marks, paint_chart
 from lakegame.paint.text import muted, strong
-from lakegame.writing import check_writable
 
 
 @click.command(epilog=shared.WORLDS)
@@ -38,27 +38,31 @@ from lakegame.writing import check_writable
     help="Write a .npy or .csv table, or a .lakegame run.",
 )
 @shared.plot_option
+@force_option
 @shared.output_options
 def run(
-    world_name: str, out: Path | None, plot: Path | None, as_json: bool, **options: Any
+    world_name: str, out: Path | None, plot: Path | None, force: bool, as_json: bool, **options: Any
 ) -> None:
     """Train with no screen, and report the exact result."""
     of_world, of_learning = split_options(options)  # type: ignore[arg-type]
+    outputs = Outputs("run", force, inputs=[world_name])
     if out:
-        check_writable(out, RUN_SUFFIXES)
+        outputs.check(out, RUN_SUFFIXES)
     if plot:
-        check_figure(plot)
+        outputs.check(plot, FIGURE_SUFFIXES)
+        check_matplotlib()
     world = make_world(world_name, **of_world)
     trained = Run(world, **of_learning)
     with progress_bar("Training", trained.settings.episodes) as report:
         trained.finish(report)
     if out:
-        write_run(out, trained)
+        with outputs.writing(out):
+            write_run(out, trained)
     if plot:
         best = standards_of(world).curve_mark(trained.settings.gamma)
-        write_figure(
-            plot, world, {trained.settings.algorithm: Summary.of([Trial.of(trained)], best)}, best
-        )
+        results = {trained.settings.algorithm: Summary.of([Trial.of(trained)], best)}
+        with outputs.writing(plot):
+            write_figure(plot, world, results, best)
 
     score = score_policy(world, trained.q.argmax(axis=1))
     gamma = trained.settings.gamma

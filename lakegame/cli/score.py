@@ -8,6 +8,7 @@ import click
 
 from lakegame.cli import options as shared
 from lakegame.cli.grade import Grade
+from lakegame.cli.outputs import Outputs, force_option, without_own_output
 from lakegame.cli.report import Page, finding_as_json, print_json
 from lakegame.errors import InputError
 from lakegame.figures import headline, percent
@@ -15,7 +16,6 @@ from lakegame.files.tables.opening import Opener
 from lakegame.files.tables.writing import write_csv
 from lakegame.game.values import Values
 from lakegame.learning.settings import read_gamma
-from lakegame.writing import check_writable
 
 COLUMNS = (
     "file",
@@ -40,12 +40,14 @@ COLUMNS = (
 @click.option(
     "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each table."
 )
+@force_option
 @shared.output_options
 def score(
     tables: tuple[Path, ...],
     world_name: str | None,
     gamma: str | None,
     sheet: Path | None,
+    force: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -55,9 +57,10 @@ def score(
     """
     read_gamma(gamma)
     if sheet:
-        check_writable(sheet, (".csv",))
-        _refuse_to_overwrite_a_table(sheet, tables)
-        tables = tuple(path for path in tables if path.resolve() != sheet.resolve())
+        tables = without_own_output(tables, sheet, "score")
+    outputs = Outputs("score", force, inputs=[*tables, world_name])
+    if sheet:
+        outputs.check(sheet, (".csv",))
     opener = Opener(world_name, options)  # type: ignore[arg-type]
     if len(tables) == 1 and not sheet:
         _one(Grade(opener.open(tables[0]), gamma), as_json)
@@ -71,20 +74,13 @@ def score(
             grades[path] = problem
     rows = [_row(path, grade) for path, grade in grades.items()]
     if sheet:
-        write_csv(sheet, [COLUMNS, *([row.get(name, "") for name in COLUMNS] for row in rows)])
+        with outputs.writing(sheet):
+            write_csv(sheet, [COLUMNS, *([row.get(name, "") for name in COLUMNS] for row in rows)])
     if as_json:
         entries = [_entry(path, grade) for path, grade in grades.items()]
         print_json((entries[0] if len(entries) == 1 else {}) | {"tables": entries})
     else:
         _many(grades, sheet)
-
-
-def _refuse_to_overwrite_a_table(sheet: Path, tables: tuple[Path, ...]) -> None:
-    """`score * --csv grades.csv` meets its own sheet on a second run, which is fine to replace."""
-    if sheet.resolve() in {path.resolve() for path in tables} and sheet.is_file():
-        with sheet.open("rb") as file:
-            if not file.readline().startswith(b"file,world,score"):
-                raise InputError(f"{sheet} is one of the tables. Give --csv another name.")
 
 
 def _one(grade: Grade, as_json: bool) -> None:

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from lakegame.cli import options as shared
+from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, yardsticks
 from lakegame.files.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.game.values import Values
 from lakegame.learning import api
-from lakegame.writing import check_writable
 
 
 @click.command(epilog=shared.WORLDS)
@@ -19,17 +19,20 @@ from lakegame.writing import check_writable
 @shared.world_options
 @shared.gamma_option
 @click.option("--out", type=shared.FILE, metavar="FILE", help="Write Q*, as .npy or .csv.")
+@force_option
 @shared.output_options
 def solve(
-    world_name: str, gamma: str | None, out: Path | None, as_json: bool, **options: Any
+    world_name: str, gamma: str | None, out: Path | None, force: bool, as_json: bool, **options: Any
 ) -> None:
     """Work out the optimal values and policy from the rules."""
+    outputs = Outputs("solve", force, inputs=[world_name])
     if out:
-        check_writable(out, TABLE_SUFFIXES)
+        outputs.check(out, TABLE_SUFFIXES)
     solution = api.solve(world_name, gamma, **options)
     world = solution.world
     if out:
-        write_table(out, solution.q, world)
+        with outputs.writing(out):
+            write_table(out, solution.q, world)
     if as_json:
         print_json(yardsticks(world, solution.gamma) | {"score": asdict(solution.score)})
         return

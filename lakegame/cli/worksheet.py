@@ -9,10 +9,13 @@ from lakegame.catalog import make_world
 from lakegame.classroom.printing import key_page, sheets_page
 from lakegame.classroom.worksheets import MOST_PROBLEMS, MOST_STUDENTS, draw_sheets
 from lakegame.cli import options as shared
+from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json
-from lakegame.errors import InputError, number, whole_number
+from lakegame.errors import number, whole_number
 from lakegame.learning.settings import read_gamma, read_seed
-from lakegame.writing import check_writable, write_whole
+from lakegame.writing import write_whole
+
+OTHER_WORK = "holds other worksheets, or other work. Give another --seed or --out"
 
 
 @click.command(epilog=shared.WORLDS)
@@ -26,6 +29,7 @@ from lakegame.writing import check_writable, write_whole
     "--out", type=shared.FILE, metavar="FILE", help="An .html file; the key goes beside it."
 )
 @shared.world_options
+@force_option
 @shared.output_options
 def worksheet(
     world_name: str,
@@ -35,6 +39,7 @@ def worksheet(
     alpha: str,
     gamma: str,
     out: Path | None,
+    force: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -45,9 +50,10 @@ def worksheet(
     )
     set_number, rates = read_seed(seed), (number("alpha", alpha, 0.01, 1), read_gamma(gamma))
     path = out or Path(f"worksheet-{set_number}.html")
-    check_writable(path, (".html",))
+    outputs = Outputs("worksheet", force, inputs=[world_name])
+    outputs.check_place(path, (".html",))
     key_path = path.with_stem(f"{path.stem}-key")
-    check_writable(key_path, (".html",))
+    outputs.check_place(key_path, (".html",))
     world = make_world(world_name, **options)
     sheets = draw_sheets(world, *counts, set_number, *rates)
 
@@ -57,10 +63,7 @@ def worksheet(
     }
     for each, page in pages.items():
         # That key may be the only one for sheets that have been handed out.
-        if not out and each.exists() and each.read_bytes() != page.encode():
-            raise InputError(
-                f"{each} holds other worksheets. Give another --seed, or replace it with --out."
-            )
+        outputs.check_same(each, page.encode(), OTHER_WORK)
     for each, page in pages.items():
         write_whole(each, page.encode())
     if as_json:

@@ -9,15 +9,14 @@ from pathlib import Path
 from lakegame.analysis.trials import Summary, view_of
 from lakegame.errors import InputError
 from lakegame.worlds.world import World
-from lakegame.writing import check_writable, write_whole
+from lakegame.writing import write_whole
 
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 DASHES = ("-", "--", "-.", ":")
 
 
-def check_figure(path: Path) -> None:
-    check_writable(path, FIGURE_SUFFIXES)
+def check_matplotlib() -> None:
     if not find_spec("matplotlib"):
         raise InputError('--plot needs matplotlib. In the project\'s folder: pip install ".[plot]"')
 

@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import lakegame
+from lakegame.writing import write_whole
 from tests.helpers import Game
 
 SAVER = """
@@ -27,6 +30,56 @@ def test_a_kill_in_the_middle_of_a_save_leaves_the_old_file():
     lakegame.save(lakegame.train(episodes=5), "run.lakegame")
     assert saver(50, "die").wait() == 9
     assert lakegame.load("run.lakegame").episodes == 5
+    assert len(list(Path().glob(".lakegame-*.tmp"))) == 1
+    write_whole(Path("other.csv"), b"later")
+    assert {path.name for path in Path().iterdir()} == {"run.lakegame", "other.csv"}
+
+
+def test_a_live_draft_is_never_cleared_however_old(monkeypatch):
+    def another_copy_writes(_):
+        monkeypatch.setattr(os, "fsync", lambda _: None)
+        os.utime(next(Path().glob(".lakegame-*.tmp")), (0, 0))
+        write_whole(Path("other.csv"), b"other")
+
+    monkeypatch.setattr(os, "fsync", another_copy_writes)
+    write_whole(Path("slow.csv"), b"slow")
+    assert (Path("slow.csv").read_text(), Path("other.csv").read_text()) == ("slow", "other")
+
+
+def test_with_no_locks_only_old_drafts_are_cleared(monkeypatch):
+    old, new = Path(".lakegame-00000000000a.tmp"), Path(".lakegame-00000000000b.tmp")
+    old.write_text("half")
+    new.write_text("half")
+    os.utime(old, (0, 0))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        write_whole(Path("q.csv"), b"whole")
+    assert (old.exists(), new.exists()) == (False, True)
+
+
+def test_a_file_open_in_excel_is_refused_before_the_work(command, monkeypatch):
+    Path("q.csv").write_text("open")
+    usual = Path.open
+
+    def open_as_on_windows(path, mode="r", *more, **named):
+        if path.name == "q.csv" and mode != "rb":
+            raise PermissionError(13, "Permission denied")
+        return usual(path, mode, *more, **named)
+
+    monkeypatch.setattr(Path, "open", open_as_on_windows)
+    assert "close it" in command("run --episodes 1e12 --out q.csv --force").err
+
+
+@pytest.mark.parametrize("code", [5, 32])
+def test_a_file_opened_during_the_work_gets_the_same_advice(command, monkeypatch, code):
+    def replace_as_on_windows(draft, target):
+        error = PermissionError(13, "Access is denied", str(draft), None, str(target))
+        error.winerror = code
+        raise error
+
+    monkeypatch.setattr(Path, "replace", replace_as_on_windows)
+    assert "close it" in command("solve --out q.csv").err
+    assert list(Path().iterdir()) == []
 
 
 def test_two_copies_saving_at_once_never_leave_a_mixture():

@@ -29,7 +29,9 @@ def write_table(path: Path, q: Floats, world: World) -> None:
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
-    write_whole(path, text.getvalue().encode())
+    # Excel needs the byte order mark to read accents. Other readers are better off without it.
+    encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
+    write_whole(path, text.getvalue().encode(encoding))
 
 
 def _as_text(cell: object) -> object:
