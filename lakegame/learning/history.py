@@ -1,6 +1,7 @@
 """What a run keeps of its past: what the user did, and checkpoints to replay from."""
 
 from bisect import bisect_left, bisect_right
+from copy import deepcopy
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -54,6 +55,16 @@ class History:
     """The furthest point reached, while the run stands somewhere before it."""
     ghost: Curve | None = None
     """The curve as it was before the latest branch."""
+
+    def copy(self) -> "History":
+        """Only the checkpoints' memories are shared: they are large, and are never written to."""
+        return History(
+            Checkpoints(list(self.checkpoints.kept), self.checkpoints.spacing),
+            deepcopy(self.logbook),
+            list(self.interventions),
+            deepcopy(self.end),
+            deepcopy(self.ghost),
+        )
 
     def latest(self, clock: str, most: int) -> Memory:
         """The last kept memory whose `steps` or `episodes` are at most so many, else the first."""

@@ -1,8 +1,7 @@
 """One agent learning in one world."""
 
 from collections.abc import Callable
-from copy import copy, deepcopy
-from dataclasses import replace
+from copy import copy
 from typing import Any, Unpack
 
 import numpy as np
@@ -21,6 +20,7 @@ from lakegame.learning.arrays import (
 )
 from lakegame.learning.defaults import settings_for
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
+from lakegame.learning.patience import Patience
 from lakegame.learning.settings import Options, settings_with, split_options
 from lakegame.learning.step import Step
 from lakegame.worlds.model import Floats
@@ -145,17 +145,19 @@ class Run:
             until = choice("until", until, EVENTS)
         elif until is not None:
             until = self.world.layout.read_state(until)
+        patience = Patience(self.steps, self.episodes, last_episode)
         while self.steps < last_step and self.episodes < last_episode:
             if last_step == NEVER:
-                self._refuse_endless_episode()
+                self._refuse_endless_training(patience)
             if self._take_steps(last_step, last_episode, until):
                 return True
         return False
 
     def finish(self, progress: Callable[[int], None] | None = None) -> None:
         """Train to the planned end, telling `progress` the episode count now and then."""
+        patience = Patience(self.steps, self.episodes, self.settings.episodes)
         while not self.finished:
-            self._refuse_endless_episode()
+            self._refuse_endless_training(patience)
             self.advance(LONGEST_CHUNK, self.settings.episodes - self.episodes)
             if progress:
                 progress(self.episodes)
@@ -187,10 +189,8 @@ class Run:
 
     def fork(self) -> "Run":
         """A copy to look ahead with, which leaves this run's own history as it is."""
-        fork, history = copy(self), self.history
-        checkpoints = Checkpoints(list(history.checkpoints.kept), history.checkpoints.spacing)
-        fork.memory = self.memory.copy()
-        fork.history = replace(history, checkpoints=checkpoints, logbook=deepcopy(history.logbook))
+        fork = copy(self)
+        fork.memory, fork.history = self.memory.copy(), self.history.copy()
         return fork
 
     # Intervening. In the past, either of these makes the run branch.
@@ -255,7 +255,9 @@ class Run:
                 "release whose dice fall differently."
             )
 
-    def _refuse_endless_episode(self) -> None:
+    def _refuse_endless_training(self, patience: Patience) -> None:
+        if not self.world.max_steps:
+            patience.check(self.steps, self.episodes)
         if self.memory.clock["episode_steps"][0] > LONGEST_EPISODE:
             raise InputError(
                 f"Episode {self.episodes + 1:,} has not ended after {LONGEST_EPISODE:,} steps. "

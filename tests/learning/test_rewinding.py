@@ -104,3 +104,15 @@ def test_until_stops_at_the_first_such_step(until, happens):
         while not happens(slow.last_step, slow.q[slow.last_step.move.state]):
             slow.advance()
         assert run.steps == slow.steps
+
+
+def test_steering_a_fork_leaves_its_parent_as_it_was():
+    parent, twin = Run("lake"), Run("lake")
+    fork = parent.fork()
+    fork.change("epsilon", 0)
+    fork.advance(10)
+    fork.steer(2)
+    assert parent.history.interventions == []
+    parent.advance(500)
+    twin.advance(500)
+    assert np.array_equal(parent.q, twin.q)
