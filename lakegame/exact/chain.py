@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from lakegame.exact.portions import portions
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
@@ -32,8 +33,10 @@ class Chain(NamedTuple):
         from lakegame.exact.sweeps import count_visits
 
         spare, visits = np.zeros((2, len(starts)))
-        next_state = self.next_state.astype(np.uint32)
-        count_visits(next_state, self.goes_on, steps, starts.copy(), spare, visits)
+        next_state, here = self.next_state.astype(np.uint32), starts.copy()
+        for portion in portions(steps, next_state.size):
+            if count_visits(next_state, self.goes_on, portion, here, spare, visits):
+                break
         return visits
 
     def reach(self, state: int) -> set[int]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakegame.exact.chain import Chain
+from lakegame.exact.portions import MOST_WORK
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -77,6 +78,10 @@ def score_policies(world: World, policies: NDArray[np.uint8]) -> Floats:
 
     model, totals = world.model, np.zeros((len(policies), 4))
     room = (world.states, model.chance.shape[2])
+    if len(policies) * world.horizon * math.prod(room) > MOST_WORK:
+        # One call for them all would keep Ctrl+C waiting.
+        score = remembering_scorer(world)
+        return np.array([astuple(score(policy)) for policy in policies])
     total_for_each(
         policies,
         (model.next_state.astype(np.uint32), model.goes_on, world.step_means, model.starts),

@@ -8,6 +8,7 @@ import numpy as np
 
 from lakegame.errors import InputError
 from lakegame.exact.chain import Chain
+from lakegame.exact.portions import portions
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
@@ -30,6 +31,7 @@ class Solution:
     world: World
     gamma: float
     q: Floats
+    """As value iteration on `P` gives it, even in states that no game goes on from."""
 
     @cached_property
     def values(self) -> Floats:
@@ -67,12 +69,11 @@ class Ceiling:
 
 def solve(world: World, gamma: float = USUAL_GAMMA, tolerance: float = TOLERANCE) -> Solution:
     q = _best_q(world, world.step_means[..., 1], gamma, tolerance)
-    if not np.isfinite(q[world.playable]).all():
+    if not np.isfinite(q).all():
         raise NoOptimum(
             "At gamma 1 this world has no finite optimum, since play can collect rewards for "
             "ever. Use a gamma below 1."
         )
-    q[~world.playable] = 0  # Gymnasium lets a taxi drive on after the end; no learner gets there.
     return Solution(world, gamma, q)
 
 
@@ -114,16 +115,12 @@ def _iterate(
     from lakegame.exact.sweeps import iterate_values
 
     model, values = world.model, np.zeros(world.states)
-    settled = iterate_values(
-        model.next_state.astype(np.uint32),
-        gamma * model.goes_on,
-        np.ascontiguousarray(reward),
-        values,
-        values if in_place else values.copy(),
-        sweeps,
-        tolerance,
-    )
-    return values, settled
+    next_state, weight = model.next_state.astype(np.uint32), gamma * model.goes_on
+    reward, into = np.ascontiguousarray(reward), values if in_place else values.copy()
+    for portion in portions(sweeps, next_state.size):
+        if iterate_values(next_state, weight, reward, values, into, portion, tolerance):
+            return values, True
+    return values, False
 
 
 def look_ahead(world: World, reward: Floats, gamma: float, values: Floats) -> Floats:

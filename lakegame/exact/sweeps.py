@@ -13,8 +13,11 @@ NEGLIGIBLE = 1e-200  # Smaller chances would soon be denormal, and slow the proc
 @compiled
 def count_visits(
     next_state: Indices, goes_on: Floats, steps: int, here: Floats, there: Floats, visits: Floats
-) -> None:
-    """Add up the chance of being in each state over so many steps, starting from `here`."""
+) -> bool:
+    """Add up the chance of being in each state over so many steps; say whether all play ended.
+
+    It starts from the chances in `here`, and after an even number of steps leaves the next there.
+    """
     states, outcomes = next_state.shape
     for _ in range(steps):
         playing = 0.0
@@ -27,8 +30,9 @@ def count_visits(
                 for outcome in range(outcomes):
                     there[next_state[state, outcome]] += chance * goes_on[state, outcome]
         if playing < 1e-20:
-            return
+            return True
         here, there = there, here
+    return False
 
 
 @inlined

@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from lakegame.exact.planning import METHODS, Sweep, first_sweep
-from lakegame.exact.solving import USUAL_GAMMA
+from lakegame.exact.planning import METHODS, Sweep, first_sweep, planning_gamma
 from lakegame.game.desk import Desk
 from lakegame.game.lens import Lens
 from lakegame.game.mode import Command, Mode
@@ -20,8 +19,8 @@ class Planning(Mode):
 
     def __init__(self, desk: Desk, method: str) -> None:
         self.world, self.method = desk.world, method
-        # Without a discount, evaluating a policy that loops would never settle.
-        self.gamma = desk.run.settings.gamma if desk.run.settings.gamma < 1 else USUAL_GAMMA
+        self.asked_gamma = desk.run.settings.gamma
+        self.gamma = planning_gamma(self.world, self.asked_gamma)
         self.pace = Pace(SPEEDS, 2)
         self.lens = Lens(self.world.layout, desk.talk)
         can_win = self.world.step_means[..., 0].any(axis=1) & self.world.playable

@@ -54,7 +54,7 @@ def test_the_command_writes_a_sheet_and_a_figure(command):
         "compare cliff --algorithm q-learning --algorithm sarsa --alpha 0.1 --alpha 0.5 --seeds 3"
     )
     result = command(line + " --csv out.csv --plot out.png --json").json
-    with Path("out.csv").open(encoding="utf-8") as file:
+    with Path("out.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [row["variant"] for row in rows] == [
         variant["variant"] for variant in result["variants"]
@@ -84,7 +84,8 @@ def test_planning_ends_at_the_optimum(world, method):
     game = Game(world).choose("Planning").press(f"{method} f")
     while game.mode.busy:
         game.wait(0.05)
-    assert game.mode.sweep.values == approx(lakegame.solve(world).values, abs=2e-3)
+    gamma = 1 if world == "cliff" else 0.99
+    assert game.mode.sweep.values == approx(lakegame.solve(world, gamma).values, abs=2e-3)
     assert "this is the" in game.screen()
 
 

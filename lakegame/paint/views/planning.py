@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lakegame.exact.planning import backups
+from lakegame.exact.planning import LONGEST_EVALUATION, backups
 from lakegame.figures import counted, figure, headline, plain
 from lakegame.game.planning import Planning
 from lakegame.game.session import Session
@@ -60,6 +60,8 @@ class PlanningView(View[Planning]):
         if sweep.done:
             return "Nothing changes any more: this is the optimum."
         turned = counted(sweep.changed, "arrow")
+        if sweep.cut_short:
+            return f"The values had not settled in {LONGEST_EVALUATION} sweeps; {turned} turned."
         change = f"The largest change was {plain(sweep.change, 2)}."
         return {
             "start": "Every value starts at 0.",
@@ -70,7 +72,7 @@ class PlanningView(View[Planning]):
 
     def story(self) -> Sequence[Line | str]:
         if not self.sweep.number:
-            return [
+            lines: list[Line | str] = [
                 [strong("A planner is given the rules, so it never has to play.")],
                 [
                     "In one sweep (",
@@ -78,7 +80,13 @@ class PlanningView(View[Planning]):
                     "), every cell looks one move ahead to the values around it.",
                 ],
             ]
+            if self.mode.gamma != self.mode.asked_gamma:
+                gamma = plain(self.mode.gamma)
+                lines.append(f"At γ 1 a loop could look best here, so this plan uses γ {gamma}.")
+            return lines
         if not self.world.playable[self.state]:
+            if self.q[self.state].any():
+                return ["No game goes on from here. It has a value since the rules list its moves."]
             return ["The game is over here, so its value stays 0."]
         policy, ahead = self.sweep.policy[self.state], self.sweep.before
         return [
