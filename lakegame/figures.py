@@ -37,7 +37,7 @@ def mean(value: float, decimals: int = 2) -> str:
     if math.isnan(value):
         return "none"
     if math.isinf(value):
-        return "endless" if value > 0 else "-endless"
+        return "infinity" if value > 0 else "-infinity"
     if 0 < abs(value) < 10**-decimals:
         return plain(value, 2) if abs(value) > 1e-6 else f"{0:.{decimals}f}"
     return f"{value:,.{decimals}f}"

@@ -1,4 +1,4 @@
-"""The options for how things look. Giving one is remembered, as choosing it in the game is."""
+"""The options for how things look. They last for one command, unless it opens the game."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -15,14 +15,14 @@ LOOKS = {
 }
 
 
-def _remember(_: click.Context, option: click.Parameter, chosen: bool | None) -> None:
+def _override(_: click.Context, option: click.Parameter, chosen: bool | None) -> None:
     if chosen is not None and option.name:
-        remembered().change(**{option.name: chosen})
+        remembered().override(option.name, chosen)
 
 
 def look_option(flag: str) -> Callable[[Function], Function]:
     return click.option(
-        flag, default=None, expose_value=False, callback=_remember, help=LOOKS[flag]
+        flag, default=None, expose_value=False, callback=_override, help=LOOKS[flag]
     )
 
 

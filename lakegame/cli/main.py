@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import sys
 from importlib import import_module
@@ -10,9 +9,10 @@ from importlib import import_module
 import click
 
 from lakegame import __version__
+from lakegame.cli import streams
 from lakegame.cli.looks import look_options
 from lakegame.errors import InputError
-from lakegame.figures import printable
+from lakegame.game.preferences import remembered
 
 MODULES = {
     "play": "game",
@@ -72,9 +72,7 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # A last collection would walk through all of Numba for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    streams.set_encodings()
     try:
         sys.exit(lakegame.main(arguments, "lakegame", standalone_mode=False) or 0)
     except click.UsageError as error:
@@ -84,5 +82,12 @@ def main(arguments: list[str] | None = None) -> None:
         message = str(error)
     except click.Abort:
         sys.exit(130)
-    click.echo(f"lakegame: {printable(message)}", err=True)
+    except OSError as error:
+        if not streams.is_output_failure(error):
+            raise
+        streams.abandon(sys.stdout)
+        message = f"Cannot write to standard output: {str(error.strerror).lower()}."
+    finally:
+        remembered().drop_overrides()
+    streams.complain(message)
     sys.exit(2)

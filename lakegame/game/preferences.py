@@ -18,6 +18,7 @@ class Preferences:
     def __init__(self, path: Path | None = None) -> None:
         """With no path, nothing is remembered."""
         self._path = path
+        self._overridden: dict[str, bool] = {}
         vars(self).update(self._stored())
 
     def change(self, **choices: bool) -> None:
@@ -25,6 +26,23 @@ class Preferences:
         if all(getattr(self, name) == choice for name, choice in choices.items()):
             return
         vars(self).update(choices)
+        self._store(choices)
+
+    def override(self, name: str, choice: bool) -> None:
+        """Make a choice that is not remembered, unless `keep_overrides` is called."""
+        self._overridden.setdefault(name, getattr(self, name))
+        setattr(self, name, choice)
+
+    def keep_overrides(self) -> None:
+        if self._overridden:
+            self._store({name: getattr(self, name) for name in self._overridden})
+        self._overridden.clear()
+
+    def drop_overrides(self) -> None:
+        vars(self).update(self._overridden)
+        self._overridden.clear()
+
+    def _store(self, choices: dict[str, bool]) -> None:
         if self._path:
             with suppress(OSError, InputError):
                 self._path.parent.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ from textual.screen import Screen
 from lakegame.game.mode import distinct
 from lakegame.game.session import Session
 from lakegame.tui.game import GameScreen
-from lakegame.tui.looks import ASCII, theme_name, themes
+from lakegame.tui.looks import ASCII, NO_CONTROLS, theme_name, themes
 
 
 class LakeGame(App[None]):
@@ -31,7 +31,10 @@ class LakeGame(App[None]):
         self.theme = theme_name(session.preferences.light, session.preferences.projector)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[ASCII] * self.game.session.preferences.ascii]
+        filters = [*super().get_line_filters(), NO_CONTROLS]
+        if self.game.session.preferences.ascii:
+            filters.append(ASCII)
+        return filters
 
     def on_mount(self) -> None:
         # A closed window, too, must leave time to keep a steered run.

@@ -1,8 +1,9 @@
 """The game's screen: keys, clicks and time go to the session, and its picture comes back."""
 
+import asyncio
 import gc
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
@@ -104,7 +105,7 @@ class GameScreen(Screen[None], inherit_bindings=False):
             self._prepared and self.session.desk.ready
         ):
             self._prepared = self.session.desk
-            self.set_timer(0.03, partial(self._prepare, self._prepared))  # After this frame is out.
+            self._after(0.03, partial(self._prepare, self._prepared))  # After this frame is out.
 
     def _dress(self) -> None:
         settings = self.session.preferences
@@ -124,7 +125,16 @@ class GameScreen(Screen[None], inherit_bindings=False):
     def _schedule_frame(self) -> None:
         # Timed from the last frame's output, with a gap in which keys get their turn.
         spent = time.perf_counter() - self._ticked
-        self.set_timer(max(FRAME_SECONDS - spent, SHORTEST_GAP), self._tick)
+        self._after(max(FRAME_SECONDS - spent, SHORTEST_GAP), self._tick)
+
+    def _after(self, seconds: float, callback: Callable[[], None]) -> None:
+        """Textual's `set_timer` drops its callback after a stall longer than the delay."""
+
+        def when_due() -> None:
+            if self.is_running:
+                self.call_next(callback)
+
+        asyncio.get_running_loop().call_later(seconds, when_due)
 
     def _tick(self) -> None:
         then, self._ticked = self._ticked, time.perf_counter()

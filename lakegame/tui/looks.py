@@ -17,7 +17,17 @@ class AsciiOnly(LineFilter):
         return [segment._replace(text=in_ascii(segment.text)) for segment in segments]
 
 
+class NoControls(LineFilter):
+    """Escape codes in a file's name, or pasted into a field, must not reach the terminal."""
+
+    _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)])
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [each._replace(text=each.text.translate(self._CONTROLS)) for each in segments]
+
+
 ASCII = AsciiOnly()
+NO_CONTROLS = NoControls()
 
 
 def theme_name(light: bool, projector: bool) -> str:

@@ -15,6 +15,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from lakegame.errors import InputError
+from lakegame.figures import printable
 from lakegame.files.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
 from lakegame.files.opening import RUN_SUFFIX
 from lakegame.game.arcade.editor import Editor
@@ -44,7 +45,8 @@ class SaveDialog(ModalScreen[str | None]):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__()
         self._may_replace: Path | None = None
-        self._stem = Path(session.mode.world.name.replace(":", "").replace(" ", "-")).stem
+        name = "".join(filter(str.isprintable, session.mode.world.name))
+        self._stem = Path(name.replace(":", "").replace(" ", "-")).stem
         canvas, desk, mode = stage.canvas, session.desk, session.mode
 
         def whole_or_table(path: Path) -> None:
@@ -110,12 +112,14 @@ class SaveDialog(ModalScreen[str | None]):
             check_writable(path, kind.suffixes)
             if path.exists() and path != self._may_replace:
                 self._may_replace = path
-                problem.update(f"{path} exists. Press enter again to replace it, or rename.")
+                problem.update(
+                    printable(f"{path} exists. Press enter again to replace it, or rename.")
+                )
                 return
             problem.update("Saving…")
             await asyncio.to_thread(kind.write, path)
         except InputError as error:
-            problem.update(str(error))
+            problem.update(printable(str(error)))
             return
         if self.is_active:
             self.dismiss(f"Saved {path.resolve()}")
