@@ -16,6 +16,7 @@ from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
 from lakegame.worlds.options import WorldOptions, rules_with
 from lakegame.worlds.rules import Rules
+from lakegame.worlds.saved import holds_run, read_saved_world
 from lakegame.worlds.world import World
 
 WorldLike = World | str | PathLike[str] | Env[Any, Any]
@@ -33,7 +34,7 @@ class Named(NamedTuple):
 NAMED = {
     "lake": Named(lake_rules(SMALL_MAP), "Frozen Lake, 4×4", "frozenlake(-v[01])?"),
     "lake8": Named(lake_rules(LARGE_MAP), "Frozen Lake, 8×8", "frozenlake8x8(-v[01])?"),
-    "taxi": Named(Rules("taxi", 200), "Fetch a passenger", "taxi-v[1-4]"),
+    "taxi": Named(Rules("taxi", 200), "Fetch a passenger", "taxi-v[34]"),
     "cliff": Named(Rules("cliff", 0), "Walk along a cliff", "cliffwalking(slippery)?(-v[01])?"),
     "lake-tutorial": Named(
         Rules("lake", 100, tiles=SMALL_MAP, rewards=(1.0, -1.0, 0.0), edge_reward=-1.0),
@@ -44,10 +45,13 @@ NAMED = {
 
 
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
-    """A world from a name, a map file, a Gymnasium id or environment, or another world."""
+    """A world from a name, a map file, a saved run, a Gymnasium id or environment, or a world."""
     if isinstance(world, str | PathLike):
-        name, rules = _look_up(world) if isinstance(world, str) else _from_file(Path(world))
-        return World(name, rules_with(rules, options))
+        found = _look_up(world) if isinstance(world, str) else _from_file(Path(world))
+        if not isinstance(found, World):
+            name, rules = found
+            return World(name, rules_with(rules, options))
+        world = found
     if isinstance(world, Env):
         world = adopt(world)
     if not isinstance(world, World):
@@ -67,6 +71,7 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
 def named_world(given: str, longest_side: int = LONGEST_SIDE) -> tuple[str, Rules] | None:
     """The usual name and the rules of a world, however the name is spelled."""
     word = given.strip().lower()
+    refuse_old_taxi(word)
     for name, named in NAMED.items():
         if word == name or (word and re.fullmatch(named.gymnasium_id, word)):
             return name, rules_with(named.rules, {"slippery": "slippery" in word or None})
@@ -77,20 +82,30 @@ def named_world(given: str, longest_side: int = LONGEST_SIDE) -> tuple[str, Rule
     return None
 
 
-def _look_up(given: str) -> tuple[str, Rules]:
+def refuse_old_taxi(gymnasium_id: str) -> None:
+    if match := re.fullmatch(r"taxi-(v[12])", gymnasium_id.lower()):
+        raise InputError(
+            f"Taxi-{match[1]} had another map, with no wall in its second row, so its values "
+            "differ.\nOnly today's map is here: give taxi or Taxi-v3 as the world."
+        )
+
+
+def _look_up(given: str) -> tuple[str, Rules] | World:
     if known := named_world(given):
         return known
     if lexists(given):
         return _from_file(Path(given))
     raise InputError(
         f"There is no world and no file {given!r}.\n"
-        f"Use {', '.join(NAMED)}, random:SIZE[:SEED], a Gymnasium id or a map file."
+        f"Use {', '.join(NAMED)}, random:SIZE[:SEED], a Gymnasium id, a map file or a saved run."
     )
 
 
-def _from_file(path: Path) -> tuple[str, Rules]:
+def _from_file(path: Path) -> tuple[str, Rules] | World:
     from lakegame.worlds.maps import read_map
 
+    if holds_run(path):
+        return read_saved_world(path)
     # With its folder, so that a file cannot pass for a named world.
     return (f"./{path}" if str(path) in NAMED else str(path)), read_map(path)
 

@@ -6,6 +6,24 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lakegame.errors import InputError
+from lakegame.other_files import other_file
+
+# A problem that begins with one of these has the file as its subject.
+VERBS = ("is ", "was ", "has ", "holds ", "cannot ", "unpacks ")
+
+
+class FileError(InputError):
+    """Its text names the file. `reason` says the same in whole sentences, without the name."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason or message
+
+
+def reason_of(error: InputError) -> str:
+    """Why a file was refused, on one line, for a place that already shows the file's name."""
+    reason = error.reason if isinstance(error, FileError) else str(error)
+    return reason.replace("\n", " ")
 
 
 @contextmanager
@@ -13,17 +31,40 @@ def reading(path: Path, otherwise: str) -> Iterator[BinaryIO]:
     """Inside, an InputError's text follows the name; any other failure is called `otherwise`."""
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"Cannot read {path}: it is not a file.")
+            raise _unreadable(path, "it is not a file")
         file = path.open("rb")
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+        raise _unreadable(path, str(error.strerror).lower()) from None
     with file:
         try:
-            if not file.peek(1):
+            start = file.peek()
+            if not start:
                 raise InputError("is empty.")
+            if problem := other_file(start):
+                raise InputError(problem)
             yield file
         except InputError as error:
-            joint = " " if str(error)[0].islower() else ": "
-            raise type(error)(f"{path}{joint}{error}") from None
+            raise refusal(path, str(error)) from None
         except Exception as error:  # Parsers of damaged data raise nearly anything.
-            raise InputError(f"{path} {otherwise}.") from error
+            raise refusal(path, f"{otherwise}.") from error
+
+
+def refusal(path: Path, problem: str) -> FileError:
+    """`problem` is a whole sentence, or the rest of one about the file: see VERBS."""
+    if problem.startswith(VERBS):
+        return FileError(f"{path} {problem}", f"The file {problem}")
+    return FileError(f"{path}: {problem}", problem)
+
+
+def _unreadable(path: Path, why: str) -> FileError:
+    return FileError(f"Cannot read {path}: {why}.", f"It cannot be read: {why}.")
+
+
+def text_of(data: bytes) -> str:
+    """The text of a map, a lesson or a table."""
+    from charset_normalizer import from_bytes  # The game's first frame does not need it.
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or "\0" in str(match):
+        raise InputError("is not text that can be read. If it is text, save it as UTF-8.")
+    return str(match)

@@ -1,14 +1,13 @@
 """Sets up a page's scene from its `>` lines."""
 
-import re
 import shlex
-from typing import Any
 
 from lakegame.catalog import make_world
 from lakegame.classroom.predict import Predict
 from lakegame.classroom.script import OPENERS, Lesson, Page
 from lakegame.errors import InputError, choice, whole_number
 from lakegame.exact.planning import METHODS
+from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, Flag, parse_flags
 from lakegame.game.arcade.blind import Blind
 from lakegame.game.clinic import CheckUp
 from lakegame.game.comparing import Comparing
@@ -46,12 +45,7 @@ ONLY_IN = {
     **dict.fromkeys(("what-if", "predict", "check-up", "quiet"), ("train",)),
     **dict.fromkeys(("overlay", "inspect", "table"), ("play", "watch", "train")),
 }
-SWITCHES = {
-    "slippery": ("slippery", True),
-    "no-slippery": ("slippery", False),
-    "rainy": ("rainy", True),
-    "no-rainy": ("rainy", False),
-}
+SEEDS = Flag("--seeds", "N", "How many runs of each variant.")
 
 
 def action_named(world: World, name: str) -> int:
@@ -98,11 +92,19 @@ class Stagehand:
         session = self.session
         name = words.pop(0) if words and not words[0].startswith("-") else "lake"
         beside = self._lesson.folder / name
-        options, varied = _options(words)
-        seeds = options.pop("seeds", None) if verb == "compare" else None
+        flags = [*WORLD_FLAGS, *LEARNING_FLAGS]
+        if verb == "compare":
+            flags.append(SEEDS)
+        given, left_over = parse_flags(words, flags)
+        if left_over:
+            raise InputError(f"expected an option, such as --alpha 0.5, not {left_over[0]}.")
+        options = {option: values[0] for option, values in given.items()}
+        varied = {option: values for option, values in given.items() if len(values) > 1}
+        seeds = options.pop("seeds", None)
         for option in varied:
             if verb != "compare" or option not in LearningOptions.__annotations__:
-                raise InputError(f"--{option} is given twice; only compare's settings can be.")
+                flag = "--" + option.replace("_", "-")
+                raise InputError(f"{flag} is given twice; only compare's settings can be.")
         of_world, of_learning = split_options({"seed": 0} | options)  # type: ignore[arg-type]
         desk = Desk(make_world(beside if beside.is_file() else name, **of_world), of_learning)
         desk.prepare()
@@ -178,17 +180,3 @@ def _words(text: str) -> list[str]:
         return shlex.split(text.replace("\\", "/")) or [""]
     except ValueError:
         raise InputError("a quotation mark is never closed.") from None
-
-
-def _options(words: list[str]) -> tuple[dict[str, Any], dict[str, list[Any]]]:
-    """Options as the command line spells them: each one's first value, and all of repeated ones."""
-    found: dict[str, list[Any]] = {}
-    rest = [part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])]
-    while rest:
-        flag = rest.pop(0)
-        if not re.fullmatch(r"--[\w-]+", flag) or (flag[2:] not in SWITCHES and not rest):
-            raise InputError(f"expected an option with its value, such as --alpha 0.5, not {flag}.")
-        name, value = SWITCHES.get(flag[2:]) or (flag[2:].lower().replace("-", "_"), rest.pop(0))
-        found.setdefault(name, []).append(value)
-    varied = {name: values for name, values in found.items() if values[1:]}
-    return {name: values[0] for name, values in found.items()}, varied

@@ -1,5 +1,6 @@
 """A lesson's text, split into pages. What its lines mean is for scenes.py and facts.py."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -7,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lakegame.errors import InputError
-from lakegame.reading import reading
+from lakegame.other_files import is_script
+from lakegame.reading import reading, text_of
 
 MOST_BYTES, MOST_PAGES = 200_000, 100
 OPENERS = ("play", "watch", "train", "blind", "compare", "plan")
@@ -53,9 +55,12 @@ def built_in() -> tuple[Lesson, ...]:
 def read_lesson(path: Path) -> Lesson:
     with reading(path, "cannot be read as a lesson") as file:
         data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES or b"\0" in data:
-            raise InputError(f"is not UTF-8 text of at most {MOST_BYTES // 1000} kB.")
-    return parse(data.decode("utf-8-sig", "replace"), str(path), path.parent)
+        if len(data) > MOST_BYTES:
+            raise InputError(f"is too large: a lesson can be at most {MOST_BYTES // 1000} kB.")
+        text = text_of(data)
+        if is_script(text) and not re.search(r"^[ \t]*>", text, re.MULTILINE):
+            raise InputError("is a script, not a lesson.")
+    return parse(text, str(path), path.parent)
 
 
 def parse(text: str, source: str, folder: Path) -> Lesson:

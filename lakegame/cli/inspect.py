@@ -32,12 +32,13 @@ def inspect(
     """
     world = make_world(world_name, **options)
     state = world.layout.read_state(state_name)
-    q = Opener(world_name, options).open(table).case.q if table else None  # type: ignore[arg-type]
+    opened = Opener(world_name, options).open(table) if table else None  # type: ignore[arg-type]
+    q = opened.case.q if opened else None
     if as_json:
         print_json(_as_json(world, state, q))
         return
     page = Page()
-    page.heading(world)
+    page.heading(world, opened.notes if opened else [])
     page.say([strong(f"State {state}: "), world.layout.describe(state)])
     values = Values.blank(world) if q is None else Values.given(q)
     page.board(Scene(world, values, state, player=state))
@@ -48,7 +49,8 @@ def inspect(
             name = "" if index else f"{number} {action}"
             value = "" if q is None else f"{'' if index else figure(q[state, number]):>10}"
             slip = f"slips {world.layout.actions[move.went].symbol}" if move.slipped else ""
-            note = ", ".join(filter(None, [slip, world.event(move) * bool(world.playable[state])]))
+            event = world.event(move) if world.playable[state] else ""
+            note = ", ".join(filter(None, [slip, event]))
             page.say([
                 f"{name:12}{percent(move.chance):>7}{move.next_state:>12}{signed(move.reward):>8}"
                 f"{'yes' if move.terminated else 'no':>6}{value}",

@@ -3,27 +3,25 @@
 from pathlib import Path
 from typing import Any
 
-from lakegame.catalog import make_world
+from lakegame.catalog import NAMED, make_world
 from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.learning.settings import split_options
+from lakegame.worlds.saved import RUN_SUFFIX as RUN_SUFFIX
+from lakegame.worlds.saved import holds_run
 from lakegame.worlds.table import trainable
-
-RUN_SUFFIX = ".lakegame"
 
 
 def is_saved_run(name: str) -> bool:
-    return name.lower().endswith(RUN_SUFFIX)
+    return name not in NAMED and holds_run(Path(name))
 
 
 def open_desk(name: str | None, options: Any, table: Path | None = None) -> Desk:
     """A desk for a world with its options, for someone's table, or for a saved run."""
-    if name and is_saved_run(name):
+    if name and table is None and is_saved_run(name):
         from lakegame.files.runs import load
 
-        if given := [
-            option for option, value in (options | {"table": table}).items() if value is not None
-        ]:
+        if given := [option for option, value in options.items() if value is not None]:
             spelled = given[0].replace("_", "-")
             raise InputError(f"A saved run has its own world and settings, so leave out {spelled}.")
         return Desk.holding(load(name))
@@ -38,6 +36,8 @@ def open_desk(name: str | None, options: Any, table: Path | None = None) -> Desk
     if "gamma" in case.known and of_learning.get("gamma") is None:
         of_learning["gamma"] = case.settings.gamma
     desk = Desk(case.world, of_learning, trainable(case.world, case.q))
-    ice = ["The ice is taken to be slippery; for firm ice, add --no-slippery."] * opened.ice_unknown
-    desk.talk.tell("\n".join([*opened.notes, *ice]))
+    notes = list(opened.notes)
+    if opened.ice_unknown:
+        notes.append("The ice is taken to be slippery; for firm ice, add --no-slippery.")
+    desk.talk.tell("\n".join(notes))
     return desk

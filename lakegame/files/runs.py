@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
@@ -12,24 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.errors import InputError, whole_number
-from lakegame.files.opening import RUN_SUFFIX
+from lakegame.errors import whole_number
 from lakegame.learning.arrays import MOST_POINTS, POINT, Curve, Logbook, Memory
 from lakegame.learning.history import STEER, Checkpoints, History, Intervention
 from lakegame.learning.run import ADJUSTABLE, MOST_COUNTED, Run
-from lakegame.reading import reading
-from lakegame.worlds.model import Model
-from lakegame.worlds.options import checked_rules
+from lakegame.worlds.saved import RUN_SUFFIX, VERSION, Arrays, reading_run, saved_world
 from lakegame.worlds.world import World
 from lakegame.writing import check_writable, write_whole
 
-VERSION = 1
-MOST_BYTES = 200_000_000
 KEPT_CHECKPOINTS, KEPT_CHECKPOINT_BYTES = 64, 16_000_000
 MEMORY_PARTS = ("q", "pair", "tries", "changed_at", "trail", "clock", "last")
 PROBE_STEPS = 300
-
-Arrays = Mapping[str, NDArray[Any]]
 
 
 def save(run: Run, path: str | PathLike[str]) -> None:
@@ -65,24 +57,8 @@ def save(run: Run, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Run:
     """Open a saved run, standing where it stood."""
-    with reading(Path(path), "is damaged, and cannot be opened as a run") as file:
-        if file.read(2) != b"PK":
-            raise InputError("is not a saved lakegame run.")
-        if not zipfile.is_zipfile(file):
-            raise InputError("is cut off: the end of the file is missing.")
-        file.seek(0)
-        with np.load(file, allow_pickle=False) as arrays:
-            if sum(entry.file_size for entry in arrays.zip.infolist()) > MOST_BYTES:
-                raise InputError(f"unpacks to over {MOST_BYTES // 10**6} MB, which no run does.")
-            if "run.json" not in arrays.zip.namelist():
-                raise InputError("is a zip file, but not a saved lakegame run.")
-            about = json.loads(arrays.zip.read("run.json"))
-            if about["version"] > VERSION:
-                raise InputError(
-                    f"was saved by a newer lakegame (format {about['version']}; this one reads "
-                    f"{VERSION}). Upgrade to open it."
-                )
-            return _rebuild(about, dict(arrays))
+    with reading_run(Path(path)) as (about, arrays):
+        return _rebuild(about, dict(arrays))
 
 
 def _probe(run: Run) -> list[int]:
@@ -93,9 +69,7 @@ def _probe(run: Run) -> list[int]:
 
 
 def _rebuild(about: dict[str, Any], arrays: Arrays) -> Run:
-    kinds = {"next_state": np.int64, "terminated": bool}
-    parts = {n: arrays[f"model_{n}"].astype(kinds.get(n, float)) for n in Model.__annotations__}
-    world = World(str(about["world"]), checked_rules(about["rules"]), Model(**parts))
+    world = saved_world(about, arrays)
     run = Run(world, **about["settings"])
     now, end, *kept = (_memory(run, arrays, index) for index in range(len(arrays["q"])))
     steps = [memory.steps for memory in kept]

@@ -1,3 +1,4 @@
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lakegame import InputError
-from lakegame.classroom.script import built_in, parse
+from lakegame.classroom.script import built_in, parse, read_lesson
 from lakegame.classroom.teaching import Teaching
 from lakegame.game.preferences import Preferences
 from lakegame.paint.rehearsal import rehearse
@@ -74,7 +75,10 @@ def test_a_teachers_lesson_runs_as_saved_on_windows(command):
     [
         ("train lake", "train moon", "line 3: There is no world"),
         ("--alpha 0.25", "--alpha 7", "line 3: alpha must be"),
-        ("--alpha 0.25", "--alfa 0.25", "line 3: There is no option alfa"),
+        ("--alpha 0.25", "--alfa 0.25", "line 3: No such option"),
+        ("--alpha 0.25", "alpha 0.25", "line 3: expected an option"),
+        ("--alpha 0.25", "--seeds 5", "line 3: No such option"),
+        ("--start 14", "--start 14 --start 1", "line 3: --start is given twice"),
         ("steer right", "steer sideways", "line 4: An action must be one of"),
         ("steer right", "jump", "line 4: A scene line's first word"),
         ("= 0.25", "= 0.5", "line 5: expected {new} = 0.5, but that is 0.25"),
@@ -144,3 +148,27 @@ def test_with_nothing_to_predict_the_run_stays_as_it_was():
     game = Game(tab="train", learning={"alpha": 0}).press("P")
     assert "too small" in game.screen()
     assert game.run.furthest.steps == 0
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
+def test_a_lesson_keeps_its_accents_in_each_encoding(encoding):
+    sentence = "C’est déjà l’été – où est le “trésor” ?"
+    Path("mine.txt").write_text(f"# Leçon\n## Début\n> play\n{sentence}\n", encoding)
+    lesson = read_lesson(Path("mine.txt"))
+    assert (lesson.title, lesson.pages[0].paragraphs[0][0].text) == ("Leçon", sentence)
+
+
+@pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.source)
+def test_a_copy_of_a_built_in_lesson_reads_the_same(lesson):
+    data = files("lakegame.classroom").joinpath("lessons", lesson.source).read_bytes()
+    Path("copy.txt").write_bytes(data)
+    assert read_lesson(Path("copy.txt")).pages == lesson.pages
+
+
+def test_options_may_be_in_capitals_with_underscores_or_equals_signs():
+    game = Game()
+    text = OWN.replace("--alpha 0.25", "--ALPHA=0.25 --max_steps 7 --initial-q -0")
+    game.session.feature(Teaching).open(parse(text, "mine.txt", Path()))
+    world = game.run.world
+    assert (game.run.settings.alpha.start, world.max_steps) == (0.25, 7)
+    assert not world.rules.slippery

@@ -3,6 +3,8 @@ import io
 import json
 import os
 import pickle
+import tracemalloc
+import zipfile
 from collections import defaultdict
 from functools import cache, partial
 from pathlib import Path
@@ -15,6 +17,7 @@ from hypothesis import strategies as st
 import lakegame
 from lakegame import InputError
 from lakegame.files.tables.opening import Opener
+from lakegame.reading import reason_of
 
 NAMES = {
     4: ["left", "down", "right", "up"],
@@ -56,7 +59,43 @@ def printed(q):
         return str(q).encode()
 
 
+def records(q, **index):
+    return [
+        {**dict.fromkeys(index, state), **dict(zip(NAMES[len(row)], row, strict=True))}
+        for state, row in enumerate(q.tolist())
+    ]
+
+
+def as_json(data):
+    return json.dumps(data).encode()
+
+
 FORMS = {
+    "utf-16": lambda q: sheet(q, ["état", *NAMES[q.shape[1]]], "", "\t").decode().encode("utf-16"),
+    "utf-16 json": lambda q: json.dumps(q.tolist()).encode("utf-16"),
+    "cp1252": lambda q: sheet(q, top="Résultats de Zoë\n").decode().encode("cp1252"),
+    "objects": written(lambda file, q: np.save(file, q.astype(object))),
+    "fortran objects": lambda q: pickle.dumps(np.asfortranarray(q.astype(object))),
+    "numpy keys": lambda q: as_json({f"np.int64({s})": row for s, row in enumerate(q.tolist())}),
+    "numpy pairs": lambda q: as_json(
+        {f"(np.int64({s}), np.int64({a}))": value for (s, a), value in np.ndenumerate(q)}
+    ),
+    "numpy scalars": lambda q: str([list(row) for row in q]).encode(),
+    "print under a title": lambda q: b"Final Q-table:\n" + printed(q) + b"\nDone\n",
+    "brackets in a title": lambda q: sheet(q, top="Seed: [1]\n"),
+    "pandas split": lambda q: as_json(
+        {
+            "columns": NAMES[q.shape[1]][::-1],
+            "index": list(range(len(q)))[::-1],
+            "data": q[::-1, ::-1].tolist(),
+        }
+    ),
+    "pandas table": lambda q: as_json(
+        {"schema": {"primaryKey": ["s"]}, "data": records(q, s=True)[::-1]}
+    ),
+    "pandas lines": lambda q: b"\n".join(map(as_json, records(q))) + b"\n",
+    "pandas records with states": lambda q: as_json(records(q, state=True)[::-1]),
+    "pandas lists": lambda q: as_json(dict(zip(NAMES[q.shape[1]], q.T.tolist(), strict=True))),
     "npy": written(np.save),
     "fortran big-endian npy": written(
         lambda file, q: np.save(file, np.asfortranarray(q.astype(">f8")))
@@ -163,7 +202,7 @@ ZEROS = np.zeros((16, 4))
         (written(np.save)(ZEROS.T), "transposed"),
         (sheet(ZEROS.T), "transposed"),
         (written(np.save)(np.zeros((25, 4))), "25×4, which fits no named world"),
-        (written(np.save)(np.zeros(64)), "flat list of 64"),
+        (written(np.save)(np.zeros(64)), "vector of 64 values"),
         (written(np.save)(ZEROS)[:-9], "cut off"),
         (HUGE_NPY, "larger than any world"),
         (sheet(ZEROS).replace(b"0.0,0.0\n", b",0.0\n", 1), "empty cell on line 1, in column 3"),
@@ -208,7 +247,7 @@ def test_a_class_is_graded_with_a_row_for_every_file(command):
     files = ["=cmd[bold].npy", "broken.pkl", "gone.npy", "good.npy"]
     result = command("score --world taxi --csv grades.csv", *files)
     assert "=cmd[bold].npy" in result.out
-    with Path("grades.csv").open(encoding="utf-8") as file:
+    with Path("grades.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [row["file"] for row in rows] == ["'=cmd[bold].npy", *files[1:]]
     assert [row["score"] for row in rows] == ["-200.0", "", "", "7.93"]
@@ -221,7 +260,7 @@ def test_a_class_is_graded_with_a_row_for_every_file(command):
 
 def test_the_sheet_never_replaces_a_submission(command):
     Path("ann.csv").write_bytes(sheet(ZEROS))
-    assert "one of the tables" in command("score ann.csv --csv ann.csv").err
+    assert "Cannot write ann.csv" in command("score ann.csv --csv ann.csv").err
     assert Path("ann.csv").read_bytes() == sheet(ZEROS)
 
 
@@ -239,8 +278,197 @@ def test_a_sheet_of_only_the_visited_states_and_the_json_of_pandas():
         columns = {
             key: dict(enumerate(column)) for key, column in zip(keys, q.T.tolist(), strict=True)
         }
-        records = [dict(zip(keys, row, strict=True)) for row in q.tolist()]
-        for data in (columns, records):
+        rows = [dict(zip(keys, row, strict=True)) for row in q.tolist()]
+        for data in (columns, rows):
             assert np.array_equal(opened(json.dumps(data).encode()).case.q, q)
     with pytest.raises(InputError, match="only empty cells on line 6"):
         opened(sheet(q).replace(b"0.0,0.0,0.0,0.0", b",,,", 1))
+
+
+@pytest.mark.parametrize("world", ["lake", "taxi"])
+def test_a_printed_float32_array(world):
+    q = trained(world).astype(np.float32)
+    with np.printoptions(threshold=10**6, floatmode="unique"):
+        text = repr(q)
+    assert "dtype=float32" in text
+    assert np.array_equal(opened(text.encode()).case.q.astype(np.float32), q)
+
+
+VECTORS = {
+    "npy": written(np.save),
+    "npy column": written(lambda file, v: np.save(file, v[:, None])),
+    "npz": written(lambda file, v: np.savez(file, policy=v, rewards=[1, 0])),
+    "savetxt": written(np.savetxt),
+    "column": lambda v: sheet(v[:, None], ["action"]),
+    "pandas": lambda v: sheet(v[:, None], ["", "0"], ""),
+    "pandas no index": lambda v: sheet(v[:, None], ["0"]),
+    "one line": lambda v: sheet(v[None]),
+    "print": printed,
+    "json": lambda v: as_json(v.tolist()),
+    "json dict": lambda v: as_json(dict(enumerate(v.tolist()))),
+    "json frame": lambda v: as_json({"action": dict(enumerate(v.tolist()))}),
+    "pickled list": lambda v: pickle.dumps(list(v)),
+}
+
+
+@pytest.mark.parametrize("world", ["lake", "lake8", "cliff", "taxi"])
+@pytest.mark.parametrize("form", VECTORS)
+def test_a_policy_becomes_a_one_hot_table_and_values_are_refused(form, world):
+    q = trained(world)
+    policy = q.argmax(axis=1)
+    result = opened(VECTORS[form](policy))
+    assert (result.case.world.name, result.case.is_policy) == (world, True)
+    assert np.array_equal(result.case.q, np.eye(q.shape[1])[policy])
+    assert "is a policy" in result.notes[-1]
+    with pytest.raises(InputError, match=f"vector of {len(q)} values"):
+        opened(VECTORS[form](q.max(axis=1)))
+
+
+def test_the_optimal_policy_gets_its_exact_score(command):
+    Path("policy.json").write_text("[0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0]")
+    score = command("score policy.json --json").json["score"]
+    assert score["win_rate"] == pytest.approx(0.740165, abs=1e-6)
+    assert "is a policy" in command("inspect lake 0 --table policy.json").out
+
+
+def test_zeros_and_ones_are_a_policy_only_as_integers():
+    assert opened(as_json([0] * 500)).case.q.sum(axis=0).tolist() == [500, 0, 0, 0, 0, 0]
+    with pytest.raises(InputError, match="vector of 16 values"):
+        opened(as_json([1.0, 0.0] * 8))
+
+
+@pytest.mark.parametrize(
+    ("policy", "world", "says"),
+    [
+        ([1, 2, 3, 4] * 4, None, "action 4 for state 3, but lake has only actions 0 to 3"),
+        ([2] * 25, None, "policy for 25 states, which fits no named world"),
+        ([2] * 16, "lake8", "policy for 16 states, but lake8 has 64"),
+    ],
+)
+def test_a_policy_that_does_not_fit_is_refused(policy, world, says):
+    with pytest.raises(InputError, match=says):
+        opened(as_json(policy), world)
+
+
+PAIRS = {
+    "npz": written(lambda file, pair: np.savez(file, *pair)),
+    "named npz": written(lambda file, pair: np.savez(file, Q_A=pair[0], Q_B=pair[1], wins=[1])),
+    "stacked": written(np.save),
+    "pickled tuple": pickle.dumps,
+    "pickled list": lambda pair: pickle.dumps(list(pair), 0),
+    "pickled dicts": lambda pair: pickle.dumps([visited(q) for q in pair]),
+    "named": lambda pair: pickle.dumps({"q1": pair[0], "q2": pair[1], "q0": 0.0}),
+    "json": lambda pair: as_json([q.tolist() for q in pair]),
+}
+
+
+@pytest.mark.parametrize("form", PAIRS)
+def test_double_qs_two_tables_become_their_mean(form):
+    q = trained("lake")
+    result = opened(PAIRS[form]((q / 2, q * 1.5)))
+    assert np.allclose(result.case.q, q)
+    assert "Double Q" in result.notes[-1]
+
+
+def test_a_table_is_not_averaged_with_what_was_saved_beside_it():
+    q = trained("lake")
+    with pytest.raises(InputError, match="looks like counts"):
+        opened(PAIRS["npz"]((q, np.full((16, 4), 7.0))))
+    with pytest.raises(InputError, match="several arrays"):
+        opened(PAIRS["npz"]((q, q.max(axis=1))))
+
+
+def zipped(*names):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in names:
+            archive.writestr(name, b"x")
+    return buffer.getvalue()
+
+
+OTHER_FILES = {
+    "torch.save": (zipped("model/data.pkl", "model/data/0"), "is a PyTorch file"),
+    "old torch.save": (pickle.dumps(0x1950A86A20F9469CFC6C, 2) + b"\x80\x02", "is a PyTorch file"),
+    "tensor": (b"\x80\x02ctorch._utils\n_rebuild_tensor_v2\n)R.", "is a PyTorch file"),
+    "stable-baselines": (zipped("data", "policy.pth"), "is a PyTorch file"),
+    "lfs": (b"version https://git-lfs.github.com/spec/v1\noid sha256:0a\nsize 9\n", "is a Git LFS"),
+    "script": (b"import numpy as np\r\nq = np.zeros((16, 4))\r\n", "is a script"),
+    "notebook": (as_json({"cells": [{"cell_type": "code"}], "nbformat": 4}), "is a Jupyter"),
+    "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
+}
+
+
+@pytest.mark.parametrize("kind", OTHER_FILES)
+def test_other_files_are_refused_by_their_real_name(kind):
+    data, says = OTHER_FILES[kind]
+    with pytest.raises(InputError, match=f"^q.pkl {says}"):
+        opened(data, name="q.pkl")
+
+
+@pytest.mark.parametrize(
+    "unit", [b"0.5 ", b"1,", b"0.123456789012345678901234567890123456 ", b"[]"]
+)
+def test_a_huge_line_is_refused_without_being_split_into_cells(unit):
+    data = unit * (18_000_000 // len(unit))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=r"larger than any world|far more than a Q-table"):
+            opened(data)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * len(data)
+
+
+def test_the_largest_table_is_within_the_limits():
+    q = np.random.default_rng(0).random((128 * 128, 4))
+    Path("large.txt").write_text("\n".join(["S" + "F" * 127] * 127 + ["G" * 128]))
+    assert np.array_equal(opened(sheet(q, None, "", ";", ","), "large.txt").case.q, q)
+
+
+@pytest.mark.parametrize(
+    ("says", "world", "slippery", "ice_unknown", "map_assumed"),
+    [
+        ({}, "lake", True, True, True),
+        ({}, "lake8", True, True, True),
+        ({"slippery": False}, "lake8", False, False, True),
+        ({"map_name": "4x4"}, "lake", True, False, False),
+        ({"map_name": "4x4", "slippery": False}, "lake", False, False, False),
+        ({"env_id": "FrozenLake8x8-v1"}, "lake8", True, True, False),
+        ({"env_id": "FrozenLake-v1-4x4-no_slippery"}, "lake", False, False, False),
+    ],
+)
+def test_what_a_course_pickle_leaves_out_is_not_taken_as_certain(
+    says, world, slippery, ice_unknown, map_assumed
+):
+    result = opened(pickle.dumps({"env_id": "FrozenLake-v1", "qtable": trained(world)} | says))
+    assert (result.case.world.name, result.case.world.rules.slippery) == (world, slippery)
+    assert result.case.world.max_steps == (200 if "8x8" in says.get("env_id", "") else 100)
+    notes = " ".join(result.notes)
+    assert result.ice_unknown == ("whether the ice was slippery" in notes) == ice_unknown
+    assert (f"Assumed {world} " in notes) == map_assumed
+
+
+def test_the_old_taxi_is_not_taken_for_todays():
+    data = pickle.dumps({"env_id": "Taxi-v2", "qtable": trained("taxi")})
+    with pytest.raises(InputError, match="Taxi-v2 had another map"):
+        opened(data)
+    assert opened(data, "taxi").case.world.name == "taxi"
+    for name in ("Taxi-v1", "taxi-v2"):
+        with pytest.raises(InputError, match="give taxi or Taxi-v3"):
+            lakegame.make_world(name)
+
+
+def test_a_reason_is_a_whole_sentence_without_the_name():
+    Path("empty.csv").touch()
+    np.save("turned.npy", ZEROS.T)
+    reasons = []
+    for name in ("empty.csv", "turned.npy", "gone.npy"):
+        with pytest.raises(InputError, match=name) as refusal:
+            Opener(None, {}).open(Path(name))
+        reasons.append(reason_of(refusal.value))
+    assert reasons == [
+        "The file is empty.",
+        "The table is 4×16, so it looks transposed: use q.T.",
+        "It cannot be read: no such file or directory.",
+    ]

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lakegame import InputError, make_world
+from lakegame.reading import text_of
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.model import Model
 
@@ -27,6 +28,11 @@ FORMS = {
     "call": f"env = gym.make('FrozenLake-v1', desc={ROWS}, reward_schedule=[1, 0, 0])",
     "characters": str([list(row) for row in ROWS]),
     "numpy": str(np.array([list(row) for row in ROWS], "c")),
+    "list of one map": json.dumps([ROWS]),
+    "list of one level": json.dumps([{"tags": ["easy", "small"], "map": ROWS}]),
+    "rows in lists": json.dumps([[row] for row in ROWS]),
+    "tuples": str([tuple(row) for row in ROWS]),
+    "script": f"import gymnasium\n\ndesc = {ROWS}\n",
     "json": json.dumps(ROWS),
     "json map": json.dumps({"tags": ["easy", "small"], "map": ROWS}, indent=2),
     "json desc": json.dumps({"desc": [list(row) for row in ROWS]}),
@@ -62,10 +68,24 @@ def test_a_map_is_a_world_on_commands(command, line):
         ("a = ['SF', 'FG']\nb = ['SH', 'FG']", "more than one map"),
         ("S" + "F" * 127 + "G", "128×128"),
         ("SG\n" * 400_000, "128×128"),
-        ("SG".encode("utf-16").decode("latin-1"), "UTF-8"),
+        ("\x89PNG\r\n\x1a\n\0\0", "is not text"),
+        ('[["SF","FG"],["SH","FG"]]', r"more than one map \(line 1\)"),
+        ('[("SF","FG"),\n("SH","FG")]', r"more than one map \(lines 1 and 2\)"),
+        ('{"map": [[["S","F"],["F","G"]], [["S","H"],["F","G"]]]}', "more than one map"),
+        ('[{"map": ["SF","FG"]}, {"map": ["SH","FG"]}]', "more than one map"),
+        ("SF\nFG\n\nSH\nFG", r"more than one map \(lines 1 and 4\)"),
+        ('[["S","F","G"],["F","FH","F"]]', "4 tiles in row 2"),
+        ("[" * 5000, "open brackets"),
+        ("import gymnasium\nenv = gymnasium.make('FrozenLake-v1')", "is a script"),
+        ("version https://git-lfs.github.com/spec/v1", "is a Git LFS pointer"),
+        ("SG\n# lakegame: --no-slipery", "line 2: No such option"),
+        ("# lakegame: --rewards\nSG", "line 1: .*requires an argument"),
+        ("# lakegame: --slippery=false\nSG", "takes no value"),
+        ("# lakegame: no-slippery\nSG", "Write --no-slippery"),
+        ("# lakegame: success_rate=0.8\nSG", "Write --success-rate"),
         ("__import__('os').mkdir('ran')", "as tile 1"),
     ],
-    ids=range(13),
+    ids=lambda value: ascii(value[:20]),
 )
 def test_a_bad_map_is_refused_with_the_place(text, says):
     Path("bad.txt").write_text(text, "latin-1")
@@ -91,3 +111,36 @@ def test_a_damaged_map_is_read_or_refused(text, place, junk):
         assert "\n" not in str(refusal)
     else:
         assert len(set(map(len, rules.tiles))) == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Étang gelé", "utf-8"),
+        ("Étang gelé", "cp1252"),
+        ("Étang gelé", "utf-16"),
+        ("冰湖地图", "utf-8"),
+        ("My lake", "ascii"),
+    ],
+)
+def test_a_short_map_is_read_in_each_encoding(title, encoding):
+    text = f"{title}\r\nSF\r\nHG\r\n"
+    assert text_of(text.encode(encoding)) == text
+    Path("lake.txt").write_bytes(text.encode(encoding))
+    assert make_world("lake.txt").rules.tiles == ("SF", "HG")
+
+
+@pytest.mark.parametrize(
+    ("comment", "options"),
+    [
+        ("--no-slippery", {"slippery": False}),
+        ("--no-slippery --rewards 1,-1,0", {"slippery": False, "rewards": (1, -1, 0)}),
+        ("--SUCCESS_RATE=0.8 --Max-Steps = 7", {"success_rate": 0.8, "max_steps": 7}),
+        ('--rewards "-1, -5, 0",,,', {"rewards": (-1, -5, 0)}),
+        ("--start 1 --start 4", {"start": 4}),
+        ("Ann's slippery lake --success-rate 1/2 (week 3)", {"success_rate": 0.5}),
+    ],
+)
+def test_options_in_a_comment_mean_what_they_do_on_the_command_line(comment, options):
+    text = f"# lakegame: {comment}\nSFFF\nFHFH\nFFFH\nHFFG"
+    assert parse_map(text) == make_world("lake", **options).rules

@@ -9,15 +9,22 @@ import numpy as np
 
 from lakegame.analysis.case import Case
 from lakegame.catalog import make_world
+from lakegame.errors import InputError
 from lakegame.files import runs
-from lakegame.files.opening import RUN_SUFFIX
 from lakegame.files.tables.actions import places
 from lakegame.files.tables.found import Found
-from lakegame.files.tables.matching import SHAPES, gymnasium_world, world_for_shape
+from lakegame.files.tables.matching import (
+    SHAPES,
+    gymnasium_world,
+    world_for_policy,
+    world_for_shape,
+)
+from lakegame.files.tables.policies import policy_table
 from lakegame.files.tables.reading import read_any
-from lakegame.reading import reading
+from lakegame.reading import reading, refusal
 from lakegame.worlds.model import Floats
 from lakegame.worlds.options import WorldOptions
+from lakegame.worlds.saved import holds_run
 from lakegame.worlds.table import table_for
 from lakegame.worlds.world import World
 
@@ -38,10 +45,13 @@ class Opener:
     def __init__(self, world: str | None, options: WorldOptions) -> None:
         self._options: Any = {name: value for name, value in options.items() if value is not None}
         self._given = make_world(world, **options) if world else None
+        self._ice_given = bool({"slippery", "success_rate"} & self._options.keys())
+        if world and holds_run(Path(world)):
+            self._ice_given = True
         self._world = lru_cache(self._make_world)
 
     def open(self, path: Path) -> Opened:
-        if path.suffix.lower() == RUN_SUFFIX:
+        if holds_run(path):
             return self._open_run(path)
         rows = [self._given.states] if self._given else USUAL_ROWS
         with reading(path, "is damaged or cut off, and cannot be read as a Q-table") as file:
@@ -49,26 +59,21 @@ class Opener:
 
     def _open_run(self, path: Path) -> Opened:
         run = runs.load(path)
-        world = self._given or make_world(run.world, **self._options)
-        if world.rules == run.world.rules:
-            return Opened(Case.of_run(run))
-        return Opened(Case(world, table_for(world, run.q)))
+        try:
+            world = self._given or make_world(run.world, **self._options)
+            if world.rules == run.world.rules:
+                return Opened(Case.of_run(run))
+            return Opened(Case(world, table_for(world, run.q)))
+        except InputError as problem:
+            raise refusal(path, str(problem)) from None
 
     def _place(self, found: Found) -> Opened:
-        notes, about, world = [], found.about, self._given
-        ice_known = bool({"slippery", "success_rate"} & self._options.keys())
-        if world is None and "env_id" in about:
-            name, options = gymnasium_world(about)
-            world = self._world(name, **options)
-            notes.append(f"The file names its world: {world.title}, {world.variation}.")
-            ice_known = True
-        elif world is None:
-            world = self._world(world_for_shape(found.q.shape, found.sparse, found.short_rows))
-            notes.append(f"Assumed {world.name} from the table's shape; --world says otherwise.")
+        world, notes, ice_known = self._world_of(found)
         ice_unknown = not ice_known and world.name in SHAPES and world.layout.on_ice
-
-        q = _padded(found, world)
-        if found.gaps:
+        notes += found.notes
+        about = found.about
+        q = policy_table(found, world) if found.is_policy else _padded(found, world)
+        if found.gaps and not found.is_policy:
             notes.append("States with no row in the file count as zeros.")
         if found.headers and len(found.headers) <= world.actions:
             order = places(found.headers, world.layout)
@@ -80,7 +85,35 @@ class Opener:
                 notes.append("Its columns were put into Gymnasium's order, by their headers.")
         settings = {"gamma": about.get("gamma"), "alpha": about.get("learning_rate")}
         usable = {k: v for k, v in settings.items() if isinstance(v, int | float) and 0 <= v <= 1}
-        return Opened(Case(world, q).knowing(usable), notes, ice_unknown)
+        case = Case(world, q, is_policy=found.is_policy)
+        return Opened(case.knowing(usable), notes, ice_unknown)
+
+    def _world_of(self, found: Found) -> tuple[World, list[str], bool]:
+        """The world, notes on how it was chosen, and whether its ice is known."""
+        if self._given:
+            return self._given, [], self._ice_given
+        if "env_id" not in found.about:
+            if found.is_policy:
+                name = world_for_policy(found)
+            else:
+                name = world_for_shape(found.q.shape, found.sparse, found.short_rows)
+            note = f"Assumed {name} from the table's shape; --world says otherwise."
+            return self._world(name), [note], self._ice_given
+
+        described = gymnasium_world(found)
+        world = self._world(described.name, **described.options)
+        ice_known = self._ice_given or described.ice_known
+        notes = []
+        if not described.map_known:
+            notes.append(
+                f"The file names Frozen Lake, but no map. Assumed {world.name} from the table's "
+                "shape; --world says otherwise."
+            )
+        if not ice_known:
+            notes.append("The file does not say whether the ice was slippery; it is taken to be.")
+        if not notes:
+            notes.append(f"The file names its world: {world.title}, {world.variation}.")
+        return world, notes, ice_known
 
     def _make_world(self, name: str, **from_file: Any) -> World:
         if "success_rate" in self._options:
@@ -91,7 +124,6 @@ class Opener:
 def _padded(found: Found, world: World) -> Floats:
     q = found.q
     if found.sparse and q.shape[0] <= world.states and q.shape[1] <= world.actions:
-        q = np.pad(
-            q, ((0, world.states - len(q)), (0, (world.actions - q.shape[1]) * found.short_rows))
-        )
+        missing_actions = world.actions - q.shape[1] if found.short_rows else 0
+        q = np.pad(q, ((0, world.states - len(q)), (0, missing_actions)))
     return table_for(world, q)

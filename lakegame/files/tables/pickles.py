@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from lakegame.errors import InputError
+from lakegame.files.tables.found import check_size
+from lakegame.other_files import IS_PYTORCH
 
 MOST_OPCODES = 2_000_000
 INSTEAD = 'Save the table itself instead: numpy.save("q.npy", q)'
@@ -58,6 +60,7 @@ class _Reader:
         self.marks: list[int] = []
         self.memo: dict[int, Any] = {}
         self.unused: set[Name] = set()
+        self.objects = 0
 
     def read(self, data: bytes) -> Any:
         for count, (opcode, argument, _) in enumerate(pickletools.genops(data)):
@@ -82,15 +85,16 @@ class _Reader:
             case "PROTO" | "FRAME" | "STOP" | "READONLY_BUFFER":
                 pass
             case "EMPTY_TUPLE" | "TUPLE1" | "TUPLE2" | "TUPLE3" | "TUPLE":
-                stack.append(tuple(self._take(opcode)))
+                stack.append(tuple(map(plain, self._take(opcode))))
             case "EMPTY_LIST" | "LIST":
-                stack.append(self._take(opcode))
+                stack.append(list(map(plain, self._take(opcode))))
             case "APPEND" | "APPENDS":
                 items = self._take(opcode)
                 list.extend(stack[-1], map(plain, items))
             case "EMPTY_DICT" | "DICT" | "SETITEM" | "SETITEMS":
                 items = self._take(opcode)
-                stack += [{}] * opcode.endswith("DICT")
+                if opcode.endswith("DICT"):
+                    stack.append({})
                 dict.update(
                     stack[-1], zip(map(_key, items[::2]), map(plain, items[1::2]), strict=True)
                 )
@@ -150,10 +154,20 @@ class _Reader:
         else:
             shape, dtype, fortran, data = state[-4:]
             if isinstance(data, list):  # An array of objects, as numpy.save makes of a dict.
-                target.value = data if shape else data[0]
+                target.value = self._nested(data, shape)
             else:
                 array = np.frombuffer(_bytes(data), plain(dtype))
                 target.value = array.reshape(shape, order="F" if fortran else "C")
+
+    def _nested(self, items: list[Any], shape: tuple[int, ...]) -> Any:
+        """An array of objects as lists. A pickle gives them flat, a row at a time."""
+        if not shape:
+            return items[0]
+        if len(shape) == 1 or not items:
+            return items
+        self.objects += len(items)
+        check_size((self.objects,))
+        return np.fromiter(items, object, len(items)).reshape(shape).tolist()
 
     def _use(self, *values: Any) -> None:
         self.unused -= {value for value in values if isinstance(value, Name)}
@@ -173,4 +187,6 @@ def _key(key: Any) -> Any:
 
 
 def _refusal(what: object) -> InputError:
+    if isinstance(what, Name) and what.short.startswith("torch."):
+        return InputError(IS_PYTORCH)
     return InputError(f"holds {what}, and only plain data is read from a pickle.\n{INSTEAD}")

@@ -10,9 +10,21 @@ import numpy as np
 
 from lakegame.errors import InputError
 from lakegame.files.tables.actions import meaning
-from lakegame.files.tables.found import Found, check_size
+from lakegame.files.tables.found import (
+    MOST_CELLS,
+    MOST_STATES,
+    Found,
+    check_size,
+    without_numpy_types,
+)
 
 WIDTHS = (4, 6)
+# Room for the largest table with decimal commas, and for the largest policy on one line.
+MOST_SEPARATORS, LONGEST_LINE = 4 * MOST_CELLS, 30 * MOST_STATES
+TOO_MUCH = "holds too many numbers: it is larger than any world here needs."
+PRINTED = re.compile(
+    r"(?:^|[=:])[ \t]{0,9}(?:np\.|numpy\.)?(?:array\(|tensor\()?(?=\[[-\[\s]{0,40}\d)", re.MULTILINE
+)
 STATE_LABEL = re.compile(r"(?:[^\W\d]*[ _]?)(\d+)(?:[.,]0+)?")
 
 
@@ -27,9 +39,10 @@ class Line(NamedTuple):
 
 def read_text(text: str, usual_rows: Collection[int]) -> Found:
     """`usual_rows` tells a header of 0,1,2,3 from a first row that happens to hold those."""
-    if text.lstrip().startswith(("[", "array")) and "..." in text:
-        raise InputError("has ... in it: NumPy left rows out when printing. Use numpy.savetxt.")
-    lines = _split(text)
+    _refuse_too_much(text)
+    lines = _split(_without_brackets(without_numpy_types(text)))
+    if vector := _vector(lines, usual_rows):
+        return vector
     first = next(
         (i for i, line in enumerate(lines) if line.numeric and not _starts_a_note(line)), None
     )
@@ -61,15 +74,58 @@ def read_text(text: str, usual_rows: Collection[int]) -> Found:
     columns, index = _columns(rows, headers)
     q = np.array([[_cell(row, column) for column in columns] for row in rows])
     named = [headers[column] for column in columns] if headers else None
+    integers = all(row.cells[column].isdecimal() for row in rows for column in columns)
     if index is None:
         _refuse_empty_rows(text, rows, usual_rows)
-        return Found(q, named)
+        return Found(q, named, integers=integers)
     states = _states(rows, index)
     check_size((max(states) + 1, width))
     table = np.zeros((max(states) + 1, len(columns)))
     table[states] = q
     gaps = len(table) > len(rows)
-    return Found(table, named, sparse=gaps, gaps=gaps)
+    return Found(table, named, sparse=gaps, gaps=gaps, integers=integers)
+
+
+def _refuse_too_much(text: str) -> None:
+    """Counting is quick and needs no memory, unlike splitting."""
+    separators = sum(text.count(each) for each in ",;|]\t\r\n")
+    if separators > MOST_SEPARATORS or len(text.split(None, MOST_SEPARATORS)) > MOST_SEPARATORS:
+        raise InputError(TOO_MUCH)
+
+
+def _without_brackets(text: str) -> str:
+    """An array as NumPy prints it becomes one row a line; a row that it wrapped is joined up."""
+    start = PRINTED.search(text)
+    if start is None or "]" not in text[start.end() :]:
+        return text
+    end = text.rindex("]")
+    # A title, a dtype or a remark may be around it. If rows are, the brackets are the remark.
+    around = text[: start.start()] + "\n" + text[end:]
+    if sum(line.numeric or line.cells[0].isdecimal() for line in _split(around)) > 1:
+        return text
+    printed = text[start.end() : end]
+    if "..." in printed:
+        raise InputError("has ... in it: NumPy left rows out when printing. Use numpy.savetxt.")
+    printed = re.sub(r"dtype=\w+|array\(|\)|\[|,", " ", " ".join(printed.split()))
+    return printed.replace("]", "\n")
+
+
+def _vector(lines: list[Line], usual_rows: Collection[int]) -> Found | None:
+    """One number a state, in one column or on one line."""
+    lines = [line for line in lines if not _starts_a_note(line)]
+    wide = [line for line in lines if line.numeric]
+    first = next((i for i, line in enumerate(lines) if _number(line.cells[0]) is not None), None)
+    if len(wide) == 1 and wide[0] is lines[-1] and len(wide[0].cells) > max(WIDTHS) + 1:
+        column = [Line(wide[0].number, [cell]) for cell in wide[0].cells if cell]
+    elif not wide and first is not None and all(len(line.cells) == 1 for line in lines[first:]):
+        column = lines[first:]
+        if column[0].cells == ["0"] and len(column) - 1 in usual_rows:
+            column = column[1:]  # pandas calls a column with no name 0.
+    else:
+        return None
+    check_size((len(column),))
+    integers = all(line.cells[0].isdecimal() for line in column)
+    return Found(np.array([_cell(line, 0) for line in column]), integers=integers)
 
 
 def _refuse_empty_rows(text: str, rows: list[Line], usual_rows: Collection[int]) -> None:
@@ -81,12 +137,10 @@ def _refuse_empty_rows(text: str, rows: list[Line], usual_rows: Collection[int])
 
 
 def _split(text: str) -> list[Line]:
-    # Brackets are how NumPy prints a table; a row that it wrapped is joined up again.
-    if "]" in text and text.lstrip().startswith(("[", "array")):
-        text = re.sub(r"array\(|\)|\[|,", " ", " ".join(text.split()))
-        text = text.replace("]", "\n")
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)]
     lines = [(n, line) for n, line in lines if not line.startswith(("```", "sep="))]
+    if any(len(line) > LONGEST_LINE for _, line in lines):
+        raise InputError(TOO_MUCH)
     sample = lines[len(lines) // 2][1].strip() if lines else ""
     spaced = re.fullmatch(r"[^\s,]+(,\d+)?(\s+[^\s,]+(,\d\S*)?)+", sample)
     separator = next((each for each in ";\t|" if each in sample), " " if spaced else ",")
