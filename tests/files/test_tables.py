@@ -95,6 +95,7 @@ FORMS = {
     ),
     "pandas lines": lambda q: b"\n".join(map(as_json, records(q))) + b"\n",
     "pandas records with states": lambda q: as_json(records(q, state=True)[::-1]),
+    "pandas index with states": lambda q: as_json(dict(enumerate(records(q, state=True)[::-1]))),
     "pandas lists": lambda q: as_json(dict(zip(NAMES[q.shape[1]], q.T.tolist(), strict=True))),
     "npy": written(np.save),
     "fortran big-endian npy": written(
@@ -207,6 +208,7 @@ ZEROS = np.zeros((16, 4))
         (HUGE_NPY, "larger than any world"),
         (sheet(ZEROS).replace(b"0.0,0.0\n", b",0.0\n", 1), "empty cell on line 1, in column 3"),
         (sheet(ZEROS, index="").replace(b"\n7,", b"\n6,"), "two rows for state 6"),
+        (sheet(ZEROS).replace(b"0.0", b"#DIV/0!", 1), "'#DIV/0!', which is not a number"),
         (sheet(ZEROS, ["up", "up", "left", "down"]), "do not match"),
         (json.dumps([[0, None, 0, 0]] * 16).encode(), "empty cell"),
         (str(np.zeros((500, 6))).encode(), "left rows out"),
@@ -219,7 +221,7 @@ ZEROS = np.zeros((16, 4))
         (written(np.save)(np.array([Trap()])), "numpy.save"),
         (pickle.dumps(Path("a")), "only plain data"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_what_cannot_be_read_is_named_and_never_run(data, says):
     with pytest.raises(InputError, match=says):
@@ -302,6 +304,8 @@ VECTORS = {
     "column": lambda v: sheet(v[:, None], ["action"]),
     "pandas": lambda v: sheet(v[:, None], ["", "0"], ""),
     "pandas no index": lambda v: sheet(v[:, None], ["0"]),
+    "trailing commas": lambda v: sheet(v[:, None], ["action"]).replace(b"\n", b",\n"),
+    "states last": lambda v: sheet(np.c_[v, range(len(v))], ["action", "state"]),
     "one line": lambda v: sheet(v[None]),
     "print": printed,
     "json": lambda v: as_json(v.tolist()),
@@ -472,3 +476,10 @@ def test_a_reason_is_a_whole_sentence_without_the_name():
         "The table is 4×16, so it looks transposed: use q.T.",
         "It cannot be read: no such file or directory.",
     ]
+
+
+def test_settings_beside_a_table_are_used_or_said_not_to_be():
+    model = {"env_id": "Taxi-v3", "max_steps": 99.0, "gamma": "n/a", "learning_rate": 0.7}
+    result = opened(as_json(model | {"qtable": trained("taxi").tolist()}))
+    assert (result.case.world.max_steps, result.case.known) == (99, {"alpha"})
+    assert "gamma is not a number" in result.notes[-1]

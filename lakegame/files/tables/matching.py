@@ -34,8 +34,8 @@ def gymnasium_world(found: Found) -> Described:
         raise InputError(f"is for {env_id[:40]!r}, which is not known here. Give --world.")
     # The step limit follows the id, not the map; the user's own loop may have cut it shorter.
     limit, own_limit = NAMED[name].rules.max_steps, about.get("max_steps")
-    if isinstance(own_limit, int) and 0 < own_limit < (limit or MOST_STEPS):
-        limit = own_limit
+    if isinstance(own_limit, int | float) and 1 <= own_limit < (limit or MOST_STEPS):
+        limit = int(own_limit)
     options: dict[str, Any] = {"max_steps": limit}
     if not KINDS[NAMED[name].rules.kind].on_ice:
         if "slippery" in env_id:

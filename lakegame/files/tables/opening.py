@@ -85,6 +85,9 @@ class Opener:
                 notes.append("Its columns were put into Gymnasium's order, by their headers.")
         settings = {"gamma": about.get("gamma"), "alpha": about.get("learning_rate")}
         usable = {k: v for k, v in settings.items() if isinstance(v, int | float) and 0 <= v <= 1}
+        for name, value in settings.items():
+            if value is not None and name not in usable:
+                notes.append(f"The file's {name} is not a number from 0 to 1, so it is not used.")
         case = Case(world, q, is_policy=found.is_policy)
         return Opened(case.knowing(usable), notes, ice_unknown)
 

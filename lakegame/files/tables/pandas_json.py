@@ -24,6 +24,8 @@ def by_state(data: Any) -> Any:
             return _keyed(states, values)
         case dict() if data and _is_by_column(data):
             return _columns(data)
+        case dict() if data and all(map(_has_index, data.values())):  # orient="index"
+            return _records(list(data.values()), [])
         case [dict(), *_]:  # orient="records"
             return _records(data, [])
     return data
@@ -32,6 +34,10 @@ def by_state(data: Any) -> Any:
 def _index_name(names: Any) -> Any:
     given = {str(name).lower(): name for name in names}
     return next((given[name] for name in INDEX_NAMES if name in given), None)
+
+
+def _has_index(row: Any) -> bool:
+    return isinstance(row, dict) and len(row) <= 8 and _index_name(row) is not None
 
 
 def _records(records: Any, primary_key: list[Any]) -> Any:

@@ -53,7 +53,7 @@ def _read_form(data: bytes, suffix: str, usual_rows: Collection[int]) -> Found:
 
 def _read_json(text: str) -> Any:
     """One JSON value, or one object a line, as pandas writes with lines=True."""
-    lines = text.strip().split("\n", MOST_CELLS)
+    lines = text.replace("\r", "\n").split("\n", MOST_CELLS)
     records = [line.strip() for line in lines if line.strip()]
     if len(records) > 1 and all(line[0] == "{" and line[-1] == "}" for line in records):
         return json.loads("[" + ",\n".join(records) + "]")

@@ -25,6 +25,7 @@ TOO_MUCH = "holds too many numbers: it is larger than any world here needs."
 PRINTED = re.compile(
     r"(?:^|[=:])[ \t]{0,9}(?:np\.|numpy\.)?(?:array\(|tensor\()?(?=\[[-\[\s]{0,40}\d)", re.MULTILINE
 )
+SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z]+(/0)?[!?])")
 STATE_LABEL = re.compile(r"(?:[^\W\d]*[ _]?)(\d+)(?:[.,]0+)?")
 
 
@@ -117,9 +118,9 @@ def _vector(lines: list[Line], usual_rows: Collection[int]) -> Found | None:
     first = next((i for i, line in enumerate(lines) if _number(line.cells[0]) is not None), None)
     if len(wide) == 1 and wide[0] is lines[-1] and len(wide[0].cells) > max(WIDTHS) + 1:
         column = [Line(wide[0].number, [cell]) for cell in wide[0].cells if cell]
-    elif not wide and first is not None and all(len(line.cells) == 1 for line in lines[first:]):
+    elif not wide and first is not None and not any(any(row.cells[1:]) for row in lines[first:]):
         column = lines[first:]
-        if column[0].cells == ["0"] and len(column) - 1 in usual_rows:
+        if column[0].cells[0] == "0" and len(column) - 1 in usual_rows:
             column = column[1:]  # pandas calls a column with no name 0.
     else:
         return None
@@ -156,7 +157,7 @@ def _split(text: str) -> list[Line]:
 
 
 def _starts_a_note(line: Line) -> bool:
-    return line.cells[0].startswith("#")
+    return line.cells[0].startswith("#") and not SPREADSHEET_ERROR.fullmatch(line.cells[0])
 
 
 def _counts_columns(line: Line) -> bool:
@@ -173,8 +174,11 @@ def _columns(rows: list[Line], headers: list[str] | None) -> tuple[list[int], in
         if any(row.cells[c] for row in rows) or (headers and headers[c])
     ]
     named = [c for c in used if headers and (meaning(headers[c]) or headers[c].isdecimal())]
+    states = [c for c in used if headers and headers[c].lower() == "state"]
     if len(named) in WIDTHS:
         others = [column for column in used if column not in named]
+    elif states:
+        others = states
     elif len(used) not in WIDTHS or _labels(rows, 0) == list(range(len(rows))):
         others = used[:1]
     else:
