@@ -1,5 +1,6 @@
 """Opening a user's file, so that whatever is wrong with it is said with its name."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,7 +65,8 @@ def text_of(data: bytes) -> str:
     """The text of a map, a lesson or a table."""
     from charset_normalizer import from_bytes  # The game's first frame does not need it.
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # With no threshold, since a short comment full of accents is not too odd to be text.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
     if match is None or "\0" in str(match):
         raise InputError("is not text that can be read. If it is text, save it as UTF-8.")
     return str(match)

@@ -6,8 +6,10 @@ from functools import cached_property, lru_cache
 from lakegame.catalog import make_world
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import Score, score_policy, score_random
-from lakegame.exact.solving import USUAL_GAMMA, Ceiling, Solution, ceiling, yardstick
-from lakegame.worlds.model import Flags
+from lakegame.exact.solving import Ceiling, Solution, ceiling, yardstick
+from lakegame.learning.defaults import settings_for
+from lakegame.learning.settings import Settings
+from lakegame.worlds.model import Flags, Floats
 from lakegame.worlds.world import World
 
 NEAR = 0.05
@@ -15,16 +17,18 @@ NEAR = 0.05
 
 
 def share_of(found: float, best: float) -> float:
-    """A score as a share of the best, from 0 up, whichever side of zero the best is on."""
+    """A return as a share of the best, from 0 to 1, whichever side of zero the best is on."""
+    if found >= best:
+        return 1.0
     if not math.isfinite(found):
         return 0.0
     if best > 0:
         return max(found / best, 0.0)
-    return 1.0 if found >= best else best / found
+    return abs(best / found)
 
 
 def is_near(found: float, best: float) -> bool:
-    return found >= best - NEAR * abs(best)
+    return found >= best or found >= best - NEAR * abs(best)
 
 
 class Standards:
@@ -32,14 +36,19 @@ class Standards:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self.solution = lru_cache(8)(self._solve)
+        self._solve = lru_cache(8)(lambda gamma: yardstick(world, gamma))
 
-    def _solve(self, gamma: float) -> Solution:
-        return yardstick(self.world, gamma)
+    @cached_property
+    def defaults(self) -> Settings:
+        return settings_for(self.world, {})
+
+    def solution(self, gamma: float | None = None) -> Solution:
+        """Optimal play at a discount: by default, the one that the world's defaults train with."""
+        return self._solve(self.defaults.gamma if gamma is None else gamma)
 
     @property
     def optimal(self) -> Score:
-        return self.solution(USUAL_GAMMA).score
+        return self.solution().score
 
     @cached_property
     def random(self) -> Score:
@@ -50,11 +59,15 @@ class Standards:
         return ceiling(self.world)
 
     @cached_property
+    def visits(self) -> Floats:
+        """How often optimal play is in each state, in one episode."""
+        chain = Chain.following(self.world, self.solution().policy)
+        return chain.visits(self.world.model.starts, self.world.horizon)
+
+    @property
     def route(self) -> Flags:
         """The states that optimal play is likely enough to pass through to matter."""
-        chain = Chain.following(self.world, self.solution(USUAL_GAMMA).policy)
-        starts = self.world.model.starts
-        likely: Flags = chain.visits(starts, self.world.horizon) >= 0.05 * starts.max()
+        likely: Flags = self.visits >= 0.05 * self.world.model.starts.max()
         return likely
 
     @cached_property
@@ -69,8 +82,9 @@ class Standards:
         policy = self.solution(gamma).policy
         return score_policy(self.world, policy, self.world.horizon).headline(self.world)
 
-    def share(self, score: Score, gamma: float = USUAL_GAMMA) -> float:
-        return share_of(score.headline(self.world), self.solution(gamma).score.headline(self.world))
+    def share(self, score: Score, gamma: float | None = None) -> float:
+        """A grade goes by what the world pays, which is not always for winning."""
+        return share_of(score.mean_return, self.solution(gamma).score.mean_return)
 
 
 @lru_cache(8)

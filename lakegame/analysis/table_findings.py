@@ -1,43 +1,31 @@
 """What a table shows by itself."""
 
-import math
-from functools import cache, lru_cache
-from itertools import permutations
-
 import numpy as np
 
-from lakegame.analysis.exam import EXPLORING, Exam, Finding, as_flags
+from lakegame.analysis.exam import EXPLORING, Exam, Finding
 from lakegame.exact.chain import Chain
-from lakegame.exact.scoring import score_policy
-from lakegame.exact.solving import USUAL_GAMMA
-from lakegame.figures import counted, percent, plain
-from lakegame.worlds.model import Floats, Ints
-from lakegame.worlds.world import World
+from lakegame.figures import counted, figure, percent, plain
 
 CHECK = "Find the wrong update: env = lakegame.check(env, q, alpha=..., gamma=...)"
+FAR_OFF = 0.25
+"""Values are far from the true ones if the gap is this share of them."""
 
 
 def impossible_values(exam: Exam) -> Finding | None:
-    world, settings = exam.world, exam.settings
-    q = np.where(world.playable[:, None] & ~np.isneginf(exam.case.q), exam.q, 0)
-    gamma = settings.gamma if exam.knows("gamma") else 1
-    low, high = (sign * _most_return(world, sign, gamma) for sign in (-1, 1))
-    low, high = min(low, settings.initial_q), max(high, settings.initial_q)
-    wrong = ~np.isfinite(q) | (q < low * 1.001 - 1e-6) | (q > high * 1.001 + 1e-6)
-    if not wrong.any() or exam.case.memory:
+    wrong, q = exam.impossible, exam.case.q
+    if not wrong.any() or exam.case.memory or exam.case.is_policy:
         return None
     state, action = np.argwhere(wrong)[np.argmax(np.nan_to_num(abs(q[wrong]), nan=np.inf))]
-    example = f"Q({state},{world.layout.actions[action].symbol}) is {q[state, action]:.4g}"
-    count, states = (
-        counted(int(wrong.sum()), "value"),
-        tuple(np.flatnonzero(wrong.any(axis=1)).tolist()),
-    )
+    example = f"Q({state},{exam.world.layout.actions[action].symbol}) is {q[state, action]:.4g}"
+    count = counted(int(wrong.sum()), "value")
+    states = tuple(np.flatnonzero(wrong.any(axis=1)).tolist())
     if not np.isfinite(q[state, action]):
         evidence = f"{example}; {count} cannot be right, and argmax picks those first."
         return Finding(
             "nan", "The table holds NaN or endless values", evidence, CHECK, None, states
         )
     fix = f"If your loop pays other rewards, give --rewards. Or: {CHECK}"
+    low, high = exam.bounds
     bound = f"above {plain(high)}" if q[state, action] > high else f"below {plain(low)}"
     evidence = (
         f"{example}, but no game here returns {bound} ({count} in all). Unless the table started "
@@ -48,75 +36,29 @@ def impossible_values(exam: Exam) -> Finding | None:
     )
 
 
-@lru_cache(8)
-def _reward_extremes(world: World) -> dict[int, tuple[float, float]]:
-    model = world.model
-    kinds = (model.reward[model.goes_on > 0], model.reward[(model.chance > 0) & model.terminated])
-    return {sign: tuple(float((sign * each).max(initial=0)) for each in kinds) for sign in (-1, 1)}  # type: ignore[misc]
+def values_are_off(exam: Exam) -> bool:
+    if exam.value_error is None:
+        return False
+    true_values = exam.standards.solution(exam.settings.gamma).values
+    size = float(np.average(abs(true_values), weights=exam.standards.visits))
+    return exam.value_error > FAR_OFF * size
 
 
-def _most_return(world: World, sign: int, gamma: float) -> float:
-    """A bound on any return's size in one direction. Time-outs bootstrap, so they set none."""
-    on_the_way, at_the_end = _reward_extremes(world)[sign]
-    return at_the_end + (on_the_way and (on_the_way / (1 - gamma) if gamma < 1 else math.inf))
-
-
-def other_action_order(exam: Exam) -> Finding | None:
-    world, truth = exam.world, exam.standards.solution(USUAL_GAMMA)
-    if exam.case.memory:
+def gamma_left_out(exam: Exam) -> Finding | None:
+    """Whether its values are those of γ 1, though it is said to have been trained with less."""
+    if exam.case.memory or exam.settings.initial_q or not exam.value_error:
         return None
-    learned = world.playable & ~exam.untouched.all(axis=1)
-    agreement = np.eye(world.actions)[exam.policy[learned]].T @ truth.best_actions[learned]
-    orders = _orders(world.actions)
-    order = orders[agreement[np.arange(world.actions), orders].sum(axis=1).argmax()]
-    if (order == np.arange(world.actions)).all():
+    gamma = exam.settings.gamma
+    undiscounted = exam.standards.solution(1.0)
+    gap = exam.gap_from(undiscounted.values)
+    if undiscounted.gamma != 1 or gap > FAR_OFF * exam.value_error:
         return None
-    score = score_policy(world, order[exam.policy])
-    share = exam.standards.share(score)
-    if share < 0.8 or share < 2 * exam.standards.share(exam.score):
-        return None
-    names = [action.name for action in world.layout.actions]
-    return Finding(
-        "action-order",
-        "The table fits another action order",
-        f"Read as {', '.join(names[action] for action in order)}, it {exam.said(score)}. "
-        f"In Gymnasium's order it {exam.said(exam.score)}.",
-        f"Put the columns in the order {', '.join(names)}: q = q[:, {order.argsort().tolist()}]",
+    evidence = (
+        f"Where optimal play goes, its values are {figure(exam.value_error)} from Q* at "
+        f"γ {gamma:g} on average, and only {figure(gap)} from Q* at γ 1. {exam.standing}"
     )
-
-
-@cache
-def _orders(actions: int) -> Ints:
-    return np.array(list(permutations(range(actions))))
-
-
-def other_ice(exam: Exam) -> Finding | None:
-    other = exam.standards.other_ice
-    if other is None or exam.case.memory:
-        return None
-    score = score_policy(other.world, exam.policy)
-    if other.share(score) < 0.8 or 2 * _misfit(other.world, exam.q) >= _misfit(exam.world, exam.q):
-        return None
-    there, here = ("slippery", "firm") if other.world.rules.slippery else ("firm", "slippery")
-    flag = "--slippery" if other.world.rules.slippery else "--no-slippery"
-    return Finding(
-        "other-ice",
-        f"The table was learned on {there} ice",
-        f"It {exam.said(score)} on {there} ice, whose rules its values fit, and "
-        f"{exam.said(exam.score)} on {here} ice.",
-        f"Play it with {flag}, or train again on {here} ice.",
-        {"slippery": other.world.rules.slippery},
-    )
-
-
-def _misfit(world: World, q: Floats) -> float:
-    """How far the best values are from the Bellman equation, at the discount that fits best."""
-    states = np.flatnonzero(world.playable & q.any(axis=1))
-    taken, best = (states, q[states].argmax(axis=1)), q.max(axis=1)
-    ahead = (world.model.goes_on[taken] * best[world.model.next_state[taken]]).sum(axis=1)
-    rest = best[states] - world.step_means[..., 1][taken]
-    gamma = np.clip(rest @ ahead / (ahead @ ahead or 1), 0, 1)
-    return float(abs(rest - gamma * ahead).sum())
+    fix = "Multiply the next state's value by γ: reward + gamma * max(q[next_state])."
+    return Finding("no-gamma", "γ seems to be left out of the update", evidence, fix)
 
 
 def action_never_tried(exam: Exam) -> Finding | None:
@@ -136,9 +78,7 @@ def action_never_tried(exam: Exam) -> Finding | None:
     if exam.case.memory:
         evidence = f"It never took {name} in {counted(exam.case.memory.steps, 'step')}."
         remedy = exam.default_options("epsilon", "ties")
-        return Finding(
-            "action", "An action was never tried", evidence, f"Explore: {as_flags(remedy)}", remedy
-        )
+        return Finding("action", "An action was never tried", evidence, "Explore", remedy)
     fix = "Explore with env.action_space.sample(); randint(1, 4) never gives 0."
     return Finding("action", "An action was never tried, or never paid", evidence, fix)
 
@@ -169,7 +109,7 @@ def states_never_tried(exam: Exam) -> Finding | None:
         "States on the way to the goal were never " + ("tried" if exam.case.memory else "learned"),
         f"{len(missed):,} of the {route.sum():,} states that optimal play passes through {how}, "
         f"such as {missed[0]} ({world.layout.describe(missed[0])}).",
-        f"Explore more: {as_flags(remedy)}",
+        "Explore more",
         remedy,
         tuple(missed.tolist()),
     )
@@ -186,10 +126,10 @@ def greedy_loop(exam: Exam) -> Finding | None:
             f"it circles through states {', '.join(map(str, states[:6]))}{'…' * bool(states[6:])}"
         )
     remedy = exam.default_options(*EXPLORING)
-    fix = f"Train for longer, with more exploring: {as_flags(remedy)}"
+    fix = "Train for longer, with more exploring"
     if exam.knows("gamma") and exam.settings.gamma == 1 and exam.defaults.gamma < 1:
-        remedy = {"gamma": USUAL_GAMMA}
-        fix = f"At γ 1 pacing costs nothing. Make it cost: {as_flags(remedy)}"
+        remedy = {"gamma": exam.defaults.gamma}
+        fix = "At γ 1 pacing costs nothing, so make it cost"
     evidence = f"{percent(unfinished)} of its games never finish; most often {where}."
     return Finding(
         "loop", "The greedy policy goes round in a loop", evidence, fix, remedy, tuple(states)

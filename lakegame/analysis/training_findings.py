@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lakegame.analysis.exam import EXPLORING, Exam, Finding, as_flags
+from lakegame.analysis.exam import EXPLORING, Exam, Finding
 from lakegame.analysis.standards import is_near
 from lakegame.exact.scoring import score_policy, score_random
 from lakegame.figures import counted, headline, percent, roughly
@@ -68,13 +68,11 @@ def no_reward(exam: Exam) -> Finding | None:
             *(EXPLORING if exam.defaults.initial_q else ())
         )
         cause = f"{amount} yet, because ties always go to the first action"
-        return Finding("ties", cause, evidence, f"Break ties at random: {as_flags(remedy)}", remedy)
+        return Finding("ties", cause, evidence, "Break ties at random", remedy)
     remedy = exam.default_options(*EXPLORING)
     how = "Start with high values" if exam.defaults.initial_q else "Explore more"
     evidence += f". Random play wins {_once_in(lucky)}."
-    return Finding(
-        "no-reward", f"{amount} has been seen yet", evidence, f"{how}: {as_flags(remedy)}", remedy
-    )
+    return Finding("no-reward", f"{amount} has been seen yet", evidence, how, remedy)
 
 
 def hasty_epsilon(exam: Exam) -> Finding | None:
@@ -97,7 +95,7 @@ def hasty_epsilon(exam: Exam) -> Finding | None:
     else:
         return None
     remedy = exam.default_options("epsilon", "decay_over", "initial_q")
-    return Finding("epsilon", cause, evidence, f"Explore for longer: {as_flags(remedy)}", remedy)
+    return Finding("epsilon", cause, evidence, "Explore for longer", remedy)
 
 
 def jumpy_alpha(exam: Exam) -> Finding | None:
@@ -118,12 +116,12 @@ def jumpy_alpha(exam: Exam) -> Finding | None:
         evidence += exam.standing
     remedy = exam.default_options("alpha")
     cause = "α is too high for a slippery world"
-    return Finding("alpha", cause, evidence, f"Let α fall: {as_flags(remedy)}", remedy)
+    return Finding("alpha", cause, evidence, "Let α fall", remedy)
 
 
 def cautious_learner(exam: Exam) -> Finding | None:
     settings = exam.settings
-    wins = is_near(exam.score.win_rate, exam.standards.optimal.win_rate)
+    wins = is_near(exam.score.win_rate, exam.optimal.win_rate)
     if not (settings.algorithm in ON_POLICY and settings.epsilon.end and wins):
         return None
     evidence = (

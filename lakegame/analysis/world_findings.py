@@ -3,27 +3,42 @@
 from lakegame.analysis.exam import Exam, Finding, as_flags
 from lakegame.analysis.standards import is_near
 from lakegame.exact.scoring import score_policy
-from lakegame.exact.solving import USUAL_GAMMA
-from lakegame.figures import percent, plain
+from lakegame.figures import percent, plain, roughly
 from lakegame.worlds.rules import MOST_STEPS, Rules
 
 LIMIT_MATTERS = 1.2  # With more time, optimal play would win this many times as often.
 UNSEEN = 1e-9
+HOPELESS = 0.001
 
 
 def no_way(exam: Exam) -> Finding | None:
     world, standards = exam.world, exam.standards
-    if standards.optimal.win_rate or standards.ceiling.win_rate or tight_step_limit(exam):
+    if exam.optimal.win_rate > HOPELESS:
         return None
-    evidence = f"No play at all can win on {world.name} ({world.variation})."
-    return Finding("no-way", "There is no way to the goal", evidence, "Change the map.")
+    most, limit = standards.ceiling.win_rate, tight_step_limit(exam)
+    if most > HOPELESS or limit:
+        return None
+    firm = standards.other_ice if world.rules.slippery else None
+    if not (most and firm):
+        evidence = f"No play at all can win on {world.name} ({world.variation})."
+        return Finding("no-way", "There is no way to the goal", evidence, "Change the map.")
+    evidence = f"The best possible play wins with a chance of {most:.2g}"
+    if most > 1e-12:
+        evidence += f", once in about {roughly(1 / most)} episodes"
+    return Finding(
+        "no-way",
+        "No play can win this lake on slippery ice",
+        f"{evidence}. No settings can change that.",
+        "Widen the way, or make the ice firm with is_slippery=False (--no-slippery).",
+        {"slippery": False},
+    )
 
 
 def misleading_rewards(exam: Exam) -> Finding | None:
     world, standards = exam.world, exam.standards
     if "rewards" not in world.layout.options or world.rules.rewards == Rules.rewards:
         return None
-    best, most = standards.optimal, standards.ceiling.win_rate
+    best, most = exam.optimal, standards.ceiling.win_rate
     if best.win_rate >= most / 2:
         return None
     goal, hole, step = world.rules.rewards
@@ -39,19 +54,21 @@ def misleading_rewards(exam: Exam) -> Finding | None:
         evidence = (
             f"Goal, hole and step pay {plain(goal)}, {plain(hole)} and {plain(step)}, {result}"
         )
-    return Finding("rewards", cause, evidence, f"Pay only for the goal: {as_flags(remedy)}", remedy)
+    fix = f"Pay only for the goal: 1 there and 0 elsewhere, or {as_flags(remedy)}"
+    return Finding("rewards", cause, evidence, fix, remedy)
 
 
 def tight_step_limit(exam: Exam) -> Finding | None:
     world, standards = exam.world, exam.standards
     if not 0 < world.max_steps < MOST_STEPS:
         return None
-    now = standards.optimal.win_rate
+    now = exam.optimal.win_rate
     if now * LIMIT_MATTERS > 1:
         return None
     longer = min(max(4 * world.max_steps, 25 * world.layout.rows, 200), MOST_STEPS)
-    then = score_policy(world, standards.solution(USUAL_GAMMA).policy, longer).win_rate
-    if then <= LIMIT_MATTERS * now:
+    policy = standards.solution(exam.case.optimal_gamma).policy
+    then = score_policy(world, policy, longer).win_rate
+    if then <= max(LIMIT_MATTERS * now, HOPELESS):
         return None
     remedy = {"max_steps": longer}
     return Finding(
@@ -59,21 +76,24 @@ def tight_step_limit(exam: Exam) -> Finding | None:
         "The step limit is what caps the score",
         f"Optimal play wins {percent(now)} within {world.max_steps:,} steps, and "
         f"{percent(then)} within {longer:,}.",
-        f"Allow more steps: {as_flags(remedy)}",
+        f"Allow more steps: max_episode_steps={longer} in gymnasium.make, or {as_flags(remedy)}",
         remedy,
     )
 
 
 def short_sight(exam: Exam) -> Finding | None:
     gamma, world, standards = exam.settings.gamma, exam.world, exam.standards
-    if not exam.knows("gamma") or gamma >= USUAL_GAMMA:
+    usual = exam.defaults.gamma
+    if not exam.knows("gamma") or gamma >= usual:
         return None
-    best, theirs = standards.optimal, standards.solution(gamma).score
+    best, theirs = standards.solution(usual).score, standards.solution(gamma).score
+    if is_near(exam.score.mean_return, best.mean_return):
+        return None
     worth = gamma ** max(best.mean_steps - 1, 0)
-    if not is_near(theirs.headline(world), best.headline(world)):
+    if not is_near(theirs.mean_return, best.mean_return):
         evidence = (
             f"At γ {gamma:g} speed beats safety: even perfect learning {exam.said(theirs)}. "
-            f"At {USUAL_GAMMA} it {exam.said(best)}."
+            f"At {usual:g} it {exam.said(best)}."
         )
     elif worth < UNSEEN and not world.rules.slippery:
         evidence = (
@@ -82,6 +102,5 @@ def short_sight(exam: Exam) -> Finding | None:
         )
     else:
         return None
-    remedy = {"gamma": USUAL_GAMMA}
     cause = "γ is too low to see the goal"
-    return Finding("gamma", cause, evidence, f"Look further ahead: {as_flags(remedy)}", remedy)
+    return Finding("gamma", cause, evidence, "Look further ahead", {"gamma": usual})

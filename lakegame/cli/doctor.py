@@ -1,6 +1,5 @@
 """`doctor`: why a table does badly."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +28,7 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     """
     of_world, of_learning = split_options(options)  # type: ignore[arg-type]
     opened = Opener(world_name, of_world).open(table)
-    grade = Grade(replace(opened, case=opened.case.knowing(of_learning)))
+    grade = Grade(opened, of_learning)
     findings = list(diagnose(grade.case))
     if as_json:
         print_json(grade.as_json() | {"findings": list(map(finding_as_json, findings))})
@@ -40,13 +39,9 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     page.policy(grade.world, Values.given(grade.case.q), flagged)
     grade.show_scores(page)
     page.findings(findings)
-    if any(finding.remedy for finding in findings):
+    if any(finding.remedy for finding in findings) and not grade.case.memory:
         page.say(
-            "", [muted("In a fix, 0.5:0.01 means: start at 0.5, and fall to 0.01 as it trains.")]
+            "", [muted("To rule out a wrong update in your own loop, wrap it in lakegame.check.")]
         )
-        if not grade.case.memory:
-            page.say(
-                [muted("To rule out a wrong update in your own loop, wrap it in lakegame.check.")]
-            )
     if not findings:
         page.say("", "This run has not finished training, and nothing is wrong with it so far.")

@@ -1,45 +1,53 @@
 """One table's result, as `score` and `doctor` both give it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-from lakegame.analysis.diagnose import diagnose
-from lakegame.analysis.exam import Finding
-from lakegame.analysis.standards import standards_of
+from lakegame.analysis.diagnose import causes
+from lakegame.analysis.exam import Exam, Finding
 from lakegame.cli.report import Page, yardsticks
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.figures import percent
+from lakegame.figures import figure, percent
 from lakegame.files.tables.opening import Opened
-from lakegame.learning.settings import read_gamma
+from lakegame.learning.settings import LearningOptions
 
 
 class Grade:
-    def __init__(self, opened: Opened, gamma: str | None = None) -> None:
-        self.case, self.notes = opened.case.knowing({"gamma": gamma}), opened.notes
-        self.world, self.gamma = self.case.world, self.case.settings.gamma
-        policy, standards = self.case.q.argmax(axis=1), standards_of(self.world)
-        self.score = score_policy(self.world, policy)
-        # A table's own discount must not set its own bar, or γ 0 would earn full marks.
-        self.share = standards.share(self.score, read_gamma(gamma))
+    def __init__(self, opened: Opened, options: LearningOptions) -> None:
+        """`options` are what the user says that it was trained with."""
+        case = opened.case.knowing(options)
+        # A file's own discount must not set its own bar, or γ 0 would earn full marks.
+        gamma = None if options.get("gamma") is None else case.settings.gamma
+        self.case = replace(case, optimal_gamma=gamma)
+        self.world, self.notes, self.exam = case.world, opened.notes, Exam(self.case)
+        self.score = self.exam.score
+        self.share = self.exam.standards.share(self.score, gamma)
         self.firm: Score | None = None
-        if opened.ice_unknown and standards.other_ice:
-            self.firm = score_policy(standards.other_ice.world, policy)
+        if opened.ice_unknown and (firm := self.exam.standards.other_ice):
+            self.firm = score_policy(firm.world, self.exam.policy)
 
     @cached_property
     def main_finding(self) -> Finding | None:
-        return next(diagnose(self.case), None)
+        return next(causes(self.exam), None)
 
     def as_json(self) -> dict[str, Any]:
-        result = yardsticks(self.world, self.gamma) | {"score": asdict(self.score)}
-        result |= {"share_of_optimal": self.share, "notes": self.notes}
+        result = yardsticks(self.world, self.case.optimal_gamma) | {
+            "score": asdict(self.score),
+            "share_of_optimal": self.share,
+            "value_error": self.exam.value_error,
+            "notes": self.notes,
+        }
         return result | ({"score_if_firm": asdict(self.firm)} if self.firm else {})
 
     def show_scores(self, page: Page) -> None:
-        page.scores({"this table": self.score}, self.world, self.gamma)
+        page.scores({"this table": self.score}, self.world, self.case.optimal_gamma)
+        if (error := self.exam.value_error) is not None:
+            gamma = self.case.settings.gamma
+            page.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")
         if self.firm:
             page.say(
                 "",
-                "A table cannot say whether the ice was slippery. Those figures are for slippery",
+                "It is not known whether the ice was slippery. Those figures are for slippery",
                 f"ice; on firm ice (--no-slippery) it wins {percent(self.firm.win_rate, 2)}.",
             )

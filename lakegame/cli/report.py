@@ -30,7 +30,7 @@ from lakegame.worlds.world import World
 PATIENCE = 0.5
 
 
-def yardsticks(world: World, gamma: float) -> dict[str, Any]:
+def yardsticks(world: World, gamma: float | None) -> dict[str, Any]:
     """What every score stands beside, for JSON."""
     standards = standards_of(world)
     solution = standards.solution(gamma)
@@ -133,7 +133,7 @@ class Page:
         if world.layout.other_parts:
             self.say([muted(f"Shown for: {world.layout.describe(focus).partition('; ')[2]}.")])
 
-    def scores(self, columns: dict[str, Score], world: World, gamma: float) -> None:
+    def scores(self, columns: dict[str, Score], world: World, gamma: float | None) -> None:
         standards = standards_of(world)
         solution, most = standards.solution(gamma), standards.ceiling
         columns = columns | {"random": standards.random, "optimal": solution.score}
@@ -160,4 +160,5 @@ class Page:
             for line in wrap(finding.evidence, self.width - 3):
                 self.say(["  ", *line])
             if finding.alarm:
-                self.say(["  ", strong("Fix: "), finding.fix])
+                for line in wrap([strong("Fix: "), finding.fix], self.width - 3):
+                    self.say(["  ", *line])

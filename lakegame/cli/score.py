@@ -1,11 +1,14 @@
 """`score`: the exact score of Q-tables, one or a whole class's."""
 
+from collections import defaultdict
 from dataclasses import asdict
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import click
 
+from lakegame.analysis.fixes import with_tested_fix
 from lakegame.cli import options as shared
 from lakegame.cli.grade import Grade
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
@@ -16,6 +19,7 @@ from lakegame.files.tables.opening import Opener
 from lakegame.files.tables.writing import write_csv
 from lakegame.game.values import Values
 from lakegame.learning.settings import read_gamma
+from lakegame.reading import reason_of
 
 COLUMNS = (
     "file",
@@ -29,6 +33,8 @@ COLUMNS = (
     "mean_penalties",
     "win_rate_if_firm",
     "notes",
+    "value_error",
+    "same_as",
 )
 
 
@@ -63,24 +69,39 @@ def score(
         outputs.check(sheet, (".csv",))
     opener = Opener(world_name, options)  # type: ignore[arg-type]
     if len(tables) == 1 and not sheet:
-        _one(Grade(opener.open(tables[0]), gamma), as_json)
+        _one(Grade(opener.open(tables[0]), {"gamma": gamma}), as_json)
         return
 
     grades: dict[Path, Grade | InputError] = {}
     for path in tables:
         try:
-            grades[path] = Grade(opener.open(path), gamma)
+            grades[path] = Grade(opener.open(path), {"gamma": gamma})
         except InputError as problem:
             grades[path] = problem
-    rows = [_row(path, grade) for path, grade in grades.items()]
+    twins = _twins(grades)
     if sheet:
+        rows = [_row(path, grade, twins.get(path)) for path, grade in grades.items()]
         with outputs.writing(sheet):
             write_csv(sheet, [COLUMNS, *([row.get(name, "") for name in COLUMNS] for row in rows)])
     if as_json:
-        entries = [_entry(path, grade) for path, grade in grades.items()]
+        entries = [_entry(path, grade, twins.get(path)) for path, grade in grades.items()]
         print_json((entries[0] if len(entries) == 1 else {}) | {"tables": entries})
     else:
-        _many(grades, sheet)
+        _many(grades, twins, sheet)
+
+
+def _twins(grades: dict[Path, Grade | InputError]) -> dict[Path, str]:
+    """For each table that is identical to another, the first such other."""
+    alike: dict[tuple[object, ...], list[Path]] = defaultdict(list)
+    for path, grade in grades.items():
+        if isinstance(grade, Grade):
+            q = grade.case.q + 0.0  # −0 and 0 are the same value.
+            alike[q.shape, sha256(q.tobytes()).digest()].append(path)
+    twins: dict[Path, str] = {}
+    for first, *others in alike.values():
+        if others:
+            twins |= {first: str(others[0])} | dict.fromkeys(others, str(first))
+    return twins
 
 
 def _one(grade: Grade, as_json: bool) -> None:
@@ -95,32 +116,38 @@ def _one(grade: Grade, as_json: bool) -> None:
         page.say("", f"{grade.main_finding.cause}. `lakegame doctor` says more.")
 
 
-def _finding(path: Path, grade: Grade | InputError) -> str:
+def _finding(grade: Grade | InputError) -> str:
     if isinstance(grade, InputError):
-        return "Not scored: " + str(grade).replace(str(path), "it", 1).replace("\n", " ")
+        return f"Not scored. {reason_of(grade)}"
     return grade.main_finding.cause if grade.main_finding else "Training is not finished"
 
 
-def _row(path: Path, grade: Grade | InputError) -> dict[str, object]:
-    row: dict[str, object] = {"file": str(path), "finding": _finding(path, grade)}
+def _row(path: Path, grade: Grade | InputError, twin: str | None) -> dict[str, object]:
+    row: dict[str, object] = {"file": str(path), "finding": _finding(grade)}
     if isinstance(grade, Grade):
         row |= asdict(grade.score) | {"world": grade.world.name, "notes": " ".join(grade.notes)}
         row |= {
             "score": grade.score.headline(grade.world),
             "share_of_optimal": round(grade.share, 6),
+            "value_error": grade.exam.value_error,
+            "same_as": twin,
         }
         row |= {"win_rate_if_firm": grade.firm.win_rate} if grade.firm else {}
     return row
 
 
-def _entry(path: Path, grade: Grade | InputError) -> dict[str, Any]:
+def _entry(path: Path, grade: Grade | InputError, twin: str | None) -> dict[str, Any]:
     if isinstance(grade, InputError):
         return {"file": str(path), "error": str(grade)}
-    finding = grade.main_finding and finding_as_json(grade.main_finding)
-    return {"file": str(path), **grade.as_json(), "finding": finding}
+    finding = None
+    if grade.main_finding:
+        finding = finding_as_json(with_tested_fix(grade.exam, grade.main_finding))
+    return {"file": str(path), **grade.as_json(), "finding": finding, "same_as": twin}
 
 
-def _many(grades: dict[Path, Grade | InputError], sheet: Path | None) -> None:
+def _many(
+    grades: dict[Path, Grade | InputError], twins: dict[Path, str], sheet: Path | None
+) -> None:
     rows = []
     for path, grade in grades.items():
         cells = ["", "", ""]
@@ -132,7 +159,10 @@ def _many(grades: dict[Path, Grade | InputError], sheet: Path | None) -> None:
                 found,
                 percent(grade.share),
             ]
-        rows.append([str(path), *cells, _finding(path, grade)])
+        finding = _finding(grade)
+        if path in twins:
+            finding += f". Identical to {twins[path]}"
+        rows.append([str(path), *cells, finding])
     page = Page()
     page.table(["file", "world", "score", "of optimal", "main finding"], rows, left=(0, 1, 4))
     if any(row[1].endswith("?") for row in rows):

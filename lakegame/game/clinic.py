@@ -83,7 +83,7 @@ class Clinic(Feature):
         session, old = self.session, self.session.desk
         of_world, of_learning = split_options(remedy)
         # Other ice is a matter of where a given table is played, so then the table comes along.
-        table = old.table if "slippery" in remedy else None
+        table = old.table if "success_rate" in remedy else None
         desk = Desk(
             make_world(old.world, **of_world), old.run.settings.as_options() | of_learning, table
         )

@@ -89,10 +89,15 @@ class Truth:
     def ask_about(
         self, key: Hashable, snapshot: Callable[[], Subject], work: Callable[[Subject], Answer]
     ) -> Answer | None:
-        """For work on something that may change while a thread is at it."""
-        if key in self._answers:
-            return self.ask(key, lambda: work(snapshot()))
-        return self.ask(key, partial(work, snapshot()))
+        """For slow work on something that may change while a thread is at it."""
+        if key not in self._answers:
+            FRAME.attempt(partial(self._answer_about, key, work, snapshot()), quick=False)
+        found: Answer | None = self._answers.get(key)
+        FRAME.owing |= found is None
+        return found
+
+    def _answer_about(self, key: Hashable, work: Callable[[Subject], Any], about: Subject) -> None:
+        self._answers[key] = work(about)
 
     def _solve(self, gamma: float) -> Solution:
         solution = standards_of(self.world).solution(gamma)

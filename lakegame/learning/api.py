@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from lakegame.catalog import WorldLike, make_world
 from lakegame.exact import solving
 from lakegame.exact.scoring import Score, score_policy
+from lakegame.learning.defaults import settings_for
 from lakegame.learning.run import Run
 from lakegame.learning.settings import Options, read_gamma
 from lakegame.worlds.options import WorldOptions
@@ -24,9 +25,10 @@ def train(world: WorldLike = "lake", **options: Unpack[Options]) -> Run:
 def solve(
     world: WorldLike = "lake", gamma: float | str | None = None, **options: Unpack[WorldOptions]
 ) -> solving.Solution:
-    """The exact optimum for a discount, 0.99 unless given."""
-    discount = read_gamma(gamma)
-    return solving.solve(make_world(world, **options), discount)
+    """The exact optimum for a discount: by default, the one that the world trains with."""
+    discount = None if gamma is None else read_gamma(gamma)
+    world = make_world(world, **options)
+    return solving.solve(world, settings_for(world, {}).gamma if discount is None else discount)
 
 
 def score(q: ArrayLike, world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Score:

@@ -81,7 +81,7 @@ def test_another_action_order_is_found_with_the_line_that_mends_it(world, order)
     q = good[:, order]
     [finding] = diagnose(Case(make_world(world), q))
     assert finding.kind == "action-order"
-    assert score(eval(finding.fix.split("q = ")[1]), world) == score(good, world)
+    assert score(eval(finding.fix.split("q = ")[1].rstrip(".")), world) == score(good, world)
 
 
 @pytest.mark.parametrize("slippery", [True, False])

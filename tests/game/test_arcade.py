@@ -18,7 +18,7 @@ from lakegame.game.records import Records
 from tests.helpers import Game
 
 SOLVED = [
-    solve(name, **options)
+    solve(name, 0.99, **options)
     for name, options in [
         ("lake", {"max_steps": 12}),
         ("lake8", {"rewards": (3, -2, -0.1)}),

@@ -144,3 +144,9 @@ def test_a_short_map_is_read_in_each_encoding(title, encoding):
 def test_options_in_a_comment_mean_what_they_do_on_the_command_line(comment, options):
     text = f"# lakegame: {comment}\nSFFF\nFHFH\nFFFH\nHFFG"
     assert parse_map(text) == make_world("lake", **options).rules
+
+
+@pytest.mark.parametrize(("comment", "encoding"), [("ÄÖÜ äöü ß", "cp1252"), ("Озеро", "gbk")])
+def test_a_comment_in_any_old_encoding_does_not_keep_a_map_from_opening(comment, encoding):
+    Path("lake.txt").write_bytes(f"# {comment}\nSF\nFG".encode(encoding))
+    assert make_world("lake.txt").rules.tiles == ("SF", "FG")

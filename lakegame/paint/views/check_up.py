@@ -45,5 +45,5 @@ class CheckUpView(View[CheckUp]):
             if self.mode.findings is None:
                 return [[muted("Working it out…")]]
             return ["Nothing is wrong so far. Finish training (3, then f) for a full check-up."]
-        apply: list[Line] = [["Press ", key("x"), " to apply it."]] if finding.remedy else []
-        return [[strong("Fix: " * finding.alarm), finding.fix], *apply]
+        apply: Line = [key("x"), " applies it. "] if finding.remedy else []
+        return [[*apply, strong("Fix: " * finding.alarm), finding.fix]]
