@@ -6,33 +6,33 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from lakegame.analysis.checking import WrongUpdate as WrongUpdate
-    from lakegame.analysis.checking import check as check
-    from lakegame.analysis.comparing import compare as compare
+    from lakegame.analysis.check.wrapper import WrongUpdate as WrongUpdate
+    from lakegame.analysis.check.wrapper import check as check
+    from lakegame.analysis.compare.comparison import compare as compare
+    from lakegame.api import score as score
+    from lakegame.api import solve as solve
+    from lakegame.api import train as train
     from lakegame.catalog import make_world as make_world
     from lakegame.errors import InputError as InputError
-    from lakegame.files.runs import load as load
-    from lakegame.files.runs import save as save
-    from lakegame.learning.api import score as score
-    from lakegame.learning.api import solve as solve
-    from lakegame.learning.api import train as train
-    from lakegame.learning.run import Run as Run
+    from lakegame.storage.runs import load as load
+    from lakegame.storage.runs import save as save
+    from lakegame.training.run import Run as Run
     from lakegame.tui.show import show as show
 
 # Each name is imported on first use, so that the command starts without NumPy or Numba.
 _HOMES = {
     "InputError": "errors",
-    "Run": "learning.run",
-    "WrongUpdate": "analysis.checking",
-    "check": "analysis.checking",
+    "Run": "training.run",
+    "WrongUpdate": "analysis.check.wrapper",
+    "check": "analysis.check.wrapper",
     "show": "tui.show",
-    "compare": "analysis.comparing",
-    "load": "files.runs",
+    "compare": "analysis.compare.comparison",
+    "load": "storage.runs",
     "make_world": "catalog",
-    "save": "files.runs",
-    "score": "learning.api",
-    "solve": "learning.api",
-    "train": "learning.api",
+    "save": "storage.runs",
+    "score": "api",
+    "solve": "api",
+    "train": "api",
 }
 __all__ = list(_HOMES)
 

@@ -7,7 +7,7 @@ import numpy as np
 from lakegame import make_world
 from lakegame.game.desk import Desk
 from lakegame.game.truth import FRAME
-from lakegame.paint.frame import paint_frame
+from lakegame.render.frame import paint_frame
 from lakegame.tui.setup import new_session
 
 

@@ -7,8 +7,8 @@ from lakegame.catalog import make_world
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import Score, score_policy, score_random
 from lakegame.exact.solving import Ceiling, Solution, ceiling, yardstick
-from lakegame.learning.defaults import settings_for
-from lakegame.learning.settings import Settings
+from lakegame.training.defaults import settings_for
+from lakegame.training.settings import Settings
 from lakegame.worlds.model import Flags, Floats
 from lakegame.worlds.world import World
 
@@ -73,7 +73,7 @@ class Standards:
     @cached_property
     def other_ice(self) -> "Standards | None":
         """The same lake, firm if this one is slippery and slippery if it is firm."""
-        if self.world.edited or not self.world.layout.on_ice:
+        if self.world.edited or not self.world.kind.on_ice:
             return None
         return Standards(make_world(self.world, slippery=not self.world.rules.slippery))
 

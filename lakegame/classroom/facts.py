@@ -5,16 +5,16 @@ import re
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from lakegame.analysis.case import Case
-from lakegame.analysis.diagnose import diagnose
+from lakegame.analysis.doctor.diagnose import diagnose
+from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
 from lakegame.classroom.predict import Predict
 from lakegame.classroom.scenes import action_named
 from lakegame.errors import InputError, choice
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.figures import figure, mean, percent, plain
 from lakegame.game.comparing import Comparing
 from lakegame.game.session import Session
+from lakegame.numerals import figure, mean, percent, plain
 
 BRACES = re.compile(r"\{([^{}]*)\}")
 COMPARISONS = {
@@ -101,7 +101,7 @@ def look_up(phrase: str, session: Session) -> Fact:
 def _of_run(session: Session, name: str) -> Fact:
     run, world = session.desk.run, session.desk.world
     if name == "finding":
-        finding = next(diagnose(Case.of_run(run)), None)
+        finding = next(diagnose(Subject.of_run(run)), None)
         return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
     if name in run.rates:
         rate = getattr(run.last_step, name) if run.last_step else run.rates[name]
@@ -122,7 +122,7 @@ def _of_step(session: Session, name: str) -> Fact:
     if move is None or (step is None and name in OF_STEP[5:]):
         raise InputError(f"{{{name}}} needs a step to have been taken.")
     if name in ("action", "went"):
-        action = session.desk.world.layout.actions[getattr(move, name)]
+        action = session.desk.world.kind.actions[getattr(move, name)]
         return Fact(action.name, action.symbol)
     if name in OF_STEP[5:]:
         return Fact(getattr(step, name), figure(getattr(step, name)))
@@ -133,9 +133,9 @@ def _of_step(session: Session, name: str) -> Fact:
 def _of_table(session: Session, name: str, rest: list[str]) -> Fact:
     run, world = session.desk.run, session.desk.world
     q = standards_of(world).solution(run.settings.gamma).q if "true" in name else run.q
-    row = q[world.layout.read_state(rest[0])]
+    row = q[world.kind.read_state(rest[0])]
     if "best" in name:
-        action = world.layout.actions[int(row.argmax())]
+        action = world.kind.actions[int(row.argmax())]
         return Fact(action.name, action.symbol)
     value = float(row[action_named(world, rest[1])])
     return Fact(value, figure(value))
@@ -169,7 +169,7 @@ def _of_variant(session: Session, letter: str, what: str) -> Fact:
         "training": result.training_return.mean,
         "typical": float(result.typical.greedy[-1]),
     }[choice("The word after a variant's letter", what, ("greedy", "training", "typical"))]
-    is_share = what != "training" and mode.world.layout.measure == "win_rate"
+    is_share = what != "training" and mode.world.kind.measure == "win_rate"
     return Fact(value, percent(value) if is_share else _brief(value))
 
 

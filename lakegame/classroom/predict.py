@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
-from lakegame.learning.run import Run
-from lakegame.learning.step import Step
+from lakegame.training.run import Run
+from lakegame.training.step import Step
 
 PATIENCE = 5_000_000  # Steps; about a tenth of a second.
 MOST_UPDATES = 1000

@@ -63,14 +63,14 @@ does not count as an end.</p>
 
 
 def _problem(world: World, index: int, problem: Problem) -> str:
-    move, actions = problem.move, world.layout.actions
+    move, actions = problem.move, world.kind.actions
     rows = {move.state: problem.row, move.next_state: problem.next_row}
     head = "".join(f"<th>{escape(action.symbol)}</th>" for action in actions)
     body = "".join(
         f"<tr><th>state {state}</th>{''.join(f'<td>{value}</td>' for value in row)}</tr>"
         for state, row in rows.items()
     )
-    slip = f", but {world.layout.slip_cause} sent it {actions[move.went].symbol}" * move.slipped
+    slip = f", but {world.kind.slip_cause} sent it {actions[move.went].symbol}" * move.slipped
     end = "The game ended." if move.terminated else "Time ran out." if problem.truncated else ""
     return f"""<div class="problem"><table><tr><th></th>{head}</tr>{body}</table>
 <p><b>{index}.</b> In state {move.state} it chose {escape(str(actions[move.action]))}{slip}.
@@ -79,7 +79,7 @@ It came to state {move.next_state} with reward {problem.reward}. {end}</p>
 
 
 def _name(world: World, problem: Problem) -> str:
-    return f"Q({problem.move.state}, {world.layout.actions[problem.move.action].symbol})"
+    return f"Q({problem.move.state}, {world.kind.actions[problem.move.action].symbol})"
 
 
 def _working(problem: Problem) -> str:

@@ -17,8 +17,8 @@ from lakegame.game.lens import OVERLAYS
 from lakegame.game.planning import Planning
 from lakegame.game.session import Session
 from lakegame.game.watching import PLAYERS
-from lakegame.learning.run import EVENTS
-from lakegame.learning.settings import LearningOptions, split_options
+from lakegame.training.run import EVENTS
+from lakegame.training.settings import LearningOptions, split_options
 from lakegame.worlds.world import World
 
 MOST_STEPS = 200_000_000
@@ -49,9 +49,7 @@ SEEDS = Flag("--seeds", "N", "How many runs of each variant.")
 
 
 def action_named(world: World, name: str) -> int:
-    known = {
-        word: n for n, each in enumerate(world.layout.actions) for word in (each.key, each.name)
-    }
+    known = {word: n for n, each in enumerate(world.kind.actions) for word in (each.key, each.name)}
     return known[choice("An action", name, known)]
 
 
@@ -151,7 +149,7 @@ class Stagehand:
             names = {name.lower(): name for name in OVERLAYS}
             lens.overlay = names[choice("The overlay", given, names)]
         elif verb == "inspect":
-            lens.select(desk.world.layout.read_state(given))
+            lens.select(desk.world.kind.read_state(given))
         elif verb == "table":
             lens.as_table = True
         elif verb == "player":

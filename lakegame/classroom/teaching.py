@@ -14,8 +14,8 @@ from lakegame.game.mode import Command, Mode
 from lakegame.game.page import OpenPage
 from lakegame.game.session import Feature, Session
 from lakegame.game.training import Training
-from lakegame.learning.settings import ALGORITHMS
-from lakegame.learning.warming import warm_up
+from lakegame.training.settings import ALGORITHMS
+from lakegame.training.warming import warm_up
 
 
 class Teaching(Feature):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lakegame.errors import InputError
-from lakegame.learning.run import Run
+from lakegame.training.run import Run
 from lakegame.worlds.world import Move, World
 
 MOST_STUDENTS, MOST_PROBLEMS = 500, 6
@@ -43,7 +43,7 @@ class Problem(NamedTuple):
 
 def _rule(name: str) -> Any:
     """The kernel's own rule, uncompiled, so that it works in exact decimals."""
-    from lakegame.learning import kernel
+    from lakegame.training import kernel
 
     return getattr(kernel, name).py_func
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
-from lakegame.analysis.comparing import USUAL_SEEDS, Comparison
-from lakegame.analysis.trials import LATE, Summary
+from lakegame.analysis.compare.comparison import USUAL_SEEDS, Comparison
+from lakegame.analysis.compare.trials import LATE, Summary
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, progress_bar
-from lakegame.figures import headline
-from lakegame.files.figure import FIGURE_SUFFIXES, check_matplotlib, write_figure
-from lakegame.files.tables.writing import write_csv
-from lakegame.paint import comparison as pictures
-from lakegame.paint.text import muted
+from lakegame.numerals import headline
+from lakegame.render import comparison as pictures
+from lakegame.render.text import muted
+from lakegame.storage.plots import FIGURE_SUFFIXES, check_matplotlib, write_figure
+from lakegame.storage.tables.writing import write_csv
 
 
 @click.command(epilog=shared.WORLDS)
@@ -117,7 +117,7 @@ def _as_json(comparison: Comparison, results: dict[str, Summary]) -> dict[str, A
                 _row(variant.label, result) | {"settings": vars(variant.settings), "curves": lists}
             )
     world = comparison.world
-    about = {"world": world.name, "measure": world.layout.measure, "horizon": world.horizon}
+    about = {"world": world.name, "measure": world.kind.measure, "horizon": world.horizon}
     return about | {"optimal": comparison.optimal, "variants": variants}
 
 
@@ -135,7 +135,7 @@ def _describe(page: Page, comparison: Comparison, results: dict[str, Summary]) -
         for index, (label, result) in enumerate(results.items())
     ]
     page.table(pictures.HEADER, rows)
-    optimal = headline(world.layout.measure, comparison.optimal)
+    optimal = headline(world.kind.measure, comparison.optimal)
     page.say(
         [muted(f"Greedy: the final score in {world.horizon:,} steps; optimal is {optimal}.")],
         [muted(f"Training: the return in the last {LATE:.0%} of episodes. ± is a 95% interval.")],
@@ -148,9 +148,7 @@ def _describe(page: Page, comparison: Comparison, results: dict[str, Summary]) -
     )
     numbered = list(enumerate(results.items()))
     height = (
-        min(2 * world.layout.rows + 3, 34)
-        if world.layout.columns < 8
-        else min(world.layout.rows + 2, 34)
+        min(2 * world.kind.rows + 3, 34) if world.kind.columns < 8 else min(world.kind.rows + 2, 34)
     )
     across = pictures.policies_per_page(world, width, 0)
     for start in range(0, len(numbered), across):

@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from lakegame.analysis.diagnose import diagnose
+from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.cli import options as shared
 from lakegame.cli.grade import Grade
 from lakegame.cli.report import Page, finding_as_json, print_json
-from lakegame.files.tables.opening import Opener
 from lakegame.game.values import Values
-from lakegame.learning.settings import split_options
-from lakegame.paint.text import muted
+from lakegame.render.text import muted
+from lakegame.storage.tables.opening import Opener
+from lakegame.training.settings import split_options
 
 
 @click.command(epilog=shared.WORLDS)
@@ -29,17 +29,17 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     of_world, of_learning = split_options(options)  # type: ignore[arg-type]
     opened = Opener(world_name, of_world).open(table)
     grade = Grade(opened, of_learning)
-    findings = list(diagnose(grade.case))
+    findings = list(diagnose(grade.subject))
     if as_json:
         print_json(grade.as_json() | {"findings": list(map(finding_as_json, findings))})
         return
     page = Page()
     page.heading(grade.world, grade.notes)
     flagged = next((finding.states for finding in findings if finding.states), ())
-    page.policy(grade.world, Values.given(grade.case.q), flagged)
+    page.policy(grade.world, Values.given(grade.subject.q), flagged)
     grade.show_scores(page)
     page.findings(findings)
-    if any(finding.remedy for finding in findings) and not grade.case.memory:
+    if any(finding.remedy for finding in findings) and not grade.subject.memory:
         page.say(
             "", [muted("To rule out a wrong update in your own loop, wrap it in lakegame.check.")]
         )

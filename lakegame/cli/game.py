@@ -8,7 +8,7 @@ import click
 
 from lakegame.cli.looks import look_options
 from lakegame.cli.options import WORLDS, learning_options, table_option, world_options
-from lakegame.files.opening import open_desk
+from lakegame.storage.opening import open_desk
 
 
 def _opening(tab: str, about: str) -> click.Command:

@@ -4,46 +4,46 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-from lakegame.analysis.diagnose import causes
-from lakegame.analysis.exam import Exam, Finding
+from lakegame.analysis.doctor.checkup import Checkup, Finding
+from lakegame.analysis.doctor.diagnose import causes
 from lakegame.cli.report import Page, yardsticks
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.figures import figure, percent
-from lakegame.files.tables.opening import Opened
-from lakegame.learning.settings import LearningOptions
+from lakegame.numerals import figure, percent
+from lakegame.storage.tables.opening import Opened
+from lakegame.training.settings import LearningOptions
 
 
 class Grade:
     def __init__(self, opened: Opened, options: LearningOptions) -> None:
         """`options` are what the user says that it was trained with."""
-        case = opened.case.knowing(options)
+        subject = opened.subject.knowing(options)
         # A file's own discount must not set its own bar, or γ 0 would earn full marks.
-        gamma = None if options.get("gamma") is None else case.settings.gamma
-        self.case = replace(case, optimal_gamma=gamma)
-        self.world, self.notes, self.exam = case.world, opened.notes, Exam(self.case)
-        self.score = self.exam.score
-        self.share = self.exam.standards.share(self.score, gamma)
+        gamma = None if options.get("gamma") is None else subject.settings.gamma
+        self.subject = replace(subject, optimal_gamma=gamma)
+        self.world, self.notes, self.checkup = subject.world, opened.notes, Checkup(self.subject)
+        self.score = self.checkup.score
+        self.share = self.checkup.standards.share(self.score, gamma)
         self.firm: Score | None = None
-        if opened.ice_unknown and (firm := self.exam.standards.other_ice):
-            self.firm = score_policy(firm.world, self.exam.policy)
+        if opened.ice_unknown and (firm := self.checkup.standards.other_ice):
+            self.firm = score_policy(firm.world, self.checkup.policy)
 
     @cached_property
     def main_finding(self) -> Finding | None:
-        return next(causes(self.exam), None)
+        return next(causes(self.checkup), None)
 
     def as_json(self) -> dict[str, Any]:
-        result = yardsticks(self.world, self.case.optimal_gamma) | {
+        result = yardsticks(self.world, self.subject.optimal_gamma) | {
             "score": asdict(self.score),
             "share_of_optimal": self.share,
-            "value_error": self.exam.value_error,
+            "value_error": self.checkup.value_error,
             "notes": self.notes,
         }
         return result | ({"score_if_firm": asdict(self.firm)} if self.firm else {})
 
     def show_scores(self, page: Page) -> None:
-        page.scores({"this table": self.score}, self.world, self.case.optimal_gamma)
-        if (error := self.exam.value_error) is not None:
-            gamma = self.case.settings.gamma
+        page.scores({"this table": self.score}, self.world, self.subject.optimal_gamma)
+        if (error := self.checkup.value_error) is not None:
+            gamma = self.subject.settings.gamma
             page.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")
         if self.firm:
             page.say(

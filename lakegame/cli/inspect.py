@@ -8,11 +8,11 @@ import click
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.report import Page, print_json
-from lakegame.figures import figure, percent, signed
-from lakegame.files.tables.opening import Opener
 from lakegame.game.values import Values
-from lakegame.paint.scene import Scene
-from lakegame.paint.text import muted, strong
+from lakegame.numerals import figure, percent, signed
+from lakegame.render.scene import Scene
+from lakegame.render.text import muted, strong
+from lakegame.storage.tables.opening import Opener
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
@@ -31,24 +31,24 @@ def inspect(
     STATE is a number, ROW,COLUMN on a lake, or ROW,COLUMN,PASSENGER,DESTINATION on Taxi.
     """
     world = make_world(world_name, **options)
-    state = world.layout.read_state(state_name)
+    state = world.kind.read_state(state_name)
     opened = Opener(world_name, options).open(table) if table else None  # type: ignore[arg-type]
-    q = opened.case.q if opened else None
+    q = opened.subject.q if opened else None
     if as_json:
         print_json(_as_json(world, state, q))
         return
     page = Page()
     page.heading(world, opened.notes if opened else [])
-    page.say([strong(f"State {state}: "), world.layout.describe(state)])
+    page.say([strong(f"State {state}: "), world.kind.describe(state)])
     values = Values.blank(world) if q is None else Values.given(q)
     page.board(Scene(world, values, state, player=state))
     heading = f"{'action':12}{'chance':>7}{'next state':>12}{'reward':>8}{'ends':>6}"
     page.say([strong(heading + ("" if q is None else f"{'Q':>10}"))])
-    for number, action in enumerate(world.layout.actions):
+    for number, action in enumerate(world.kind.actions):
         for index, move in enumerate(world.moves(state, number)):
             name = "" if index else f"{number} {action}"
             value = "" if q is None else f"{'' if index else figure(q[state, number]):>10}"
-            slip = f"slips {world.layout.actions[move.went].symbol}" if move.slipped else ""
+            slip = f"slips {world.kind.actions[move.went].symbol}" if move.slipped else ""
             event = world.event(move) if world.playable[state] else ""
             note = ", ".join(filter(None, [slip, event]))
             page.say([
@@ -74,7 +74,7 @@ def _as_json(world: World, state: int, q: Floats | None) -> dict[str, Any]:
                 for move in world.moves(state, number)
             ],
         }
-        for number, action in enumerate(world.layout.actions)
+        for number, action in enumerate(world.kind.actions)
     ]
-    meaning = world.layout.describe(state)
+    meaning = world.kind.describe(state)
     return {"world": world.name, "state": state, "meaning": meaning, "actions": actions}

@@ -11,9 +11,9 @@ from lakegame.classroom.script import Lesson, built_in, read_lesson
 from lakegame.classroom.teaching import Teaching
 from lakegame.cli.looks import look_options
 from lakegame.errors import whole_number
-from lakegame.figures import counted, printable
 from lakegame.game.desk import Desk
-from lakegame.paint.rehearsal import rehearse
+from lakegame.numerals import counted, printable
+from lakegame.render.rehearsal import rehearse
 from lakegame.tui.setup import new_session
 
 

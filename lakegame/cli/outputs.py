@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from lakegame.errors import InputError
-from lakegame.files.receipts import is_as_written, keep_receipt
+from lakegame.storage.receipts import is_as_written, keep_receipt
 from lakegame.writing import check_writable
 
 force_option = click.option(

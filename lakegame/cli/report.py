@@ -13,18 +13,18 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.segment import Segment, Segments
 
-from lakegame.analysis.exam import Finding
+from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.standards import standards_of
 from lakegame.exact.scoring import Score
-from lakegame.figures import mean, percent
 from lakegame.game.preferences import remembered
 from lakegame.game.values import Values
-from lakegame.paint.board import paint_board
-from lakegame.paint.canvas import Canvas
-from lakegame.paint.look import PRINTED
-from lakegame.paint.plain import in_ascii
-from lakegame.paint.scene import Scene
-from lakegame.paint.text import Line, length, muted, strong, tint, wrap
+from lakegame.numerals import mean, percent
+from lakegame.render.board import paint_board
+from lakegame.render.canvas import Canvas
+from lakegame.render.look import PRINTED
+from lakegame.render.plain import in_ascii
+from lakegame.render.scene import Scene
+from lakegame.render.text import Line, length, muted, strong, tint, wrap
 from lakegame.worlds.world import World
 
 PATIENCE = 0.5
@@ -122,7 +122,7 @@ class Page:
         self.say([strong(world.title), muted(f" ({world.name}: {world.variation})")], *notes)
 
     def board(self, scene: Scene) -> None:
-        rows = scene.world.layout.rows
+        rows = scene.world.kind.rows
         height = 17 if rows <= 8 else min(rows, 40)
         self.show(paint_board(scene, self.width, height, self.raised))
 
@@ -130,8 +130,8 @@ class Page:
         """The best actions on the board. Taxi's depend on the fare, so one is picked."""
         focus = flagged[0] if flagged else int(world.model.starts.argmax())
         self.board(Scene(world, values, focus, flagged=flagged))
-        if world.layout.other_parts:
-            self.say([muted(f"Shown for: {world.layout.describe(focus).partition('; ')[2]}.")])
+        if world.kind.other_parts:
+            self.say([muted(f"Shown for: {world.kind.describe(focus).partition('; ')[2]}.")])
 
     def scores(self, columns: dict[str, Score], world: World, gamma: float | None) -> None:
         standards = standards_of(world)

@@ -7,24 +7,24 @@ from typing import Any
 
 import click
 
-from lakegame.analysis.case import Case
-from lakegame.analysis.diagnose import diagnose
+from lakegame.analysis.compare.trials import Summary, Trial
+from lakegame.analysis.doctor.diagnose import diagnose
+from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
-from lakegame.analysis.trials import Summary, Trial
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, progress_bar, yardsticks
 from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
-from lakegame.figures import counted, measure_noun, percent
-from lakegame.files.exports import RUN_SUFFIXES, write_run
-from lakegame.files.figure import FIGURE_SUFFIXES, check_matplotlib, write_figure
 from lakegame.game.values import Values
-from lakegame.learning.curve import greedy_scores
-from lakegame.learning.run import Run
-from lakegame.learning.settings import split_options
-from lakegame.paint.chart import AXIS, Marks, paint_chart
-from lakegame.paint.text import muted, strong
+from lakegame.numerals import counted, measure_noun, percent
+from lakegame.render.chart import AXIS, Marks, paint_chart
+from lakegame.render.text import muted, strong
+from lakegame.storage.exports import RUN_SUFFIXES, write_run
+from lakegame.storage.plots import FIGURE_SUFFIXES, check_matplotlib, write_figure
+from lakegame.training.curve import greedy_scores
+from lakegame.training.run import Run
+from lakegame.training.settings import split_options
 
 
 @click.command(epilog=shared.WORLDS)
@@ -76,7 +76,7 @@ def run(
     page.policy(world, Values.of(trained))
     _chart(page, trained)
     page.scores({"agent": score}, world, gamma)
-    page.findings(islice((each for each in diagnose(Case.of_run(trained)) if each.alarm), 1))
+    page.findings(islice((each for each in diagnose(Subject.of_run(trained)) if each.alarm), 1))
     if out:
         page.say(f"Wrote {out}.")
 
@@ -96,7 +96,7 @@ def _chart(page: Page, trained: Run) -> None:
     score = remembering_scorer(world)
     random = score_random(world, world.horizon)
     optimal = standards_of(world).curve_mark(trained.settings.gamma)
-    marks = Marks(world.layout.measure, random.headline(world), optimal)
+    marks = Marks(world.kind.measure, random.headline(world), optimal)
     series = greedy_scores(trained, width - AXIS, score)
     measured = measure_noun(marks.measure)
     page.say(

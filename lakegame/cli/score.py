@@ -8,18 +8,18 @@ from typing import Any
 
 import click
 
-from lakegame.analysis.fixes import with_tested_fix
+from lakegame.analysis.doctor.fixes import with_tested_fix
 from lakegame.cli import options as shared
 from lakegame.cli.grade import Grade
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
 from lakegame.cli.report import Page, finding_as_json, print_json
 from lakegame.errors import InputError
-from lakegame.figures import headline, percent
-from lakegame.files.tables.opening import Opener
-from lakegame.files.tables.writing import write_csv
 from lakegame.game.values import Values
-from lakegame.learning.settings import read_gamma
+from lakegame.numerals import headline, percent
 from lakegame.reading import reason_of
+from lakegame.storage.tables.opening import Opener
+from lakegame.storage.tables.writing import write_csv
+from lakegame.training.settings import read_gamma
 
 COLUMNS = (
     "file",
@@ -95,7 +95,7 @@ def _twins(grades: dict[Path, Grade | InputError]) -> dict[Path, str]:
     alike: dict[tuple[object, ...], list[Path]] = defaultdict(list)
     for path, grade in grades.items():
         if isinstance(grade, Grade):
-            q = grade.case.q + 0.0  # −0 and 0 are the same value.
+            q = grade.subject.q + 0.0  # −0 and 0 are the same value.
             alike[q.shape, sha256(q.tobytes()).digest()].append(path)
     twins: dict[Path, str] = {}
     for first, *others in alike.values():
@@ -110,7 +110,7 @@ def _one(grade: Grade, as_json: bool) -> None:
         return
     page = Page()
     page.heading(grade.world, grade.notes)
-    page.policy(grade.world, Values.given(grade.case.q))
+    page.policy(grade.world, Values.given(grade.subject.q))
     grade.show_scores(page)
     if grade.main_finding and grade.main_finding.alarm:
         page.say("", f"{grade.main_finding.cause}. `lakegame doctor` says more.")
@@ -129,7 +129,7 @@ def _row(path: Path, grade: Grade | InputError, twin: str | None) -> dict[str, o
         row |= {
             "score": grade.score.headline(grade.world),
             "share_of_optimal": round(grade.share, 6),
-            "value_error": grade.exam.value_error,
+            "value_error": grade.checkup.value_error,
             "same_as": twin,
         }
         row |= {"win_rate_if_firm": grade.firm.win_rate} if grade.firm else {}
@@ -141,7 +141,7 @@ def _entry(path: Path, grade: Grade | InputError, twin: str | None) -> dict[str,
         return {"file": str(path), "error": str(grade)}
     finding = None
     if grade.main_finding:
-        finding = finding_as_json(with_tested_fix(grade.exam, grade.main_finding))
+        finding = finding_as_json(with_tested_fix(grade.checkup, grade.main_finding))
     return {"file": str(path), **grade.as_json(), "finding": finding, "same_as": twin}
 
 
@@ -152,7 +152,7 @@ def _many(
     for path, grade in grades.items():
         cells = ["", "", ""]
         if isinstance(grade, Grade):
-            found = headline(grade.world.layout.measure, grade.score.headline(grade.world))
+            found = headline(grade.world.kind.measure, grade.score.headline(grade.world))
             found += f" (firm: {percent(grade.firm.win_rate)})" if grade.firm else ""
             cells = [
                 grade.world.name + "?" * any("Assumed" in note for note in grade.notes),

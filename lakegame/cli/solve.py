@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from lakegame import api
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, yardsticks
-from lakegame.files.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.game.values import Values
-from lakegame.learning import api
+from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 
 
 @click.command(epilog=shared.WORLDS)

@@ -8,8 +8,8 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
-from lakegame.figures import printable
-from lakegame.paint.plain import in_ascii
+from lakegame.numerals import printable
+from lakegame.render.plain import in_ascii
 
 STAND_INS = "lakegame-stand-ins"
 WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)

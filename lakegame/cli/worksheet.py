@@ -12,7 +12,7 @@ from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json
 from lakegame.errors import number, whole_number
-from lakegame.learning.settings import read_gamma, read_seed
+from lakegame.training.settings import read_gamma, read_seed
 from lakegame.writing import write_whole
 
 OTHER_WORK = "holds other worksheets, or other work. Give another --seed or --out"

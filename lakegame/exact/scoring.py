@@ -30,7 +30,7 @@ class Score:
 
     def headline(self, world: World) -> float:
         """The one figure that tells good play from bad in this world."""
-        return float(getattr(self, world.layout.measure))
+        return float(getattr(self, world.kind.measure))
 
 
 def score_policy(

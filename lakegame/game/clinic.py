@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from lakegame.analysis.case import Case
-from lakegame.analysis.diagnose import diagnose
-from lakegame.analysis.exam import Finding
+from lakegame.analysis.doctor.checkup import Finding
+from lakegame.analysis.doctor.diagnose import diagnose
+from lakegame.analysis.doctor.subject import Subject
 from lakegame.catalog import make_world
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
 from lakegame.game.session import Feature, Session
 from lakegame.game.training import Training
-from lakegame.learning.settings import split_options
+from lakegame.training.settings import split_options
 
 
 def findings_at(desk: Desk, moving: bool = False) -> list[Finding] | None:
@@ -22,7 +22,9 @@ def findings_at(desk: Desk, moving: bool = False) -> list[Finding] | None:
     progress = run.episodes.bit_length() if moving else run.episodes
     moment = run.steps if run.finished else (moving, progress, rewarded, run.steps > 0)
     key = ("findings", run.settings, tuple(run.history.interventions[-1:]), moment)
-    return desk.truth.ask_about(key, partial(Case.of_run, run), lambda case: list(diagnose(case)))
+    return desk.truth.ask_about(
+        key, partial(Subject.of_run, run), lambda subject: list(diagnose(subject))
+    )
 
 
 class CheckUp(Mode):

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from lakegame.analysis.comparing import USUAL_SEEDS, Comparison
-from lakegame.analysis.trials import Summary
+from lakegame.analysis.compare.comparison import USUAL_SEEDS, Comparison
+from lakegame.analysis.compare.trials import Summary
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
-from lakegame.learning.settings import ALGORITHMS
-from lakegame.learning.warming import warm_up
+from lakegame.training.settings import ALGORITHMS
+from lakegame.training.warming import warm_up
 
 EXPERIMENTS: dict[str, dict[str, list[Any]]] = {
     "learners": {"algorithm": list(ALGORITHMS)},

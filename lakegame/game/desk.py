@@ -10,11 +10,11 @@ from lakegame.game.mode import Command
 from lakegame.game.talk import Talk
 from lakegame.game.truth import Truth
 from lakegame.game.values import Values
-from lakegame.learning.arrays import Curve
-from lakegame.learning.history import Intervention
-from lakegame.learning.run import Run
-from lakegame.learning.settings import LearningOptions, Settings, read_seed, settings_with
-from lakegame.learning.warming import warm_up
+from lakegame.training.arrays import Curve
+from lakegame.training.history import Intervention
+from lakegame.training.run import Run
+from lakegame.training.settings import LearningOptions, Settings, read_seed, settings_with
+from lakegame.training.warming import warm_up
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
@@ -41,7 +41,7 @@ class Desk:
     def stand_alone(self) -> None:
         """Take a lens and a voice of its own, shared with no other desk."""
         self.talk = Talk()
-        self.lens = Lens(self.world.layout, self.talk)
+        self.lens = Lens(self.world.kind, self.talk)
 
     @classmethod
     def holding(cls, run: Run) -> "Desk":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lakegame.analysis.standards import NEAR, is_near
 from lakegame.game.desk import Desk
-from lakegame.learning.run import NEVER
+from lakegame.training.run import NEVER
 
 
 class Goal(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from lakegame.analysis.comparing import USUAL_SEEDS
+from lakegame.analysis.compare.comparison import USUAL_SEEDS
 from lakegame.exact.planning import METHODS
 from lakegame.game.comparing import Comparing
 from lakegame.game.desk import Desk
@@ -13,7 +13,7 @@ from lakegame.game.mode import Command
 from lakegame.game.planning import Planning
 from lakegame.game.session import Feature, Session
 from lakegame.game.training import Training
-from lakegame.learning.settings import ALGORITHMS
+from lakegame.training.settings import ALGORITHMS
 
 
 class Lab(Feature):

@@ -5,7 +5,7 @@ from functools import partial
 
 from lakegame.game.mode import ARROWS, Command
 from lakegame.game.talk import Talk
-from lakegame.worlds.layout import Cell, Layout
+from lakegame.worlds.kind import Cell, WorldKind
 
 OVERLAYS = {
     "Q-values": "each action's value, on the side that it moves to.",
@@ -20,8 +20,8 @@ PAGE = 10
 
 
 class Lens:
-    def __init__(self, layout: Layout, talk: Talk) -> None:
-        self._layout, self._talk = layout, talk
+    def __init__(self, kind: WorldKind, talk: Talk) -> None:
+        self._kind, self._talk = kind, talk
         self.overlay = "Q-values"
         self.art = ART[0]
         self.as_table = False
@@ -44,7 +44,7 @@ class Lens:
     def selecting_commands(self) -> Iterator[Command]:
         for key in ("left", "up", "down", "right"):
             yield Command(key, f"Select the cell {key}", partial(self._move, key), "select")
-        for key, part in self._layout.other_parts.items():
+        for key, part in self._kind.other_parts.items():
             yield Command(key, f"Select another {part}", partial(self._vary, part), part)
 
     def commands(self, focus: Callable[[], int]) -> Iterator[Command]:
@@ -75,8 +75,8 @@ class Lens:
         self.inspecting, self.selected, self.action = True, state, None
 
     def select_cell(self, cell: Cell, focus: int) -> None:
-        if self._layout.holds(cell):
-            self.select(self._layout.state_at(cell, self.focus_or(focus)))
+        if self._kind.holds(cell):
+            self.select(self._kind.state_at(cell, self.focus_or(focus)))
 
     def leave(self) -> None:
         self.inspecting = False
@@ -86,7 +86,7 @@ class Lens:
 
     def scroll(self, focus: int, rows: int) -> None:
         focus = self.focus_or(focus)
-        middle = min(max(self.table_middle(focus) + rows, 0), self._layout.states - 1)
+        middle = min(max(self.table_middle(focus) + rows, 0), self._kind.states - 1)
         self._scroll = (focus, middle - focus)
 
     def table_middle(self, focus: int) -> int:
@@ -99,13 +99,13 @@ class Lens:
     def _move(self, key: str) -> None:
         state, (down, right) = self.focus_or(0), ARROWS[key]
         if self.as_table:
-            self.select(min(max(state + down + right, 0), self._layout.states - 1))
+            self.select(min(max(state + down + right, 0), self._kind.states - 1))
         else:
-            row, column = self._layout.cell(state)
+            row, column = self._kind.cell(state)
             self.select_cell((row + down, column + right), state)
 
     def _vary(self, part: str) -> None:
-        self.select(self._layout.with_another(part, self.focus_or(0)))
+        self.select(self._kind.with_another(part, self.focus_or(0)))
 
     def _next_action(self) -> None:
-        self.action = 0 if self.action is None else (self.action + 1) % len(self._layout.actions)
+        self.action = 0 if self.action is None else (self.action + 1) % len(self._kind.actions)

@@ -81,9 +81,9 @@ class Mode(ABC):
 
 def action_commands(world: World, act: Callable[[int], object], verb: str) -> Iterator[Command]:
     """One command for each of a world's actions."""
-    actions = world.layout.actions
+    actions = world.kind.actions
     for key in ("left", "up", "down", "right"):
-        number = world.layout.action_for(key)
+        number = world.kind.action_for(key)
         assert number is not None
         yield Command(
             key, f"{verb.capitalize()} {actions[number].name}", partial(act, number), verb
@@ -95,10 +95,10 @@ def action_commands(world: World, act: Callable[[int], object], verb: str) -> It
 
 def action_towards(world: World, state: int, cell: tuple[int, int]) -> int | None:
     """The move that a click on a cell asks for."""
-    row, column = world.layout.cell(state)
+    row, column = world.kind.cell(state)
     down, right = cell[0] - row, cell[1] - column
     if down == right == 0:
         return None
     if abs(down) > abs(right):
-        return world.layout.action_for("down" if down > 0 else "up")
-    return world.layout.action_for("right" if right > 0 else "left")
+        return world.kind.action_for("down" if down > 0 else "up")
+    return world.kind.action_for("right" if right > 0 else "left")

@@ -1,6 +1,6 @@
 """The animation of the latest move. The game has already moved on, so no key waits for it."""
 
-from lakegame.worlds.layout import MOVES
+from lakegame.worlds.kind import MOVES
 from lakegame.worlds.world import Move
 
 STEP, SLIDE, FLOURISH = 0.12, 0.3, 0.8

@@ -22,7 +22,7 @@ class Planning(Mode):
         self.asked_gamma = desk.run.settings.gamma
         self.gamma = planning_gamma(self.world, self.asked_gamma)
         self.pace = Pace(SPEEDS, 2)
-        self.lens = Lens(self.world.layout, desk.talk)
+        self.lens = Lens(self.world.kind, desk.talk)
         can_win = self.world.step_means[..., 0].any(axis=1) & self.world.playable
         self.lens.select(int(can_win.argmax()))
         self.reset()

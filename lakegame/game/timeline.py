@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lakegame.learning.history import STEER
-from lakegame.learning.run import Run
+from lakegame.training.history import STEER
+from lakegame.training.run import Run
 
 
 class Moment(NamedTuple):

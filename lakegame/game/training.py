@@ -14,9 +14,9 @@ from lakegame.game.pace import FLAT_OUT, WORK_PER_FRAME, Pace, work_off
 from lakegame.game.sliders import Sliders
 from lakegame.game.table_mode import TableMode
 from lakegame.game.values import Values
-from lakegame.learning.run import MOST_COUNTED, Run
-from lakegame.learning.settings import LearningOptions
-from lakegame.learning.step import Step
+from lakegame.training.run import MOST_COUNTED, Run
+from lakegame.training.settings import LearningOptions
+from lakegame.training.step import Step
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)
 CHUNK = 100_000

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lakegame.exact.solving import TIE, Solution
-from lakegame.learning.run import Run
+from lakegame.training.run import Run
 from lakegame.worlds.model import Flags, Floats
 from lakegame.worlds.table import unmasked
 from lakegame.worlds.world import World

@@ -3,8 +3,8 @@
 from lakegame.game.desk import Desk
 from lakegame.game.sliders import Sliders, slip_of, with_slip
 from lakegame.game.visit import Visit
-from lakegame.learning.arrays import Curve
-from lakegame.learning.settings import settings_with
+from lakegame.training.arrays import Curve
+from lakegame.training.settings import settings_with
 from lakegame.worlds.world import World
 
 

@@ -14,8 +14,8 @@ from textual.screen import Screen
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command
 from lakegame.game.session import Session
-from lakegame.paint.frame import paint_frame
-from lakegame.paint.look import look_for
+from lakegame.render.frame import paint_frame
+from lakegame.render.look import look_for
 from lakegame.tui.background import in_background
 from lakegame.tui.keeper import Keeper
 from lakegame.tui.looks import theme_name
@@ -30,8 +30,8 @@ LATER = (
     "tui.help",
     "tui.picker",
     "tui.saving",
-    "paint.views.train",
-    "paint.views.watch",
+    "render.views.train",
+    "render.views.watch",
     "game.watching",
 )
 UNKEPT = "Your unsaved work could not be kept."

@@ -13,9 +13,9 @@ from textual.widgets import Static
 
 from lakegame.game.mode import ARROWS, Command, distinct
 from lakegame.game.session import Session
-from lakegame.paint.board import PAINTERS
-from lakegame.paint.chrome import KEY_SIGNS
-from lakegame.paint.look import Look
+from lakegame.render.board import PAINTERS
+from lakegame.render.chrome import KEY_SIGNS
+from lakegame.render.look import Look
 
 READING = (
     ("Q-value", "What the agent expects to earn by taking an action and then doing its best."),

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from lakegame.errors import InputError
-from lakegame.files.opening import RUN_SUFFIX
 from lakegame.game.session import Session
+from lakegame.storage.opening import RUN_SUFFIX
 
 
 class Keeper:
@@ -16,8 +16,8 @@ class Keeper:
         """Save each in the user's data folder. Returns why not, if that fails."""
         if self._session.guest or not self._session.features:
             return None
-        from lakegame.files import exports, home, runs
         from lakegame.game.arcade.arcade import Arcade
+        from lakegame.storage import exports, home, runs
 
         try:
             for desk in self._session.desks:

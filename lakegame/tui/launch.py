@@ -3,8 +3,8 @@
 import sys
 
 from lakegame.errors import InputError
-from lakegame.figures import printable
 from lakegame.game.session import Session
+from lakegame.numerals import printable
 from lakegame.tui.app import LakeGame
 
 

@@ -8,8 +8,8 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from lakegame.paint.look import look_for
-from lakegame.paint.plain import in_ascii
+from lakegame.render.look import look_for
+from lakegame.render.plain import in_ascii
 
 
 class AsciiOnly(LineFilter):

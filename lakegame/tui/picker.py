@@ -16,11 +16,11 @@ from textual.widgets.option_list import Option
 
 from lakegame.catalog import NAMED, make_world, named_world
 from lakegame.errors import InputError
-from lakegame.figures import printable
-from lakegame.files.opening import RUN_SUFFIX, is_saved_run, open_desk
 from lakegame.game.desk import Desk
 from lakegame.game.session import Session
-from lakegame.learning.warming import warm_up
+from lakegame.numerals import printable
+from lakegame.storage.opening import RUN_SUFFIX, is_saved_run, open_desk
+from lakegame.training.warming import warm_up
 from lakegame.tui.background import in_background
 from lakegame.worlds.lake import SMALL_MAP, lake_rules
 from lakegame.worlds.rules import Rules

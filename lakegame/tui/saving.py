@@ -15,12 +15,12 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from lakegame.errors import InputError
-from lakegame.figures import printable
-from lakegame.files.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
-from lakegame.files.opening import RUN_SUFFIX
 from lakegame.game.arcade.editor import Editor
 from lakegame.game.session import Session
-from lakegame.paint.svg import as_svg
+from lakegame.numerals import printable
+from lakegame.render.svg import as_svg
+from lakegame.storage.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
+from lakegame.storage.opening import RUN_SUFFIX
 from lakegame.tui.stage import Stage
 from lakegame.writing import check_writable, write_whole
 

@@ -5,8 +5,8 @@ from typing import Unpack
 from numpy.typing import ArrayLike
 
 from lakegame.catalog import WorldLike, make_world
-from lakegame.files.tables.matching import world_for_shape
 from lakegame.game.desk import Desk
+from lakegame.storage.tables.matching import world_for_shape
 from lakegame.tui.launch import launch
 from lakegame.tui.setup import bare_session
 from lakegame.worlds.options import WorldOptions

@@ -8,8 +8,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lakegame.paint.canvas import Canvas, Zone
-from lakegame.paint.look import DARK, Look
+from lakegame.render.canvas import Canvas, Zone
+from lakegame.render.look import DARK, Look
 
 
 class Stage(Widget):

@@ -14,8 +14,8 @@ from textual_serve.app_service import AppService
 from textual_serve.server import Server, to_int
 
 from lakegame.errors import InputError
-from lakegame.learning.settings import ALGORITHMS
-from lakegame.learning.warming import warm_up
+from lakegame.training.settings import ALGORITHMS
+from lakegame.training.warming import warm_up
 
 WIDEST, TALLEST = 320, 100
 LONGEST_MESSAGE = 4096

@@ -34,10 +34,10 @@ def adopt(env: Env[Any, Any]) -> World:
             )
         inner = inner.env
     max_steps = whole_number("The step limit", min(limits, default=0), 0, MOST_STEPS)
-    for layout in KINDS.values():
-        if type(inner).step is layout.env_class.step:
-            rules = layout.rules_of(inner, max_steps)
+    for kind in KINDS.values():
+        if type(inner).step is kind.env_class.step:
+            rules = kind.rules_of(inner, max_steps)
             model = Model.read(inner.P, inner.initial_state_distrib)
             return World(inner.spec.id if inner.spec else rules.kind, rules, model)
-    known = ", ".join(layout.env_class.__name__ for layout in KINDS.values())
+    known = ", ".join(kind.env_class.__name__ for kind in KINDS.values())
     raise InputError(f"{type(inner).__name__} does not step like a world that is known: {known}.")

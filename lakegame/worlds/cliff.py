@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from gymnasium.envs.toy_text.cliffwalking import CliffWalkingEnv
 
-from lakegame.worlds.layout import Action
+from lakegame.worlds.kind import Action
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiled import Tiled

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.envs.toy_text.frozen_lake import MAPS, FrozenLakeEnv
 
 from lakegame.errors import InputError
-from lakegame.worlds.layout import Action
+from lakegame.worlds.kind import Action
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiled import Tiled

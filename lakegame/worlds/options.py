@@ -22,14 +22,14 @@ class WorldOptions(TypedDict, total=False):
 
 def rules_with(rules: Rules, options: WorldOptions) -> Rules:
     """Check the options against this kind of world, and apply them."""
-    layout = KINDS[rules.kind](rules)
-    allowed = layout.options | {"start", "max_steps"}
+    kind = KINDS[rules.kind](rules)
+    allowed = kind.options | {"start", "max_steps"}
     for name, value in options.items():
         harmless = name in WorldOptions.__annotations__ and (value is None or value is False)
         if name not in allowed and not harmless:
             names = ", ".join(sorted(allowed))
             raise InputError(
-                f"{layout.title} has no option {name}. It takes: {names}.".replace("_", "-")
+                f"{kind.title} has no option {name}. It takes: {names}.".replace("_", "-")
             )
 
     switch = options.get("rainy" if "rainy" in allowed else "slippery")
@@ -40,16 +40,16 @@ def rules_with(rules: Rules, options: WorldOptions) -> Rules:
         if switch is False and rules.slippery:
             raise InputError("A success rate below 1 means slipping, which was switched off.")
     elif switch is not None and switch != rules.slippery:
-        rules = replace(rules, success_rate=layout.usual_success_rate if switch else 1.0)
+        rules = replace(rules, success_rate=kind.usual_success_rate if switch else 1.0)
 
     if (rewards := options.get("rewards")) is not None:
         rules = replace(rules, rewards=_read_rewards(rewards))
     if (limit := options.get("max_steps")) is not None:
         rules = replace(rules, max_steps=whole_number("max-steps (0: none)", limit, 0, MOST_STEPS))
     if (start := options.get("start")) is not None:
-        state = layout.read_state(start)
-        if layout.is_over(state):
-            raise InputError(f"Play cannot start in state {state} ({layout.describe(state)}).")
+        state = kind.read_state(start)
+        if kind.is_over(state):
+            raise InputError(f"Play cannot start in state {state} ({kind.describe(state)}).")
         rules = replace(rules, start=state)
     return rules
 

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.envs.toy_text.taxi import MAP, TaxiEnv
 
 from lakegame.errors import InputError
-from lakegame.worlds.layout import Action, Cell, Layout
+from lakegame.worlds.kind import Action, Cell, WorldKind
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 
@@ -37,7 +37,7 @@ def has_wall_to_east(cell: Cell) -> bool:
     return MAP[1 + cell[0]][2 * cell[1] + 2] == "|"
 
 
-class Taxi(Layout):
+class Taxi(WorldKind):
     actions = (
         Action("south", "↓", "down"),
         Action("north", "↑", "up"),

@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from lakegame.worlds.layout import Layout
+from lakegame.worlds.kind import WorldKind
 
 
-class Tiled(Layout):
+class Tiled(WorldKind):
     tiles: str
     """By state: S start, F open, H a hazard or G goal."""
     tile_names: ClassVar[dict[str, str]]

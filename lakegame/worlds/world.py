@@ -1,4 +1,4 @@
-"""A world: a real Gymnasium environment, its table as arrays, and its layout."""
+"""A world: a real Gymnasium environment, its table as arrays, and its kind."""
 
 import copy
 from functools import cached_property
@@ -10,13 +10,13 @@ from gymnasium.wrappers import TimeLimit
 
 from lakegame.errors import InputError
 from lakegame.worlds.cliff import Cliff
+from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
-from lakegame.worlds.layout import Layout
 from lakegame.worlds.model import Flags, Floats, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import Taxi
 
-KINDS: dict[str, type[Layout]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff}
+KINDS: dict[str, type[WorldKind]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff}
 CURVE_HORIZON = 200
 
 
@@ -46,9 +46,9 @@ class World:
         """`model` replaces the table that Gymnasium would build from the rules."""
         self.name = name
         self.rules = rules
-        self.layout = KINDS[rules.kind](rules)
-        self.states, self.actions = self.layout.states, len(self.layout.actions)
-        self._env = env = self.layout.make_env()
+        self.kind = KINDS[rules.kind](rules)
+        self.states, self.actions = self.kind.states, len(self.kind.actions)
+        self._env = env = self.kind.make_env()
         if rules.start is not None:
             env.initial_state_distrib = np.eye(1, self.states, rules.start)[0]
         self.model = Model.read(env.P, env.initial_state_distrib)
@@ -67,14 +67,14 @@ class World:
 
     @property
     def title(self) -> str:
-        return self.layout.title
+        return self.kind.title
 
     @property
     def variation(self) -> str:
         """The options that it was made with, briefly."""
         rules = self.rules
         parts = [f"{rules.success_rate:.0%} straight" if rules.slippery else "no slips"]
-        if "rewards" in self.layout.options and rules.rewards != Rules.rewards:
+        if "rewards" in self.kind.options and rules.rewards != Rules.rewards:
             parts.append("rewards " + ",".join(f"{reward:g}" for reward in rules.rewards))
         if rules.start is not None:
             parts.append(f"from state {rules.start}")
@@ -93,16 +93,16 @@ class World:
 
     @cached_property
     def wins(self) -> Flags:
-        return self.layout.wins(self.model)
+        return self.kind.wins(self.model)
 
     @cached_property
     def penalties(self) -> Flags:
-        return self.layout.penalties(self.model)
+        return self.kind.penalties(self.model)
 
     @cached_property
     def playable(self) -> Flags:
         """The states in which there is a move to make."""
-        return ~np.array([self.layout.is_over(state) for state in range(self.states)])
+        return ~np.array([self.kind.is_over(state) for state in range(self.states)])
 
     @cached_property
     def step_means(self) -> Floats:
@@ -117,7 +117,7 @@ class World:
 
     def move(self, state: int, action: int, outcome: int) -> Move:
         model, at = self.model, (state, action, outcome)
-        directions = self.layout.directions(action)
+        directions = self.kind.directions(action)
         can_slip = len(self._env.P[state][action]) == len(directions)
         return Move(
             state,
@@ -138,4 +138,4 @@ class World:
         return sorted(moves, key=lambda move: move.slipped)
 
     def event(self, move: Move) -> str:
-        return self.layout.event(move.state, move.went, move.next_state, move.reward)
+        return self.kind.event(move.state, move.went, move.next_state, move.reward)

@@ -8,7 +8,7 @@ from pytest import approx
 
 import lakegame
 from lakegame import compare
-from lakegame.analysis.comparing import Comparison
+from lakegame.analysis.compare.comparison import Comparison
 from tests.helpers import Game
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from pytest import approx
 
 from lakegame import make_world, train
-from lakegame.analysis.case import Case
-from lakegame.analysis.diagnose import diagnose
-from lakegame.analysis.exam import Exam, Finding
-from lakegame.analysis.fixes import with_tested_fix
+from lakegame.analysis.doctor.checkup import Checkup, Finding
+from lakegame.analysis.doctor.diagnose import diagnose
+from lakegame.analysis.doctor.fixes import with_tested_fix
+from lakegame.analysis.doctor.subject import Subject
 
 
 def test_a_fix_comes_in_words_and_as_options_that_do_what_it_says(command):
@@ -22,15 +22,15 @@ def test_a_fix_comes_in_words_and_as_options_that_do_what_it_says(command):
 
 
 def test_advice_that_does_not_help_is_not_given():
-    exam = Exam(Case.of_run(train("lake", alpha=0.9)))
-    fixed = with_tested_fix(exam, Finding("alpha", "", "", "Stop learning", {"alpha": 0}))
+    checkup = Checkup(Subject.of_run(train("lake", alpha=0.9)))
+    fixed = with_tested_fix(checkup, Finding("alpha", "", "", "Stop learning", {"alpha": 0}))
     assert fixed.fix.startswith("Use settings that suit this world: start α at 0.5")
     assert fixed.remedy["alpha"] == (0.5, 0.003)
 
 
 def test_a_run_that_has_the_defaults_already_still_gets_something_to_do():
     run = train("lake")
-    unlucky = Case.of_run(run)
+    unlucky = Subject.of_run(run)
     unlucky.q[:] = np.eye(4)[3]
     finding = next(diagnose(unlucky))
     assert (finding.kind, finding.remedy) == ("loop", {"episodes": 40_000})
@@ -38,14 +38,14 @@ def test_a_run_that_has_the_defaults_already_still_gets_something_to_do():
 
 
 def test_where_nothing_helps_it_says_so():
-    exam = Exam(Case.of_run(train("lake", slippery=False)))
-    fixed = with_tested_fix(exam, Finding("alpha", "", "", "Let α fall", {"alpha": 0.2}))
+    checkup = Checkup(Subject.of_run(train("lake", slippery=False)))
+    fixed = with_tested_fix(checkup, Finding("alpha", "", "", "Let α fall", {"alpha": 0.2}))
     assert (fixed.remedy, "did no better" in fixed.fix) == (None, True)
 
 
 def test_a_long_corridor_cannot_be_won_on_slippery_ice():
     Path("corridor.txt").write_text("\n".join(["H" * 26, "S" + "F" * 24 + "G", "H" * 26]))
-    [finding] = diagnose(Case(make_world("corridor.txt"), np.zeros((78, 4))))
+    [finding] = diagnose(Subject(make_world("corridor.txt"), np.zeros((78, 4))))
     assert finding.cause == "No play can win this lake on slippery ice"
     # Heading for a hole slips forwards or back, and never does better than a third a step.
     chance = float(finding.evidence.split("chance of ")[1].split()[0].rstrip(".,"))

@@ -9,9 +9,9 @@ import pytest
 
 import lakegame
 from lakegame import make_world, solve, train
-from lakegame.analysis.case import Case
-from lakegame.analysis.diagnose import causes, diagnose
-from lakegame.analysis.exam import Exam
+from lakegame.analysis.doctor.checkup import Checkup
+from lakegame.analysis.doctor.diagnose import causes, diagnose
+from lakegame.analysis.doctor.subject import Subject
 from lakegame.worlds.world import World
 from tests.analysis.known_tables import known_table, taxi_mask
 
@@ -21,15 +21,15 @@ BUGS = {"nan", "impossible", "no-fit", "stale", "no-gamma"}
 
 
 def first(q, world):
-    return next(diagnose(Case(make_world(world), q)))
+    return next(diagnose(Subject(make_world(world), q)))
 
 
 def is_false(known):
     """Whether the first finding claims what is not so, or misses why a good table does badly."""
-    exam = Exam(Case(known.world, known.q))
-    finding = next(causes(exam))
+    checkup = Checkup(Subject(known.world, known.q))
+    finding = next(causes(checkup))
     if finding.kind in ORIGINS:
-        return not exam.origin.differences <= known.causes
+        return not checkup.origin.differences <= known.causes
     if finding.kind in BUGS:
         return not (finding.kind == "impossible" and "rewards" in known.causes)
     if finding.kind == "healthy":

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 
 import lakegame
-from lakegame.learning.settings import ALGORITHMS
+from lakegame.training.settings import ALGORITHMS
 from tests.benchmarks.measuring import ms, python, seconds
 from tests.benchmarks.training import SETTINGS
 

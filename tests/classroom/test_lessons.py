@@ -9,8 +9,8 @@ from lakegame import InputError
 from lakegame.classroom.script import built_in, parse, read_lesson
 from lakegame.classroom.teaching import Teaching
 from lakegame.game.preferences import Preferences
-from lakegame.paint.rehearsal import rehearse
 from lakegame.places import data_folder
+from lakegame.render.rehearsal import rehearse
 from tests.helpers import Game
 from tests.tui.driving import opened, shown
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import lakegame
-from lakegame.files import receipts
 from lakegame.places import data_folder
+from lakegame.storage import receipts
 
 WRITERS = [
     "run --episodes 20 --out out.npy",

@@ -102,8 +102,8 @@ def test_every_level_is_winnable(level):
 )
 def test_a_level_teaches_what_it_says(level, cell, best):
     world = next(each for each in levels.designed() if each.id == level).world
-    action = solve(world).policy[world.layout.state_at(cell, 0)]
-    assert world.layout.actions[action].name in best
+    action = solve(world).policy[world.kind.state_at(cell, 0)]
+    assert world.kind.actions[action].name in best
 
 
 def test_stars_are_kept_and_a_hint_caps_them():
@@ -143,7 +143,7 @@ def test_the_same_moves_in_a_race_slip_alike(world, options):
     race, policy, slips = game.mode, solve(world, **options).policy, 0
     while not race.race_over:
         while not race.round_over:
-            game.press(race.world.layout.actions[policy[race.yours.state]].key)
+            game.press(race.world.kind.actions[policy[race.yours.state]].key)
         assert race.yours.moves == race.theirs.moves
         slips += sum(move.slipped for move in race.yours.moves)
         game.press("" if race.race_over else "enter")

@@ -6,8 +6,8 @@ import pytest
 
 import lakegame
 from lakegame import InputError, make_world
-from lakegame.files.opening import open_desk
-from lakegame.files.tables.opening import Opener
+from lakegame.storage.opening import open_desk
+from lakegame.storage.tables.opening import Opener
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def test_a_saved_run_is_its_world_under_any_name_and_takes_options(run):
     assert make_world(Path("mine.lakegame"), max_steps=200).same_as(make_world("lake8"))
     Path("mine.lakegame").rename("mine.zip")
     assert make_world("mine.zip").same_as(run.world)
-    assert np.array_equal(Opener(None, {}).open(Path("mine.zip")).case.q, run.q)
+    assert np.array_equal(Opener(None, {}).open(Path("mine.zip")).subject.q, run.q)
 
 
 @pytest.mark.parametrize(

@@ -39,15 +39,15 @@ def test_a_slip_is_named_for_the_way_that_it_went(name, options):
     ways = {"←": (0, -1), "→": (0, 1), "↑": (-1, 0), "↓": (1, 0)}
     for state in np.flatnonzero(world.playable):
         for move in (move for action in range(4) for move in world.moves(state, action)):
-            shift = np.subtract(world.layout.cell(move.next_state), world.layout.cell(state))
-            assert tuple(shift) in [(0, 0), ways[world.layout.actions[move.went].symbol]]
+            shift = np.subtract(world.kind.cell(move.next_state), world.kind.cell(state))
+            assert tuple(shift) in [(0, 0), ways[world.kind.actions[move.went].symbol]]
 
 
 def test_taxi_states_are_read_as_gymnasium_encodes_them():
-    layout, env = make_world("taxi").layout, gymnasium.make("Taxi-v4").unwrapped
-    assert [layout.read_state(env.decode(state)) for state in range(500)] == list(range(500))
-    assert layout.read_state("3, 1, y, R") == 328
-    assert layout.describe(328) == "taxi at row 3, column 1; passenger at Y; going to R"
+    kind, env = make_world("taxi").kind, gymnasium.make("Taxi-v4").unwrapped
+    assert [kind.read_state(env.decode(state)) for state in range(500)] == list(range(500))
+    assert kind.read_state("3, 1, y, R") == 328
+    assert kind.describe(328) == "taxi at row 3, column 1; passenger at Y; going to R"
 
 
 def test_the_lake_tutorial_charges_for_leaving_the_board():
@@ -89,7 +89,7 @@ def test_an_environment_that_its_table_does_not_describe_is_refused(make, cause)
 def test_random_lakes_are_repeatable_and_winnable(size):
     worlds = [make_world(f"random:{size}:{seed}") for seed in range(6)]
     for seed, world in enumerate(worlds):
-        assert world.layout.tiles.count("H") == round(size * size / 10)
+        assert world.kind.tiles.count("H") == round(size * size / 10)
         assert solve(world).score.win_rate >= 0.5
         assert make_world(f"random:{size}:{seed}", slippery=False).rules.tiles == world.rules.tiles
     assert worlds[0].max_steps == max(100, 25 * size)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from lakegame.figures import stars_text
 from lakegame.game import levels
 from lakegame.game.arcade.blind import Blind
 from lakegame.game.arcade.editor import LONGEST_SIDE, Editor
@@ -16,6 +15,7 @@ from lakegame.game.mode import Command
 from lakegame.game.playing import Playing
 from lakegame.game.records import Records
 from lakegame.game.session import Feature, Session
+from lakegame.numerals import stars_text
 
 EDITOR_LIMITS = (
     f"The editor takes tiles, slip and rewards, on lakes up to {LONGEST_SIDE}×{LONGEST_SIDE}. "
@@ -96,7 +96,7 @@ class Arcade(Feature):
         if not (self.editor and self.editor.precious):
             here = self.session.desk.world
             self.editor = Editor(here)
-            if here.layout.on_ice and self.editor.world.rules != here.rules:
+            if here.kind.on_ice and self.editor.world.rules != here.rules:
                 self._report(EDITOR_LIMITS)
         self.session.begin(self.editor)
 

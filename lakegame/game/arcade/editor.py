@@ -9,8 +9,8 @@ from lakegame.exact.solving import USUAL_GAMMA, Ceiling, Solution, ceiling
 from lakegame.game.mode import ARROWS, Command, Mode
 from lakegame.game.sliders import Sliders, slip_of, with_slip
 from lakegame.game.truth import Truth
+from lakegame.worlds.kind import Cell
 from lakegame.worlds.lake import SMALL_MAP, lake_rules
-from lakegame.worlds.layout import Cell
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
 
@@ -26,7 +26,7 @@ class Editor(Mode):
     def __init__(self, like: World) -> None:
         """Starts from the lake that is open, if that can be edited."""
         rules = like.rules
-        if not like.layout.on_ice or max(like.layout.rows, like.layout.columns) > LONGEST_SIDE:
+        if not like.kind.on_ice or max(like.kind.rows, like.kind.columns) > LONGEST_SIDE:
             rules = lake_rules(SMALL_MAP)
         self.cursor: Cell = (0, 0)
         self.brush = self._stroke = "H"
@@ -91,13 +91,13 @@ class Editor(Mode):
         self._change(_with_tiles(self.world.rules, tuple(rows)))
 
     def click_cell(self, cell: Cell) -> None:
-        if self.world.layout.holds(cell):
+        if self.world.kind.holds(cell):
             self.cursor = cell
             self._dab()
             self._stroke = self._tile
 
     def drag_cell(self, cell: Cell) -> None:
-        if self.world.layout.holds(cell) and cell != self.cursor:
+        if self.world.kind.holds(cell) and cell != self.cursor:
             self.cursor = cell
             self.paint(self._stroke)
 
@@ -125,7 +125,7 @@ class Editor(Mode):
 
     def _move(self, key: str) -> None:
         cell = (self.cursor[0] + ARROWS[key][0], self.cursor[1] + ARROWS[key][1])
-        self.cursor = cell if self.world.layout.holds(cell) else self.cursor
+        self.cursor = cell if self.world.kind.holds(cell) else self.cursor
 
     def _slider_values(self) -> dict[str, float]:
         rules = self.world.rules
@@ -150,7 +150,7 @@ class Editor(Mode):
     def _show(self, rules: Rules) -> None:
         self.world = World("my lake", rules)
         self.truth = Truth(self.world)
-        rows, columns = self.world.layout.rows, self.world.layout.columns
+        rows, columns = self.world.kind.rows, self.world.kind.columns
         self.cursor = (min(self.cursor[0], rows - 1), min(self.cursor[1], columns - 1))
 
 

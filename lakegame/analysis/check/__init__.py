@@ -1,0 +1,1 @@
+"""`check`: whether each update of someone's own loop is right."""

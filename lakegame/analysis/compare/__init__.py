@@ -1,0 +1,1 @@
+"""`compare`: settings against each other, over many seeds."""

@@ -1,0 +1,183 @@
+"""Experiments: a grid of settings, each trained on many seeds."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from threading import Event, Lock, Thread
+from typing import Any
+
+from lakegame.analysis.compare.trials import Summary, Trial
+from lakegame.analysis.standards import standards_of
+from lakegame.catalog import MOST_SEED, WorldLike, make_world
+from lakegame.errors import InputError, whole_number
+from lakegame.training.defaults import settings_for
+from lakegame.training.run import NEVER, Run
+from lakegame.training.settings import LearningOptions, Settings, settings_with
+
+MOST_SEEDS, MOST_VARIANTS = 1000, 26
+USUAL_SEEDS = 20
+SHORT_NAMES = {"alpha": "α ", "gamma": "γ ", "epsilon": "ε ", "algorithm": ""}
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass
+class Variant:
+    label: str
+    settings: Settings
+    trials: dict[int, Trial] = field(default_factory=dict)
+
+
+class Comparison:
+    """Each trial depends on its settings and seed alone, so threads cannot change a result."""
+
+    def __init__(
+        self, world: WorldLike = "lake", seeds: int | str = USUAL_SEEDS, **options: Any
+    ) -> None:
+        listed = {
+            name: options.pop(name)
+            for name in LearningOptions.__annotations__.keys() & options.keys()
+        }
+        self.seeds = whole_number("seeds", seeds, 1, MOST_SEEDS)
+        grid = _grid(
+            dict(sorted(listed.items(), key=lambda each: (each[0] != "algorithm", each[0])))
+        )
+        self.world = make_world(world, **options)
+        # What is not varied is the same for all, or the experiment would not be fair.
+        several = len({settings_with(Settings(), cell).algorithm for cell in grid}) > 1
+        shared = settings_for(self.world, grid[0] | ({"algorithm": None} if several else {}))
+        self.first_seed = whole_number("seed", shared.seed, 0, MOST_SEED - self.seeds)
+        every = list(dict.fromkeys(settings_with(shared, cell) for cell in grid))
+        self.variants = [Variant(_label(settings, every), settings) for settings in every]
+        self.error: BaseException | None = None
+        self._jobs: Iterator[tuple[int, Variant]] = product(range(self.seeds), self.variants)
+        self._lock, self._cancelled = Lock(), Event()
+        self._threads: list[Thread] = []
+
+    def __repr__(self) -> str:
+        scores = (f"{label}: {result.score.mean:.4g}" for label, result in self.results.items())
+        return f"<Comparison on {self.world.name}, {self.seeds} seeds: {'; '.join(scores)}>"
+
+    @cached_property
+    def optimal(self) -> float:
+        gamma = max(variant.settings.gamma for variant in self.variants)
+        return standards_of(self.world).curve_mark(gamma)
+
+    @property
+    def done(self) -> int:
+        return sum(len(variant.trials) for variant in self.variants)
+
+    @property
+    def total(self) -> int:
+        return self.seeds * len(self.variants)
+
+    @property
+    def running(self) -> bool:
+        return any(thread.is_alive() for thread in self._threads)
+
+    @property
+    def results(self) -> dict[str, Summary]:
+        """By label, for the variants that have any so far."""
+        found = {each.label: sorted(each.trials.copy().items()) for each in self.variants}
+        return {
+            label: Summary.of([trial for _, trial in trials], self.optimal)
+            for label, trials in found.items()
+            if trials
+        }
+
+    def run_of(self, variant: Variant, index: int) -> Run:
+        """One of its runs, untrained."""
+        return Run(
+            self.world, **replace(variant.settings, seed=self.first_seed + index).as_options()
+        )
+
+    def start(
+        self, threads: int | str | None = None, prepare: Callable[[], None] = lambda: None
+    ) -> None:
+        """Train in the background, by default on every core. Each thread calls `prepare` first."""
+        count = whole_number("threads", threads or os.cpu_count() or 1, 1, 1024)
+        self._threads = [
+            Thread(target=self._work, args=[prepare], daemon=True)
+            for _ in range(min(count, self.total))
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def wait(self, seconds: float) -> bool:
+        """Whether it has ended within that time."""
+        if alive := [thread for thread in self._threads if thread.is_alive()]:
+            alive[0].join(seconds)
+        if self.error:
+            raise self.error
+        return not self.running
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def _work(self, prepare: Callable[[], None]) -> None:
+        try:
+            prepare()
+            _ = self.optimal
+            while job := self._next_job():
+                run = self.run_of(job[1], job[0])
+                run.history.checkpoints.spacing = NEVER  # Nobody will rewind it.
+                run.finish(self._check)
+                job[1].trials[job[0]] = Trial.of(run)
+        except _Cancelled:
+            pass
+        except Exception as error:
+            self.error = error
+            self.cancel()
+
+    def _next_job(self) -> tuple[int, Variant] | None:
+        self._check()
+        with self._lock:
+            return next(self._jobs, None)
+
+    def _check(self, _: int = 0) -> None:
+        if self._cancelled.is_set():
+            raise _Cancelled
+
+
+def compare(
+    world: WorldLike = "lake", seeds: int = USUAL_SEEDS, threads: int | None = None, **options: Any
+) -> Comparison:
+    """Train every variant on many seeds. A list of values for a learning option makes variants."""
+    comparison = Comparison(world, seeds, **options)
+    comparison.start(threads)
+    try:
+        while not comparison.wait(0.1):
+            pass
+    finally:
+        comparison.cancel()
+    return comparison
+
+
+def _grid(options: dict[str, Any]) -> list[Any]:
+    lists = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
+    lists = {name: values for name, values in lists.items() if values}
+    if len(lists.get("seed", ())) > 1:
+        raise InputError("seed is the first seed, so give one. seeds says how many there are.")
+    if (count := math.prod(map(len, lists.values()))) > MOST_VARIANTS:
+        raise InputError(f"That makes {count:,} variants; at most {MOST_VARIANTS} can be compared.")
+    grid: list[Any] = [dict(zip(lists, cell, strict=True)) for cell in product(*lists.values())]
+    for cell in grid:
+        settings_with(Settings(), cell)
+    return grid
+
+
+def _label(settings: Settings, every: list[Settings]) -> str:
+    names = ["algorithm", *(name for name in vars(settings) if name != "algorithm")]
+    varied = [name for name in names if len({getattr(each, name) for each in every}) > 1]
+
+    def spelled(name: str) -> str:
+        value = getattr(settings, name)
+        prefix = SHORT_NAMES.get(name, name.replace("_", "-") + " ")
+        return prefix + str(value).removesuffix(".0")
+
+    return ", ".join(map(spelled, varied or ["algorithm"]))

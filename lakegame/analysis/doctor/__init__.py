@@ -1,0 +1,1 @@
+"""`doctor`: why a table does badly, and what to change."""

@@ -1,0 +1,158 @@
+"""What each kind of world looks like in pixels."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from lakegame.render.art import sprites
+from lakegame.render.art.pixels import Pixels, dots, sprite, stamp
+from lakegame.worlds.cliff import Cliff
+from lakegame.worlds.kind import Cell
+from lakegame.worlds.model import Floats
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.taxi import ABOARD, DEPOT_NAMES, DEPOTS, Fare, has_wall_to_east
+
+
+class Artist(ABC):
+    """Draws for cells of one size, in pixels."""
+
+    smallest_cell: ClassVar[tuple[int, int]]
+    floor: ClassVar[str]
+    """The colours that heat may replace. With none, values are small labels instead."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.room = (width, height - (height > 6))
+
+    def middle(self, cell: Cell) -> tuple[float, float]:
+        return (cell[1] + 0.5) * self.width, (cell[0] + 0.5) * self.height
+
+    def patch(self, pixels: Pixels, cell: Cell) -> Pixels:
+        top, left = cell[0] * self.height, cell[1] * self.width
+        return pixels[top : top + self.height, left : left + self.width]
+
+    @abstractmethod
+    def ground(self, rules: Rules) -> Pixels: ...
+
+    @abstractmethod
+    def player(self, state: int, rival: bool, leftwards: bool) -> Pixels: ...
+
+    def props(self, pixels: Pixels, state: int) -> None:  # noqa: B027
+        """What stands about in this state, besides the player."""
+
+
+class LakeArtist(Artist):
+    smallest_cell = (5, 4)
+    floor = "ijn"
+
+    def ground(self, rules: Rules) -> Pixels:
+        tiles = rules.tiles
+        pixels = np.zeros((len(tiles) * self.height, len(tiles[0]) * self.width), np.uint8)
+        for row, line in enumerate(tiles):
+            for column, tile in enumerate(line):
+                patch = self.patch(pixels, (row, column))
+                patch[:] = ord("ij"[(row + column) % 2])
+                dice = np.random.default_rng([row, column])
+                if tile == "H":
+                    self._hole(patch, dice)
+                elif tile == "G":
+                    patch[self._distance() < 1.05] = ord("z")
+                    stamp(patch, sprite(sprites.FLAG, *self.room), *self.middle((0, 0)))
+                elif self.height >= 6:
+                    self._glints(patch, dice)
+        return pixels
+
+    def player(self, state: int, rival: bool, leftwards: bool) -> Pixels:
+        return sprite(sprites.PENGUIN, *self.room, "ru" * rival)
+
+    def _distance(self) -> Floats:
+        """From the middle of a cell, with its sides at 1."""
+        down = np.linspace(-1, 1, 2 * self.height + 1)[1::2, None]
+        across = np.linspace(-1, 1, 2 * self.width + 1)[1::2]
+        distance: Floats = (abs(down) ** 2.6 + abs(across) ** 2.6) ** (1 / 2.6)
+        return distance
+
+    def _hole(self, patch: Pixels, dice: np.random.Generator) -> None:
+        ragged = self._distance() + dice.uniform(-0.03, 0.03, patch.shape) * (self.height > 12)
+        water = ragged < (0.86 if self.height < 10 else 0.84)
+        patch[water] = ord("d")
+        if self.height >= 6:
+            # Seen from a little above, the far rim shows how thick the ice is.
+            patch[water & ~np.vstack([np.zeros_like(water[:1]), water[:-1]])] = ord("e")
+        for y in range(self.height // 2 - self.height // 8, self.height - 1, 3):
+            x = int(dice.integers(self.width // 4, self.width // 2 + 1))
+            wave = patch[y, x : x + max(2, self.width // 5)]
+            wave[wave == ord("d")] = ord("v")
+
+    def _glints(self, patch: Pixels, dice: np.random.Generator) -> None:
+        for _ in range(1 + self.height // 12):
+            x, y = dice.integers(1, self.width - 2), dice.integers(2, self.height - 1)
+            along = np.arange(2 + (self.height > 8))
+            dots(patch, x + along, y - along, ord("n"))
+
+
+class CliffArtist(LakeArtist):
+    smallest_cell = (4, 4)
+    floor = "gq"
+
+    def ground(self, rules: Rules) -> Pixels:
+        pixels = np.zeros((Cliff.rows * self.height, Cliff.columns * self.width), np.uint8)
+        for state, tile in enumerate(Cliff.tiles):
+            row, column = divmod(state, Cliff.columns)
+            patch = self.patch(pixels, (row, column))
+            patch[:] = ord("z" if tile == "G" else "gq"[(row + column) % 2])
+            if tile == "G":
+                stamp(patch, sprite(sprites.FLAG, *self.room), *self.middle((0, 0)))
+            elif tile == "H":
+                rock = np.random.default_rng(state).integers(1, self.height // 2 + 1, self.width)
+                depth = np.arange(self.height)[:, None]
+                patch[:] = np.where(depth < rock, np.where(depth, ord("h"), ord("b")), ord("x"))
+        return pixels
+
+
+class TaxiArtist(Artist):
+    smallest_cell = (7, 6)
+    floor = ""
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self.room = (width - 1 - (width > 12), height - 1)
+
+    def ground(self, rules: Rules) -> Pixels:
+        pixels = np.full((5 * self.height, 5 * self.width), ord("a"), np.uint8)
+        for corner in range(1, 5):
+            # A dash where four cells meet shows the grid, and reads as lane markings.
+            for x in range(0, 5 * self.width + 1, self.width):
+                dots(pixels, np.arange(x - 2, x + 2), corner * self.height, ord("l"))
+        for name, cell in zip(DEPOT_NAMES, DEPOTS, strict=True):
+            self.patch(pixels, cell)[:] = ord(name)
+        for row in range(5):
+            for column in range(4):
+                if has_wall_to_east((row, column)):
+                    x = (column + 1) * self.width
+                    wall = pixels[row * self.height : (row + 1) * self.height, x - 1 : x + 1]
+                    wall[:] = ord("b")
+                    wall[::3, 0], wall[1::3, 1] = ord("h"), ord("h")
+        return pixels
+
+    def player(self, state: int, rival: bool, leftwards: bool) -> Pixels:
+        cab = sprite(sprites.CAB, *self.room, "sm" if Fare.of(state).passenger == ABOARD else "sc")
+        if rival:
+            cab = np.where(cab == ord("y"), ord("u"), cab).astype(np.uint8)
+        return cab[:, ::-1] if leftwards else cab
+
+    def props(self, pixels: Pixels, state: int) -> None:
+        fare = Fare.of(state)
+        if DEPOTS[fare.destination] != (fare.row, fare.column):
+            stamp(
+                pixels, sprite(sprites.MARKER, *self.room), *self.middle(DEPOTS[fare.destination])
+            )
+        if fare.passenger != ABOARD:
+            x, y = self.middle(DEPOTS[fare.passenger])
+            beside_cab = DEPOTS[fare.passenger] == (fare.row, fare.column)
+            figure = sprite(sprites.PASSENGER, *self.room)
+            stamp(pixels, figure, x + beside_cab * (self.width - figure.shape[1]) // 2, y)
+
+
+ARTISTS: dict[str, type[Artist]] = {"lake": LakeArtist, "taxi": TaxiArtist, "cliff": CliffArtist}

@@ -1,0 +1,152 @@
+"""A board as a picture, with the player's last move in motion and values laid over it."""
+
+from functools import lru_cache
+from itertools import pairwise, product
+
+import numpy as np
+
+from lakegame.game.mode import ARROWS
+from lakegame.game.motion import FLOURISH, Motion
+from lakegame.render.art.artists import ARTISTS, Artist
+from lakegame.render.art.pixels import Pixels, dots, stamp, to_canvas
+from lakegame.render.board import PAINTERS, paint_board
+from lakegame.render.canvas import Canvas, Zone
+from lakegame.render.look import Ink
+from lakegame.render.scene import Scene, Tile
+from lakegame.worlds.kind import Cell
+from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.rules import Rules
+
+TALLEST_CELL = 10
+
+
+def paint_picture(
+    scene: Scene, width: int, height: int, motion: Motion | None = None, rival: bool = False
+) -> Canvas:
+    """Where cells are too small for pixel art, this is the board of glyphs."""
+    kind, artist_class = scene.world.kind, ARTISTS[scene.world.rules.kind]
+    rows = min(height // kind.rows, TALLEST_CELL, (width // kind.columns + 1) * 2 // 3)
+    columns = min(width // kind.columns, 3 * rows)
+    crowded = columns < 6 and scene.known.any()
+    if (
+        columns < artist_class.smallest_cell[0]
+        or 2 * rows < artist_class.smallest_cell[1]
+        or crowded
+    ):
+        return paint_board(scene, width, height)
+    artist, ground = _ground(scene.world.rules, columns, 2 * rows)
+    pixels = ground.copy()
+
+    here = None if scene.player is None else kind.cell(scene.player)
+    cells = product(range(kind.rows), range(kind.columns))
+    states = {cell: kind.state_at(cell, scene.focus) for cell in cells}
+    valued = {cell: state for cell, state in states.items() if scene.known[state] and cell != here}
+    for cell, state in valued.items():
+        patch = artist.patch(pixels, cell)[: -1 if rows > 3 else None, :-1]
+        patch[np.isin(patch, list(artist.floor.encode()))] = scene.heat[state]
+
+    _draw_trail(pixels, artist, [kind.cell(state) for state in scene.trail])
+    bare = pixels.copy()
+    if scene.player is not None:
+        _draw_player(pixels, artist, scene, motion or Motion(), rival)
+    artist.props(pixels, scene.focus if scene.player is None else scene.player)
+
+    canvas = to_canvas(pixels)
+    covered = (pixels != bare).reshape(-1, 2, pixels.shape[1]).any(axis=1)
+    _draw_text(canvas, scene, artist, valued, covered)
+    canvas.zones.append(Zone(0, 0, canvas.width, canvas.height, "board", cell_size=(columns, rows)))
+    return canvas
+
+
+@lru_cache(maxsize=8)
+def _ground(rules: Rules, width: int, height: int) -> tuple[Artist, Pixels]:
+    artist = ARTISTS[rules.kind](width, height)
+    return artist, artist.ground(rules)
+
+
+def _draw_text(
+    canvas: Canvas, scene: Scene, artist: Artist, valued: dict[Cell, int], covered: Flags
+) -> None:
+    """Values as the plain board has them, except where a figure stands; and names of places."""
+    painter, columns, rows = PAINTERS[scene.world.rules.kind], artist.width, artist.height // 2
+    blank = Tile(columns - 1, rows - (rows > 3), "ice") if artist.floor else Tile(7, 1, "ice")
+    for (row, column), state in valued.items():
+        left, top = column * columns, row * rows
+        if covered[top : top + rows, left : left + columns].sum() > 2:
+            continue
+        text = painter.draw(painter.fill(scene, state, blank))
+        if not artist.floor:
+            canvas.paste(left + (columns - text.width) // 2, top + rows // 2, text)
+            continue
+        for y, characters in enumerate(text.characters):
+            for x, character in enumerate(characters):
+                if character != " ":
+                    canvas.put(left + x, top + y, character, text.inks[y][x])
+    for (row, column), name in painter.place_names.items():
+        canvas.put(column * columns + 1, row * rows, name, Ink(f"on:{name}", name, bold=True))
+
+
+def _draw_trail(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
+    for here, there in pairwise(cells):
+        if abs(here[0] - there[0]) + abs(here[1] - there[1]) == 1:
+            (x, y), (to_x, to_y) = artist.middle(here), artist.middle(there)
+            shares = np.array([0.42, 0.58]) if artist.height > 4 else np.array([0.5])
+            dots(pixels, x + (to_x - x) * shares, y + (to_y - y) * shares, ord("t"))
+
+
+def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, rival: bool) -> None:
+    assert scene.player is not None
+    world, move = scene.world, motion.move
+    kind = world.kind
+    place = np.array(artist.middle(kind.cell(scene.player)))
+    columns = [kind.cell(state)[1] for state in scene.trail]
+    turns = [after < before for before, after in pairwise(columns) if after != before]
+    figure = artist.player(scene.player, rival, leftwards=bool(turns and turns[-1]))
+    travelled = min(motion.seconds / motion.travel, 1) if move else 1
+    flourish = max(motion.seconds - motion.travel, 0) / FLOURISH if move else 1
+
+    burst_at = place.copy()
+    if (
+        move
+        and move.penalty
+        and not move.terminated
+        and (way := ARROWS.get(kind.actions[move.went].key))
+    ):
+        # A fall from the cliff: over the edge first, and only then back at the start.
+        row, column = kind.cell(move.state)
+        burst_at = np.array(artist.middle((row + way[0], column + way[1])))
+        place = burst_at.copy() if travelled < 1 else place
+
+    if move and travelled < 1:
+        start = np.array(artist.middle(kind.cell(move.state)))
+        # It leans the way that was chosen, which is all that a bump or a slip shows of that.
+        lean = np.array(ARROWS.get(kind.actions[move.action].key, (0, 0)))[::-1]
+        leaning = move.slipped or move.next_state == move.state
+        place = start + (place - start) * travelled
+        place += lean * leaning * np.sin(np.pi * travelled) * artist.height / 4
+        if move.slipped:
+            skid = start + (place - start) * np.linspace(0, 1, 6)[:, None]
+            for side in (-1, 1):
+                dots(pixels, skid[:, 0] + side, skid[:, 1] + side, ord("w"))
+    elif kind.is_over(scene.player) and not kind.is_won(scene.player):
+        figure = figure[
+            : len(figure) - round(len(figure) * 0.4 * min(3 * flourish, 1))
+        ]  # It sinks.
+    elif move and move.won:
+        place[1] -= abs(np.sin(2 * np.pi * flourish)) * artist.height / 4
+    stamp(pixels, figure, *place)
+
+    if move and travelled == 1 and 0 < flourish < 1:
+        wet = move.terminated
+        colours = "ryucm" if move.won else ("wcv" if wet else "r") if move.penalty else "wy"
+        reach = artist.height * (2.2 if move.won else 1 if wet else 0.7)
+        _draw_burst(pixels, burst_at, reach * np.sqrt(flourish), flourish, colours)
+
+
+def _draw_burst(pixels: Pixels, middle: Floats, radius: float, age: float, colours: str) -> None:
+    """Confetti, spray or sparks: thrown outwards, then falling."""
+    dice = np.random.default_rng(0)
+    count = 9 * len(colours)
+    angle, speed = dice.uniform(0, 2 * np.pi, count), dice.uniform(0.45, 1, count) * radius
+    ys = middle[1] + np.sin(angle) * speed + radius * (age - 0.7) * age
+    dots(pixels, middle[0] + np.cos(angle) * speed, ys, np.resize(list(colours.encode()), count))

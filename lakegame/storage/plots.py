@@ -1,0 +1,59 @@
+"""Curves as a figure for a report. This needs matplotlib, from the `plot` extra."""
+
+import io
+from collections.abc import Mapping
+from importlib.util import find_spec
+from itertools import cycle
+from pathlib import Path
+
+from lakegame.analysis.compare.trials import Summary, view_of
+from lakegame.errors import InputError
+from lakegame.worlds.world import World
+from lakegame.writing import write_whole
+
+FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+DASHES = ("-", "--", "-.", ":")
+
+
+def check_matplotlib() -> None:
+    if not find_spec("matplotlib"):
+        raise InputError('--plot needs matplotlib. In the project\'s folder: pip install ".[plot]"')
+
+
+def write_figure(path: Path, world: World, results: Mapping[str, Summary], optimal: float) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+
+    figure = Figure(figsize=(10, 4), dpi=200, layout="constrained")
+    training, greedy = figure.subplots(1, 2, sharex=True)
+    for (label, result), colour, dashes in zip(results.items(), cycle(COLOURS), cycle(DASHES)):
+        for axes, (mean, margin) in (
+            (training, result.training_curve),
+            (greedy, result.greedy_curve),
+        ):
+            axes.plot(result.episodes, mean, dashes, color=colour, label=label)
+            axes.fill_between(
+                result.episodes, mean - margin, mean + margin, color=colour, alpha=0.18, linewidth=0
+            )
+    greedy.axhline(optimal, color="0.4", linewidth=0.8, label="optimal")
+
+    low, high = view_of([result.training_curve[0] for result in results.values()])
+    training.set_ylim(low - 0.05 * (high - low), high + 0.08 * (high - low))
+    training.set(title="While training, exploration included", ylabel="Mean return")
+    greedy.set(title=f"Greedy policy, exact within {world.horizon:,} steps", ylabel="Mean return")
+    if world.kind.measure == "win_rate":
+        greedy.set_ylabel("Win rate")
+        greedy.yaxis.set_major_formatter(PercentFormatter(1))
+    for axes in (training, greedy):
+        axes.set_xlabel("Episodes")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.2)
+    figure.legend(*greedy.get_legend_handles_labels(), loc="outside right center", frameon=False)
+    seeds = min(result.seeds for result in results.values())
+    bands = f"means of {seeds} seeds, with 95% confidence bands" if seeds > 1 else "one seed"
+    figure.suptitle(f"{world.title}: {bands}")
+
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=path.suffix.lower()[1:])
+    write_whole(path, buffer.getvalue())

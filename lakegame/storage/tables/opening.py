@@ -1,0 +1,132 @@
+"""Someone's table, matched with the world that it is for."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lakegame.analysis.doctor.subject import Subject
+from lakegame.catalog import make_world
+from lakegame.errors import InputError
+from lakegame.reading import reading, refusal
+from lakegame.storage import runs
+from lakegame.storage.tables.actions import places
+from lakegame.storage.tables.found import Found
+from lakegame.storage.tables.matching import (
+    SHAPES,
+    gymnasium_world,
+    world_for_policy,
+    world_for_shape,
+)
+from lakegame.storage.tables.policies import policy_table
+from lakegame.storage.tables.reading import read_any
+from lakegame.worlds.model import Floats
+from lakegame.worlds.options import WorldOptions
+from lakegame.worlds.saved import holds_run
+from lakegame.worlds.table import table_for
+from lakegame.worlds.world import World
+
+USUAL_ROWS = [states for states, _ in SHAPES.values()]
+
+
+@dataclass
+class Opened:
+    subject: Subject
+    notes: list[str] = field(default_factory=list)
+    """What was assumed, for the user to see."""
+    ice_unknown: bool = False
+
+
+class Opener:
+    """Opens many tables, and makes each world once."""
+
+    def __init__(self, world: str | None, options: WorldOptions) -> None:
+        self._options: Any = {name: value for name, value in options.items() if value is not None}
+        self._given = make_world(world, **options) if world else None
+        self._ice_given = bool({"slippery", "success_rate"} & self._options.keys())
+        if world and holds_run(Path(world)):
+            self._ice_given = True
+        self._world = lru_cache(self._make_world)
+
+    def open(self, path: Path) -> Opened:
+        if holds_run(path):
+            return self._open_run(path)
+        rows = [self._given.states] if self._given else USUAL_ROWS
+        with reading(path, "is damaged or cut off, and cannot be read as a Q-table") as file:
+            return self._place(read_any(file, path.suffix.lower(), rows))
+
+    def _open_run(self, path: Path) -> Opened:
+        run = runs.load(path)
+        try:
+            world = self._given or make_world(run.world, **self._options)
+            if world.rules == run.world.rules:
+                return Opened(Subject.of_run(run))
+            return Opened(Subject(world, table_for(world, run.q)))
+        except InputError as problem:
+            raise refusal(path, str(problem)) from None
+
+    def _place(self, found: Found) -> Opened:
+        world, notes, ice_known = self._world_of(found)
+        ice_unknown = not ice_known and world.name in SHAPES and world.kind.on_ice
+        notes += found.notes
+        about = found.about
+        q = policy_table(found, world) if found.is_policy else _padded(found, world)
+        if found.gaps and not found.is_policy:
+            notes.append("States with no row in the file count as zeros.")
+        if found.headers and len(found.headers) <= world.actions:
+            order = places(found.headers, world.kind)
+            if order is None:
+                notes.append("Its headers are not known names, so Gymnasium's order is assumed.")
+            elif order != list(range(world.actions)):
+                q, given = np.zeros_like(q), q
+                q[:, order] = given[:, : len(order)]
+                notes.append("Its columns were put into Gymnasium's order, by their headers.")
+        settings = {"gamma": about.get("gamma"), "alpha": about.get("learning_rate")}
+        usable = {k: v for k, v in settings.items() if isinstance(v, int | float) and 0 <= v <= 1}
+        for name, value in settings.items():
+            if value is not None and name not in usable:
+                notes.append(f"The file's {name} is not a number from 0 to 1, so it is not used.")
+        subject = Subject(world, q, is_policy=found.is_policy)
+        return Opened(subject.knowing(usable), notes, ice_unknown)
+
+    def _world_of(self, found: Found) -> tuple[World, list[str], bool]:
+        """The world, notes on how it was chosen, and whether its ice is known."""
+        if self._given:
+            return self._given, [], self._ice_given
+        if "env_id" not in found.about:
+            if found.is_policy:
+                name = world_for_policy(found)
+            else:
+                name = world_for_shape(found.q.shape, found.sparse, found.short_rows)
+            note = f"Assumed {name} from the table's shape; --world says otherwise."
+            return self._world(name), [note], self._ice_given
+
+        described = gymnasium_world(found)
+        world = self._world(described.name, **described.options)
+        ice_known = self._ice_given or described.ice_known
+        notes = []
+        if not described.map_known:
+            notes.append(
+                f"The file names Frozen Lake, but no map. Assumed {world.name} from the table's "
+                "shape; --world says otherwise."
+            )
+        if not ice_known:
+            notes.append("The file does not say whether the ice was slippery; it is taken to be.")
+        if not notes:
+            notes.append(f"The file names its world: {world.title}, {world.variation}.")
+        return world, notes, ice_known
+
+    def _make_world(self, name: str, **from_file: Any) -> World:
+        if "success_rate" in self._options:
+            from_file.pop("slippery", None)
+        return make_world(name, **from_file | self._options)
+
+
+def _padded(found: Found, world: World) -> Floats:
+    q = found.q
+    if found.sparse and q.shape[0] <= world.states and q.shape[1] <= world.actions:
+        missing_actions = world.actions - q.shape[1] if found.short_rows else 0
+        q = np.pad(q, ((0, world.states - len(q)), (0, missing_actions)))
+    return table_for(world, q)

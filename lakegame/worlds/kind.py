@@ -1,0 +1,127 @@
+"""What each kind of world must say about itself, so that no other code asks which it is."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+from lakegame.errors import InputError
+from lakegame.worlds.model import Flags, Model
+from lakegame.worlds.rules import Rules
+
+Cell = tuple[int, int]
+MOVES = 4
+"""Every world's first actions are its moves. Only those can slip."""
+
+
+class Action(NamedTuple):
+    name: str
+    """As Gymnasium's documentation has it."""
+    symbol: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.symbol} {self.name}"
+
+
+class WorldKind(ABC):
+    """Where a world's states are on its board, and what things there are called."""
+
+    actions: ClassVar[tuple[Action, ...]]
+    env_class: ClassVar[type[Any]]
+    options: ClassVar[frozenset[str]]
+    """The world options that only some kinds take."""
+    on_ice: ClassVar[bool] = False
+    """Whether it has a map of its own, and is commonly played both slippery and firm."""
+    usual_success_rate: ClassVar[float]
+    measure: ClassVar[str]
+    """The field of a score that tells good play from bad here."""
+    slip_cause: ClassVar[str]
+    aim: ClassVar[str]
+    hazard: ClassVar[str]
+    """What a penalty is, in a word."""
+    state_form: ClassVar[str]
+    other_parts: ClassVar[dict[str, str]] = {}
+    """What a state holds besides a cell, each under the key that changes it."""
+    rows: int
+    columns: int
+    states: int
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    @classmethod
+    @abstractmethod
+    def rules_of(cls, env: Any, max_steps: int) -> Rules:
+        """The rules that come closest to an unwrapped environment of this kind."""
+
+    @abstractmethod
+    def make_env(self) -> Any:
+        """An unwrapped Gymnasium environment."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def describe(self, state: int) -> str:
+        """The state in words."""
+
+    @abstractmethod
+    def is_over(self, state: int) -> bool:
+        """Whether play has ended by the time that it gets here."""
+
+    def is_won(self, state: int) -> bool:
+        return self.is_over(state)
+
+    @abstractmethod
+    def wins(self, model: Model) -> Flags: ...
+
+    @abstractmethod
+    def penalties(self, model: Model) -> Flags: ...
+
+    @abstractmethod
+    def directions(self, action: int) -> tuple[int, ...]:
+        """The move that is really made in each outcome of a slippery action."""
+
+    @abstractmethod
+    def event(self, state: int, action: int, next_state: int, reward: float) -> str:
+        """What came of a move, in a few words; empty for an ordinary one."""
+
+    def cell(self, state: int) -> Cell:
+        return divmod(state, self.columns)
+
+    def state_at(self, cell: Cell, like: int) -> int:
+        """The state that differs from `like` only in the player being on `cell`."""
+        return cell[0] * self.columns + cell[1]
+
+    def with_another(self, part: str, state: int) -> int:
+        """The next state that differs in one of the `other_parts`."""
+        return state
+
+    def from_parts(self, parts: list[str]) -> int | None:
+        """The state that `state_form` spells, if there is one."""
+        if len(parts) != 2 or not all(part.isdecimal() for part in parts):
+            return None
+        row, column = map(int, parts)
+        return self.state_at((row, column), 0) if self.holds((row, column)) else None
+
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.columns
+
+    def read_state(self, given: object) -> int:
+        """A state, from its number or from its parts."""
+        text = ",".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
+        parts = re.split(r"[,;\s]+", text.strip("()[] "))
+        state = None
+        if len(text) < 40:
+            numbered = len(parts) == 1 and parts[0].isdecimal()
+            state = int(parts[0]) if numbered else self.from_parts(parts)
+        if state is None or state >= self.states:
+            raise InputError(
+                f"{text} is not a state here. "
+                f"Give a number from 0 to {self.states - 1}, or {self.state_form}."
+            )
+        return state
+
+    def action_for(self, key: str) -> int | None:
+        return next((i for i, action in enumerate(self.actions) if action.key == key), None)
