@@ -11,6 +11,7 @@ import numpy as np
 from gymnasium import Env
 
 from lakegame.errors import InputError, whole_number
+from lakegame.exact.scoring import score_policy
 from lakegame.exact.solving import solve
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
@@ -122,5 +123,11 @@ def random_lake(
         tiles[0], tiles[-1] = "S", "G"
         rules = lake_rules(tuple("".join(row) for row in tiles.reshape(size, size)))
         rules = replace(rules, success_rate=success_rate)
-        if solve(World("random", rules)).score.win_rate >= 0.5:
+        if _optimal_play_wins_half(World("random", rules)):
             return rules
+
+
+def _optimal_play_wins_half(world: World) -> bool:
+    """A rough solution settles all but the close cases, in a third of the time."""
+    rough = score_policy(world, solve(world, tolerance=1e-4).q.argmax(axis=1)).win_rate
+    return rough > 0.55 or (rough > 0.45 and solve(world).score.win_rate >= 0.5)

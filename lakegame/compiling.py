@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# No kernel allocates, so Numba's reference counting (_nrt) would only slow the loops.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+INLINED = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 class ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -32,15 +37,18 @@ class ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 def compiled(function: Function) -> Function:
     """Compile once per installation, and run without holding up other threads."""
-    # No kernel allocates, so Numba's reference counting (_nrt) would only slow the loops.
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    kernel = njit(**options)(function)
+    kernel = njit(nogil=True, **OPTIONS)(function)
     with suppress(RuntimeError, OSError):  # Numba found no folder that it may write its cache to.
-        kernel._cache = ForgivingCache(function)  # What `cache=True` does, with our own class.
+        kernel._cache = ForgivingCache(function)  # noqa: SLF001 - As `cache=True` does.
     return cast(Function, kernel)
+
+
+@cache
+def compiled_where_called(function: Callable[..., Any]) -> None:
+    """Let compiled code call a function that stays plain Python for everyone else."""
+    register_jitable(**INLINED)(function)
 
 
 def inlined(function: Function) -> Function:
     """Compile into the kernel that calls it, which must be in the same file for caching."""
-    options = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True}
-    return cast(Function, njit(forceinline=True, no_cfunc_wrapper=True, **options)(function))
+    return cast(Function, njit(**INLINED)(function))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from lakegame.errors import InputError
+from lakegame.learners import LEARNERS, OWN_SETTINGS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,15 +28,29 @@ WORLD_FLAGS = (
 )
 LEARNING_FLAGS = (
     Flag("--episodes", "N", "How long to train."),
-    Flag("--alpha", "A[:END]", "The learning rate. A:END moves geometrically over all episodes."),
+    Flag(
+        "--alpha",
+        "A[:END]",
+        "The learning rate. A:END moves geometrically over all episodes; "
+        "visits:N is N / (N + earlier tries).",
+    ),
     Flag("--gamma", "G", "The discount."),
     Flag("--epsilon", "E[:END]", "The chance to explore. E:END moves in a straight line."),
+    Flag("--softmax", "T[:END]", "Explore by softmax at this temperature, in place of epsilon."),
     Flag("--decay-over", "SHARE", "The share of the episodes that epsilon takes to reach END."),
     Flag("--initial-q", "Q", "What every value starts at."),
     Flag(
         "--ties", "random|first", "Which of equally good actions to take; argmax takes the first."
     ),
-    Flag("--algorithm", "NAME", "q-learning, sarsa, expected-sarsa or double-q."),
+    Flag("--algorithm", "NAME", ", ".join(LEARNERS) + "."),
+    *(
+        Flag(
+            "--" + name.replace("_", "-"),
+            "N",
+            f"{setting.about.capitalize()} ({setting.default:g}).",
+        )
+        for name, setting in OWN_SETTINGS.items()
+    ),
     Flag("--seed", "N", "The same seed gives the same run."),
 )
 

@@ -23,7 +23,7 @@ def examples(language):
 
 @pytest.mark.parametrize("block", examples("python"))
 def test_python_examples_run(block):
-    exec(block, {})
+    exec(block, {"__name__": "example"})
 
 
 @pytest.mark.parametrize("block", examples("sh"))

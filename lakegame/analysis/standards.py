@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from lakegame.catalog import make_world
 from lakegame.exact.chain import Chain
-from lakegame.exact.scoring import Score, score_policy, score_random
+from lakegame.exact.scoring import Score, score_policy, score_uniform
 from lakegame.exact.solving import Ceiling, Solution, ceiling, yardstick
 from lakegame.training.defaults import settings_for
 from lakegame.training.settings import Settings
@@ -50,9 +50,9 @@ class Standards:
     def optimal(self) -> Score:
         return self.solution().score
 
-    @cached_property
+    @property
     def random(self) -> Score:
-        return score_random(self.world)
+        return score_uniform(self.world)
 
     @cached_property
     def ceiling(self) -> Ceiling:
@@ -79,8 +79,10 @@ class Standards:
 
     def curve_mark(self, gamma: float) -> float:
         """Where the optimal mark stands on a curve, which is scored within the horizon."""
-        policy = self.solution(gamma).policy
-        return score_policy(self.world, policy, self.world.horizon).headline(self.world)
+        solution = self.solution(gamma)
+        if self.world.max_steps:
+            return solution.score.headline(self.world)
+        return score_policy(self.world, solution.policy, self.world.horizon).headline(self.world)
 
     def share(self, score: Score, gamma: float | None = None) -> float:
         """A grade goes by what the world pays, which is not always for winning."""

@@ -103,8 +103,8 @@ def _of_run(session: Session, name: str) -> Fact:
     if name == "finding":
         finding = next(diagnose(Subject.of_run(run)), None)
         return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
-    if name in run.rates:
-        rate = getattr(run.last_step, name) if run.last_step else run.rates[name]
+    if name in ("alpha", "gamma", "epsilon"):
+        rate = getattr(run.last_step, name) if run.last_step else run.rates.get(name, 0.0)
         return Fact(rate, plain(rate, 3))
     learned = int((run.q != run.settings.initial_q).sum())
     count = (
@@ -119,13 +119,14 @@ def _of_step(session: Session, name: str) -> Fact:
     mode = session.mode
     step = mode.step if isinstance(mode, Predict) else session.desk.run.last_step
     move = session.visit.play.episode.last if session.tab == "play" else step and step.move
-    if move is None or (step is None and name in OF_STEP[5:]):
+    update = step.update if step else None
+    if move is None or (update is None and name in OF_STEP[5:]):
         raise InputError(f"{{{name}}} needs a step to have been taken.")
     if name in ("action", "went"):
         action = session.desk.world.kind.actions[getattr(move, name)]
         return Fact(action.name, action.symbol)
     if name in OF_STEP[5:]:
-        return Fact(getattr(step, name), figure(getattr(step, name)))
+        return Fact(getattr(update, name), figure(getattr(update, name)))
     value = getattr(move, "next_state" if name == "next" else name)
     return Fact(value, plain(value))
 

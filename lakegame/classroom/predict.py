@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lakegame.errors import InputError
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
+from lakegame.learners.learner import Update
 from lakegame.training.run import Run
 from lakegame.training.step import Step
 
@@ -39,7 +40,7 @@ class Predict(Mode):
 
     @property
     def correct(self) -> bool:
-        return self.answer is not None and abs(self.answer - self.step.new) <= _slack(self.step)
+        return self.answer is not None and abs(self.answer - self.update.new) <= _slack(self.update)
 
     def commands(self) -> Iterator[Command]:
         if self.revealed:
@@ -63,13 +64,14 @@ class Predict(Mode):
                 break
             step = ahead.last_step
             # The old value must not pass for the answer.
-            if step and abs(step.new - step.old) > 2 * _slack(step) > 1e-4:
+            update = step.update if step else None
+            if step and update and abs(update.new - update.old) > 2 * _slack(update) > 1e-4:
                 self._ask(step, ahead)
                 return
         raise InputError("The next updates are too small to work out by hand. Go back, or raise α.")
 
     def _ask(self, step: Step, ahead: Run) -> None:
-        self.step, self.trail = step, ahead.trail
+        self.step, self.update, self.trail = step, step.updates[0], ahead.trail
         self.desk.run.seek(ahead.steps - 1)
         self.typed, self.revealed = "", False
 
@@ -82,6 +84,8 @@ class Predict(Mode):
         self.right += self.correct
 
 
-def _slack(step: Step) -> float:
+def _slack(update: Update) -> float:
     """Two decimals are enough, or two digits of a small value."""
-    return 0.0065 if abs(step.new) >= 0.1 else max(0.051 * abs(step.new), 0.01 * abs(step.old))
+    return (
+        0.0065 if abs(update.new) >= 0.1 else max(0.051 * abs(update.new), 0.01 * abs(update.old))
+    )

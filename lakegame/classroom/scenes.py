@@ -18,7 +18,7 @@ from lakegame.game.planning import Planning
 from lakegame.game.session import Session
 from lakegame.game.watching import PLAYERS
 from lakegame.training.run import EVENTS
-from lakegame.training.settings import LearningOptions, split_options
+from lakegame.training.settings import LEARNING_OPTIONS, split_options
 from lakegame.worlds.world import World
 
 MOST_STEPS = 200_000_000
@@ -100,10 +100,10 @@ class Stagehand:
         varied = {option: values for option, values in given.items() if len(values) > 1}
         seeds = options.pop("seeds", None)
         for option in varied:
-            if verb != "compare" or option not in LearningOptions.__annotations__:
+            if verb != "compare" or option not in LEARNING_OPTIONS:
                 flag = "--" + option.replace("_", "-")
                 raise InputError(f"{flag} is given twice; only compare's settings can be.")
-        of_world, of_learning = split_options({"seed": 0} | options)  # type: ignore[arg-type]
+        of_world, of_learning = split_options({"seed": 0} | options)
         desk = Desk(make_world(beside if beside.is_file() else name, **of_world), of_learning)
         desk.prepare()
         session.stage(desk, verb if verb in ("play", "watch") else "train")

@@ -14,7 +14,7 @@ from lakegame.game.mode import Command, Mode
 from lakegame.game.page import OpenPage
 from lakegame.game.session import Feature, Session
 from lakegame.game.training import Training
-from lakegame.training.settings import ALGORITHMS
+from lakegame.learners import LEARNERS
 from lakegame.training.warming import warm_up
 
 
@@ -117,5 +117,5 @@ class Teaching(Feature):
 def _warm_learners_of(lesson: Lesson) -> None:
     """So that a later page does not stop to compile."""
     words = {word for page in lesson.pages for line in page.scene for word in line.text.split()}
-    if learners := words & ALGORITHMS.keys():
+    if learners := words & LEARNERS.keys():
         Thread(target=warm_up, args=sorted(learners), daemon=True).start()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lakegame.errors import InputError
+from lakegame.learners.table import Transition, corrected, td_target
 from lakegame.training.run import Run
 from lakegame.worlds.world import Move, World
 
@@ -33,19 +34,13 @@ class Problem(NamedTuple):
         return self.row[self.move.action]
 
     @property
-    def target(self) -> Decimal:
-        return _rule("td_target")(self.reward, self.gamma, max(self.next_row), self.move.terminated)  # type: ignore[no-any-return]
-
-    @property
     def answer(self) -> Decimal:
-        return _rule("move_towards")(self.old, self.target, self.alpha)  # type: ignore[no-any-return]
-
-
-def _rule(name: str) -> Any:
-    """The kernel's own rule, uncompiled, so that it works in exact decimals."""
-    from lakegame.training import kernel
-
-    return getattr(kernel, name).py_func
+        """The learners' own rules are plain Python, and so can work in exact decimals."""
+        exact: Any = (self.reward, self.gamma, max(self.next_row), self.old, self.alpha)
+        reward, gamma, future, old, alpha = exact
+        move = self.move
+        step = Transition(move.state, move.action, reward, move.next_state, move.terminated)
+        return Decimal(corrected(old, td_target(step, gamma, future).value, alpha))
 
 
 def _as_typed(number: float) -> Decimal:
@@ -91,7 +86,7 @@ def _latest(run: Run) -> Problem:
     step = run.last_step
     assert step
     move, q = step.move, run.q
-    q[move.state, move.action] = step.old
+    q[move.state, move.action] = step.updates[0].old
     row, next_row = (
         tuple(Decimal(f"{round(value, 2) + 0.0:.2f}") for value in q[state])
         for state in (move.state, move.next_state)

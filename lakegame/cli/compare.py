@@ -114,7 +114,8 @@ def _as_json(comparison: Comparison, results: dict[str, Summary]) -> dict[str, A
             curves = (result.episodes, *result.greedy_curve, *result.training_curve)
             lists = {name: curve.tolist() for name, curve in zip(names, curves, strict=True)}
             variants.append(
-                _row(variant.label, result) | {"settings": vars(variant.settings), "curves": lists}
+                _row(variant.label, result)
+                | {"settings": variant.settings.as_options(), "curves": lists}
             )
     world = comparison.world
     about = {"world": world.name, "measure": world.kind.measure, "horizon": world.horizon}

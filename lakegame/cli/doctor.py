@@ -26,7 +26,7 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
 
     Give the learning options that a table was trained with, and it can judge those too.
     """
-    of_world, of_learning = split_options(options)  # type: ignore[arg-type]
+    of_world, of_learning = split_options(options)
     opened = Opener(world_name, of_world).open(table)
     grade = Grade(opened, of_learning)
     findings = list(diagnose(grade.subject))
@@ -39,7 +39,7 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     page.policy(grade.world, Values.given(grade.subject.q), flagged)
     grade.show_scores(page)
     page.findings(findings)
-    if any(finding.remedy for finding in findings) and not grade.subject.memory:
+    if any(finding.remedy for finding in findings) and not grade.subject.run:
         page.say(
             "", [muted("To rule out a wrong update in your own loop, wrap it in lakegame.check.")]
         )

@@ -22,8 +22,8 @@ from lakegame.render.chart import AXIS, Marks, paint_chart
 from lakegame.render.text import muted, strong
 from lakegame.storage.exports import RUN_SUFFIXES, write_run
 from lakegame.storage.plots import FIGURE_SUFFIXES, check_matplotlib, write_figure
-from lakegame.training.curve import greedy_scores
 from lakegame.training.run import Run
+from lakegame.training.series import greedy_scores
 from lakegame.training.settings import split_options
 
 
@@ -44,7 +44,7 @@ def run(
     world_name: str, out: Path | None, plot: Path | None, force: bool, as_json: bool, **options: Any
 ) -> None:
     """Train with no screen, and report the exact result."""
-    of_world, of_learning = split_options(options)  # type: ignore[arg-type]
+    of_world, of_learning = split_options(options)
     outputs = Outputs("run", force, inputs=[world_name])
     if out:
         outputs.check(out, RUN_SUFFIXES)
@@ -68,7 +68,11 @@ def run(
     gamma = trained.settings.gamma
     if as_json:
         training = {"episodes": trained.episodes, "steps": trained.steps, "wins": trained.wins}
-        extra = {"score": asdict(score), "training": training, "settings": asdict(trained.settings)}
+        extra = {
+            "score": asdict(score),
+            "training": training,
+            "settings": trained.settings.as_options(),
+        }
         print_json(yardsticks(world, gamma) | extra)
         return
     page = Page()
@@ -94,8 +98,9 @@ def _describe(page: Page, trained: Run) -> None:
 def _chart(page: Page, trained: Run) -> None:
     world, width = trained.world, min(page.width, 52)
     score = remembering_scorer(world)
-    random = score_random(world, world.horizon)
-    optimal = standards_of(world).curve_mark(trained.settings.gamma)
+    standards = standards_of(world)
+    random = standards.random if world.max_steps else score_random(world, world.horizon)
+    optimal = standards.curve_mark(trained.settings.gamma)
     marks = Marks(world.kind.measure, random.headline(world), optimal)
     series = greedy_scores(trained, width - AXIS, score)
     measured = measure_noun(marks.measure)

@@ -6,12 +6,15 @@ from typing import Any
 
 import click
 
-from lakegame import api
+from lakegame.analysis.standards import standards_of
+from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, yardsticks
+from lakegame.exact.solving import NoOptimum
 from lakegame.game.values import Values
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
+from lakegame.training.settings import read_gamma
 
 
 @click.command(epilog=shared.WORLDS)
@@ -28,8 +31,11 @@ def solve(
     outputs = Outputs("solve", force, inputs=[world_name])
     if out:
         outputs.check(out, TABLE_SUFFIXES)
-    solution = api.solve(world_name, gamma, **options)
-    world = solution.world
+    world = make_world(world_name, **options)
+    discount = standards_of(world).defaults.gamma if gamma is None else read_gamma(gamma)
+    solution = standards_of(world).solution(discount)
+    if solution.gamma != discount:
+        raise NoOptimum
     if out:
         with outputs.writing(out):
             write_table(out, solution.q, world)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,12 @@ def score_policy(
     """The score of taking `policy[state]`, within `steps` or else the world's limit."""
     per_step = world.step_means[np.arange(world.states), policy]
     return _score(world, Chain.following(world, policy), per_step, steps, starts)
+
+
+@lru_cache(8)
+def score_uniform(world: World) -> Score:
+    """Random play within the step limit, which both the defaults and the reports ask for."""
+    return score_random(world)
 
 
 def score_random(world: World, steps: int | None = None, weights: Floats | None = None) -> Score:

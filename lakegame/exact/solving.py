@@ -23,6 +23,12 @@ ALMOST_ONE = 1 - 1e-11
 class NoOptimum(InputError):
     """Without a discount, some play here earns or loses without end."""
 
+    def __str__(self) -> str:
+        return (
+            "At gamma 1 this world has no finite optimum, since play can collect rewards for "
+            "ever. Use a gamma below 1."
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -70,10 +76,7 @@ class Ceiling:
 def solve(world: World, gamma: float = USUAL_GAMMA, tolerance: float = TOLERANCE) -> Solution:
     q = _best_q(world, world.step_means[..., 1], gamma, tolerance)
     if not np.isfinite(q).all():
-        raise NoOptimum(
-            "At gamma 1 this world has no finite optimum, since play can collect rewards for "
-            "ever. Use a gamma below 1."
-        )
+        raise NoOptimum
     return Solution(world, gamma, q)
 
 

@@ -37,13 +37,19 @@ def count_visits(
 
 @inlined
 def best_backup(
-    next_state: Indices, weight: Floats, reward: Floats, values: Floats, state: int
+    next_state: Indices,
+    weight: Floats,
+    reward: Floats,
+    values: Floats,
+    state: np.uint64,
+    actions: int,
+    outcomes: int,
 ) -> float:
     """The Bellman optimality backup (Sutton and Barto, equation 4.10)."""
     best = -np.inf
-    for action in range(next_state.shape[1]):
+    for action in range(actions):
         worth = reward[state, action]
-        for outcome in range(next_state.shape[2]):
+        for outcome in range(outcomes):
             worth += weight[state, action, outcome] * values[next_state[state, action, outcome]]
         best = max(best, worth)
     return best
@@ -64,16 +70,19 @@ def iterate_values(
     With `into` another array, n sweeps give the best totals over n steps, in both arrays.
     With `into` the same array, news travels further in each sweep and the limit comes sooner.
     """
-    states = len(values)
+    states, actions, outcomes = next_state.shape
     for sweep in range(sweeps):
         settled = True
         for turn in range(states):
-            state = turn if sweep % 2 else states - 1 - turn
-            best = best_backup(next_state, weight, reward, values, state)
+            state = np.uint64(turn if sweep % 2 else states - 1 - turn)
+            if (actions, outcomes) == (4, 3):  # A slippery lake. Known sizes compile to less work.
+                best = best_backup(next_state, weight, reward, values, state, 4, 3)
+            else:
+                best = best_backup(next_state, weight, reward, values, state, actions, outcomes)
             settled &= abs(best - values[state]) <= tolerance * abs(best) + NEGLIGIBLE
             into[state] = best
-        for state in range(states):
-            values[state] = into[state]
+        for each in range(states):
+            values[each] = into[each]
         if settled:
             return True
     return False

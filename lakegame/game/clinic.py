@@ -18,10 +18,9 @@ from lakegame.training.settings import split_options
 def findings_at(desk: Desk, moving: bool = False) -> list[Finding] | None:
     """None until known. A moving run is looked at only whenever its length has doubled."""
     run = desk.run
-    rewarded = bool(run.memory.clock["first_reward_step"][0])
     progress = run.episodes.bit_length() if moving else run.episodes
-    moment = run.steps if run.finished else (moving, progress, rewarded, run.steps > 0)
-    key = ("findings", run.settings, tuple(run.history.interventions[-1:]), moment)
+    moment = run.steps if run.finished else (moving, progress, run.rewarded, run.steps > 0)
+    key = ("findings", run.settings, run.interventions[-1:], moment)
     return desk.truth.ask_about(
         key, partial(Subject.of_run, run), lambda subject: list(diagnose(subject))
     )
@@ -87,6 +86,8 @@ class Clinic(Feature):
         # Other ice is a matter of where a given table is played, so then the table comes along.
         table = old.table if "success_rate" in remedy else None
         desk = Desk(
-            make_world(old.world, **of_world), old.run.settings.as_options() | of_learning, table
+            make_world(old.world, **of_world),
+            old.run.settings.changed(**of_learning).as_options(),
+            table,
         )
         session.retrain(desk, at_once=table is None)

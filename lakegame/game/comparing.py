@@ -9,11 +9,11 @@ from lakegame.analysis.compare.comparison import USUAL_SEEDS, Comparison
 from lakegame.analysis.compare.trials import Summary
 from lakegame.game.desk import Desk
 from lakegame.game.mode import Command, Mode
-from lakegame.training.settings import ALGORITHMS
+from lakegame.learners import LEARNERS
 from lakegame.training.warming import warm_up
 
 EXPERIMENTS: dict[str, dict[str, list[Any]]] = {
-    "learners": {"algorithm": list(ALGORITHMS)},
+    "learners": {"algorithm": list(LEARNERS)},
     "α": {"alpha": [0.02, 0.1, 0.5, 0.9]},
     "ε": {"epsilon": [0.01, 0.1, 0.5, (1, 0.05)]},
     "γ": {"gamma": [0.5, 0.8, 0.9, 0.99]},
@@ -86,7 +86,10 @@ class Comparing(Mode):
         return True
 
     def _begin(self) -> None:
-        options = self._desk.run.settings.as_options() | self._experiments[self.experiment]
+        varied, options = self._experiments[self.experiment], self._desk.run.settings.as_options()
+        if varied.keys() & {"epsilon", "softmax"}:
+            options |= {"epsilon": None, "softmax": None}
+        options |= varied
         self.comparison = comparison = Comparison(self.world, self.seeds, **options)
         self.results = {}
         self.variant = self.seed = 0

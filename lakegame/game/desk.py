@@ -10,7 +10,7 @@ from lakegame.game.mode import Command
 from lakegame.game.talk import Talk
 from lakegame.game.truth import Truth
 from lakegame.game.values import Values
-from lakegame.training.arrays import Curve
+from lakegame.training.curve import Curve
 from lakegame.training.history import Intervention
 from lakegame.training.run import Run
 from lakegame.training.settings import LearningOptions, Settings, read_seed, settings_with
@@ -34,7 +34,7 @@ class Desk:
         self.ghost: Curve | None = None
         """An earlier run's curve, for the first run here to be compared with."""
         self._run: Run | None = None
-        self._saved: list[Intervention] = []
+        self._saved: tuple[Intervention, ...] = ()
         seed = self.options.get("seed")
         self._luck = np.random.default_rng(None if seed is None else read_seed(seed))
 
@@ -66,14 +66,15 @@ class Desk:
 
     def prepare(self) -> None:
         """Load the engine and make the run. This takes a while, and suits a thread."""
-        warm_up(settings_with(Settings(), self.options).algorithm)
+        settings = settings_with(Settings(), self.options)
+        warm_up(settings.algorithm + (" softmax" if settings.softmax else ""))
         if not self.ready:
             self.start(self.options)
 
     def start(self, options: LearningOptions) -> None:
         run = Run(self.world, self.table, **options)
-        run.history.ghost, self.ghost = self.ghost, None
-        self._run, self._saved = run, []
+        run.earlier_curve, self.ghost = self.ghost, None
+        self._run, self._saved = run, ()
 
     @property
     def run(self) -> Run:
@@ -89,11 +90,11 @@ class Desk:
     @property
     def precious(self) -> bool:
         """Whether the run holds someone's steering or tuning that is not in a file."""
-        done = self.run.history.interventions if self._run and self.run.furthest.steps else []
+        done = self.run.interventions if self._run and self.run.furthest.steps else ()
         return bool(done) and done != self._saved
 
     def mark_saved(self) -> None:
-        self._saved = list(self.run.history.interventions)
+        self._saved = self.run.interventions
 
     def before_losing_run(self, verb: str, do: Callable[[], object]) -> None:
         if self.precious:

@@ -30,7 +30,7 @@ def near_optimal(desk: Desk) -> Goal:
     run, truth, world = desk.run, desk.truth, desk.world
 
     def go(steps: int, episodes: int) -> bool:
-        curve, stride = run.curve, run.history.logbook.stride
+        curve, stride = run.curve, run.curve_stride
         if run.steps == curve.points["steps"][-1]:
             found, best = truth.score(curve.policies[-1]), truth.optimal(run.settings.gamma)
             if not (found and best):

@@ -13,7 +13,7 @@ from lakegame.game.mode import Command
 from lakegame.game.planning import Planning
 from lakegame.game.session import Feature, Session
 from lakegame.game.training import Training
-from lakegame.training.settings import ALGORITHMS
+from lakegame.learners import LEARNERS
 
 
 class Lab(Feature):
@@ -40,11 +40,15 @@ class Lab(Feature):
         self.session.begin(Planning(self.session.desk, method))
 
     def _ask_learner(self) -> None:
-        options = self.session.desk.run.settings.as_options()
-        answers = (
-            Command(name[0], title, partial(self._open, options | {"algorithm": name}))
-            for name, title in ALGORITHMS.items()
-        )
+        settings = self.session.desk.run.settings
+        answers: list[Command] = []
+        for name, learner in LEARNERS.items():
+            taken = [answer.key for answer in answers]
+            key = next(
+                c for c in [word[0] for word in name.split("-")] + list(name) if c not in taken
+            )
+            options = settings.changed(algorithm=name).as_options()
+            answers.append(Command(key, learner.title, partial(self._open, options)))
         self.session.talk.ask("Start again, with the same settings and which learner?", *answers)
 
     def _open(self, options: Any, finish: bool = False) -> None:

@@ -232,10 +232,10 @@ class Session:
         self.what_if = None if self.what_if else WhatIf(self.desk)
 
     def _jump_to_update(self) -> None:
-        lens, memory = self.desk.lens, self.desk.run.memory
+        lens, run = self.desk.lens, self.desk.run
         state = lens.focus_or(0)
-        action = int(memory.q[state].argmax()) if lens.action is None else lens.action
-        if step := int(memory.changed_at[state, action]):
+        action = int(run.q[state].argmax()) if lens.action is None else lens.action
+        if step := run.changed_at(state, action):
             self.visit.train.seek(step)
             self.tab = "train"
             lens.leave()

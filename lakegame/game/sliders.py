@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from lakegame.game.mode import Command
+from lakegame.learners import OWN_SETTINGS
 from lakegame.worlds.rules import Rules
 
 
@@ -52,6 +53,16 @@ SLIDERS = {
         "the chance of a random action in place of the best known one",
         (0, 0.01, 0.02, 0.05, *_TENTHS, 1),
     ),
+    "softmax": Slider(
+        "T",
+        "softmax",
+        "the temperature: the higher it is, the more often a worse action is chosen",
+        (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30),
+    ),
+    **{
+        name: Slider(setting.symbol, name.partition("_")[0], setting.about, setting.stops)
+        for name, setting in OWN_SETTINGS.items()
+    },
     "slip": Slider(
         "~",
         "slipping",

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lakegame.game import goals, timeline
+from lakegame.game import goals
 from lakegame.game.desk import Desk
 from lakegame.game.goals import Goal
 from lakegame.game.mode import Command, action_commands
@@ -84,7 +84,7 @@ class Training(TableMode):
         now = time.perf_counter()
         if self._held is None or now - self._held[0] > CROWD_SECONDS:
             values = self.desk.values
-            self._held = (now, values._replace(q=values.q.copy()))
+            self._held = (now, values)
         return self._held[1]
 
     def own_commands(self) -> Iterator[Command]:
@@ -170,7 +170,7 @@ class Training(TableMode):
 
     def to_mark(self, side: int) -> None:
         run = self.run
-        steps = [0, *(moment.step for moment in timeline.moments(run)), run.furthest.steps]
+        steps = [0, *(moment.step for moment in run.moments), run.furthest.steps]
         beyond = [step for step in steps if side * (step - run.steps) > 0]
         self.seek(min(beyond, key=lambda step: side * step, default=run.steps))
 
@@ -178,7 +178,9 @@ class Training(TableMode):
         if target in self.sliders.values():
             self.sliders.drag(target, where)
         elif target == "time":
-            self.to_episode(round(where * timeline.length(self.run)))
+            self.to_episode(
+                round(where * max(self.run.settings.episodes, self.run.furthest.episodes))
+            )
         elif target == "step":
             self.seek(int(where))
         else:

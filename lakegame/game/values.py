@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lakegame.exact.solving import TIE, Solution
-from lakegame.training.run import Run
+from lakegame.training.source import StepSource
 from lakegame.worlds.model import Flags, Floats
 from lakegame.worlds.table import unmasked
 from lakegame.worlds.world import World
@@ -34,9 +34,9 @@ class Values(NamedTuple):
         return cls(solution.q, np.ones(solution.q.shape, bool), "True values", TIE)
 
     @classmethod
-    def of(cls, run: Run) -> "Values":
-        memory = run.memory
-        return cls(memory.q, (memory.tries > 0) | (memory.q != run.settings.initial_q))
+    def of(cls, run: StepSource) -> "Values":
+        q = run.q
+        return cls(q, (run.tries > 0) | (q != run.settings.initial_q))
 
     def best_of(self, row: list[float]) -> tuple[int, ...]:
         least = max(row) - self.tie * abs(max(row))

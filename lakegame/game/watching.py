@@ -181,7 +181,7 @@ class Watching(TableMode):
         return Chain.following(self.world, self._policy)
 
     def _greedy_policy(self) -> Ints:
-        policy: Ints = self.desk.run.memory.q.argmax(axis=1)
+        policy: Ints = self.desk.run.q.argmax(axis=1)
         return policy
 
     def _current_policy(self) -> Ints | None:

@@ -3,7 +3,7 @@
 from lakegame.game.desk import Desk
 from lakegame.game.sliders import Sliders, slip_of, with_slip
 from lakegame.game.visit import Visit
-from lakegame.training.arrays import Curve
+from lakegame.training.curve import Curve
 from lakegame.training.settings import settings_with
 from lakegame.worlds.world import World
 
@@ -21,12 +21,7 @@ class WhatIf:
         self._first = self.visit.desk
 
     def _values(self) -> dict[str, float]:
-        settings, world = self._settings, self.visit.desk.world
-        values = {
-            "alpha": settings.alpha.start,
-            "gamma": settings.gamma,
-            "epsilon": settings.epsilon.start,
-        }
+        world, values = self.visit.desk.world, self._first_rates
         return values if world.edited else values | {"slip": slip_of(world.rules)}
 
     def _move(self, name: str, value: float) -> None:
@@ -35,7 +30,7 @@ class WhatIf:
         if name == "slip":
             world = World(world.name, with_slip(world.rules, value))
         else:
-            self._settings = settings_with(settings, {name: value})  # type: ignore[misc]
+            self._settings = settings_with(settings, {name: value})
         if (world, self._settings) != (desk.world, settings):
             self.before = (self._first, self._first.run.curve)
             self._train(world, desk)
@@ -43,5 +38,6 @@ class WhatIf:
     def _train(self, world: World, like: Desk) -> None:
         desk = like.beside(world)
         desk.start(self._settings.as_options())
+        self._first_rates = desk.run.rates
         self.visit = Visit(desk, self.sliders)
         self.visit.train.finish()

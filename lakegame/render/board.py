@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from lakegame.render.canvas import Canvas, Zone
 from lakegame.render.cliff import CliffPainter
 from lakegame.render.lake import LakePainter
-from lakegame.render.look import Ink
+from lakegame.render.look import TRACE_LEVELS, Ink
 from lakegame.render.scene import Scene, Tile
 from lakegame.render.taxi import TaxiPainter
 from lakegame.render.tiles import Painter
@@ -21,6 +21,9 @@ PAINTERS: dict[str, Painter] = {
 }
 TALLEST_CELL = 11
 HEAVY, ROUND, DOUBLE = "┏━┓┃┗┛", "╭─╮│╰╯", "╔═╗║╚╝"
+THIN, DASHED = "┌─┐│└┘", "┌╌┐╎└┘"
+TRACE_SIGNS = "··••●●"
+FAINTEST_TRACE = 0.02
 FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}
 
 
@@ -76,7 +79,9 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
         tile = painter.furnish(scene, kind.state_at(cell, scene.focus), blank)
         if not grid.gap and cell in frames and not tile.player:
             colour, border = frames[cell]
-            tile = tile._replace(ground=colour, brackets="()" if border == ROUND else "[]")
+            tile = tile._replace(
+                ground=colour, brackets={ROUND: "()", DASHED: "{}"}.get(border, "[]")
+            )
         x, y = grid.corner(cell)
         canvas.paste(x, y, painter.draw(tile))
         if grid.gap and raised and tile.ground != "water":
@@ -95,9 +100,11 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
         for cell, (colour, border) in frames.items():
             _draw_frame(canvas, grid, cell, Ink(colour), border)
         _draw_walls(canvas, grid, painter)
-        _draw_trail(canvas, grid, [kind.cell(state) for state in scene.trail])
+        if not scene.traces:
+            _draw_trail(canvas, grid, [kind.cell(state) for state in scene.trail])
     else:
         _point_beyond(canvas, grid, kind)
+    _draw_traces(canvas, grid, scene)
     pitch = (grid.cell_width + grid.gap, grid.cell_height + grid.gap)
     inside = (canvas.width - grid.gap, canvas.height - grid.gap)
     first = (grid.rows.start, grid.columns.start)
@@ -123,10 +130,14 @@ def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter, blan
 
 def _frames(scene: Scene) -> dict[Cell, tuple[str, str]]:
     """The highlighted cells, the most important last."""
-    kind = scene.world.kind
-    flagged = [s for s in scene.flagged[:500] if kind.state_at(kind.cell(s), scene.focus) == s]
+
+    def in_view(states: Iterable[int]) -> list[int]:
+        return [state for state in islice(states, 500) if _shown(scene, state)]
+
     wanted = (
-        *((state, "bad", DOUBLE) for state in flagged),
+        *((state, "bad", DOUBLE) for state in in_view(scene.flagged)),
+        *((state, "imagined", DASHED) for state in in_view(scene.imagined)),
+        *((state, "updated", THIN) for state in in_view(scene.also_updated)),
         (scene.player, "player", ROUND),
         (scene.source, "source", ROUND),
         (scene.updated[0] if scene.updated else None, "updated", HEAVY),
@@ -134,6 +145,29 @@ def _frames(scene: Scene) -> dict[Cell, tuple[str, str]]:
     )
     cell = scene.world.kind.cell
     return {cell(state): (colour, border) for state, colour, border in wanted if state is not None}
+
+
+def _shown(scene: Scene, state: int) -> bool:
+    """Taxi's board shows the states of one passenger and destination."""
+    kind = scene.world.kind
+    return kind.state_at(kind.cell(state), scene.focus) == state
+
+
+def _draw_traces(canvas: Canvas, grid: Grid, scene: Scene) -> None:
+    """A dot at the edge that each traced move leaves by, smaller and fainter as it fades."""
+    kind, width, height = scene.world.kind, grid.cell_width, grid.cell_height
+    across, down = (width - 1) // 2, (height - 1) // 2
+    # A little off the middle, so that the moves both ways between two cells can be seen.
+    edges = {"left": (-1, down), "right": (width, down), "up": (across - 1, -1)}
+    edges["down"] = (across + 1, height)
+    for (state, action), trace in scene.traces.items():
+        if trace >= FAINTEST_TRACE and _shown(scene, state) and grid.shows(kind.cell(state)):
+            x, y = grid.corner(kind.cell(state))
+            right, below = (
+                edges.get(kind.actions[action].key, (width, height)) if grid.gap else (0, 0)
+            )
+            level = min(int(trace * TRACE_LEVELS), TRACE_LEVELS - 1)
+            canvas.put(x + right, y + below, TRACE_SIGNS[level], Ink(f"trace{level}", bold=True))
 
 
 def _draw_frame(canvas: Canvas, grid: Grid, cell: Cell, ink: Ink, border: str) -> None:

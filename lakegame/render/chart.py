@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lakegame.numerals import fitted, percent
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import HEAT_LEVELS, Ink
-from lakegame.training.curve import Series
+from lakegame.training.series import Series
 
 AXIS = 6
 RISING = " ▁▂▃▄▅▆▇█"

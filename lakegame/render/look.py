@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 HEAT_LEVELS = 24
+TRACE_LEVELS = 6
 SERIES = 6
 
 
@@ -32,6 +33,10 @@ def _with_heat(colours: dict[str, str], ramp: tuple[str, ...]) -> dict[str, str]
     for index, role in enumerate(("accent", "player", "good", "source", "goal", "text")):
         colours[f"series{index}"] = colours[role]
         colours[f"band{index}"] = mix(colours["page"], colours[role], 0.2)
+    for level in range(TRACE_LEVELS):
+        colours[f"trace{level}"] = mix(
+            colours["page"], colours["good"], (level + 2) / (TRACE_LEVELS + 1)
+        )
     for level in range(HEAT_LEVELS):
         place = level / (HEAT_LEVELS - 1) * (len(ramp) - 1)
         below = min(int(place), len(ramp) - 2)
@@ -90,6 +95,7 @@ _ON_DARK = _THINGS | {
     "player": "#ff8a65",
     "updated": "#ffc145",
     "source": "#c9a8ff",
+    "imagined": "#ff9ed6",
     "goal": "#ffd75f",
     "ice": "#34475c",
     "grass": "#31513c",
@@ -108,6 +114,7 @@ _ON_LIGHT = _THINGS | {
     "player": "#c9430f",
     "updated": "#9a5b00",
     "source": "#6b3fc4",
+    "imagined": "#a81d73",
     "goal": "#c99700",
     "ice": "#d5dce5",
     "grass": "#cfe3cf",

@@ -19,7 +19,7 @@ def overlay_for(desk: Desk, values: Values) -> Overlay | None:
     if name == "policy":
         return Overlay(name, best, arrows=True)
     if name == "visits":
-        visits = desk.run.memory.tries.sum(axis=1)
+        visits = desk.run.tries.sum(axis=1)
         return Overlay(name, visits, lambda state, _: brief_count(visits[state]), counts=True)
 
     truth = desk.truth.solution(desk.run.settings.gamma)

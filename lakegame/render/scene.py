@@ -1,7 +1,7 @@
 """What a board is to show, and what each of its cells holds."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -43,6 +43,11 @@ class Scene:
     source: int | None = None
     """The state that it was learned from."""
     source_action: int | None = None
+    also_updated: dict[int, int] = field(default_factory=dict)
+    """Further states that the same step changed, each with the action."""
+    imagined: dict[int, int] = field(default_factory=dict)
+    """The same, for updates from steps that were never taken."""
+    traces: Mapping[tuple[int, int], float] = field(default_factory=dict)
     selected: int | None = None
     flagged: Sequence[int] = ()
     """States that something is wrong with."""

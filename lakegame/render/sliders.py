@@ -22,6 +22,8 @@ def paint_sliders(
         slider = SLIDERS[name]
         label = f"{slider.symbol} {slider.word:9}" if roomy else slider.symbol
         number = f"{value:.3f}" if value >= 0.001 or not value else plain(value, 1)
+        if slider.stops[-1] > 1:
+            number = plain(value, 3)
         if words:
             label, number = f"{slider.word:8}", f"{value:>5.3g}"
         held = sliders.held == name

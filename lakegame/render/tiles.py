@@ -67,8 +67,12 @@ class Painter(ABC):
         digits = 5 if tile.width >= 15 or (not roomy and tile.width >= 7) else min(tile.width, 4)
         brief = partial(fitted, width=digits, most_decimals=3 if tile.width >= 13 else 2)
         marks: tuple[tuple[int, str], ...] = ()
+        for others, colour in ((scene.imagined, "imagined"), (scene.also_updated, "updated")):
+            if state in others:
+                marks = (*marks, (others[state], colour))
         if scene.source == state:
-            marks = ((best[0] if scene.source_action is None else scene.source_action, "source"),)
+            used = best[0] if scene.source_action is None else scene.source_action
+            marks = (*marks, (used, "source"))
         if scene.updated and scene.updated[0] == state:
             marks = (*marks, (scene.updated[1], "updated"))
         numbers: tuple[str, ...] = ()

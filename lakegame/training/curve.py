@@ -1,69 +1,29 @@
-"""A run's two curves: the exact score of its greedy policy, and what it earned in training."""
+"""How a run stood at evenly spaced episodes."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.exact.scoring import Score
-from lakegame.training.arrays import Curve
-from lakegame.training.run import Run
-
-Scorer = Callable[[NDArray[Any]], Score | None]
-Series = list[float | None]
+POINT = np.dtype([("steps", "i8"), ("episodes", "i8"), ("wins", "i8"), ("total_return", "f8")])
 
 
-def span(run: Run) -> int:
-    """The episodes that a chart of the run covers."""
-    return max(run.settings.episodes, run.episodes)
+class Totals(NamedTuple):
+    """Since the start of training. The last two are of the episodes that have ended."""
+
+    steps: int
+    episodes: int
+    wins: int
+    total_return: float
 
 
-def _columns(curve: Curve, reached: int, episodes: int, width: int) -> list[int]:
-    """For each column of a chart of so many episodes, up to those reached, the latest point."""
-    ends = np.linspace(0, episodes, width)
-    latest = np.searchsorted(curve.points["episodes"], ends[ends <= reached], "right") - 1
-    indices: list[int] = latest.tolist()
-    return indices
+class Curve(NamedTuple):
+    """From episode 0 on."""
 
+    points: NDArray[Any]
+    """Records with the fields of `Totals`."""
+    policies: NDArray[np.uint8]
+    """The greedy policy at each point."""
 
-def _scored(run: Run, policies: list[NDArray[Any]], score: Scorer) -> Series:
-    return [found.headline(run.world) if found else None for found in map(score, policies)]
-
-
-def greedy_scores(run: Run, width: int, score: Scorer) -> Series:
-    """Only policies that will be seen are scored. `score` may put some off, by giving None."""
-    curve = run.curve
-    policies = [curve.policies[i] for i in _columns(curve, run.episodes, span(run), width)]
-    if len(policies) == width:
-        policies[-1] = run.memory.q.argmax(axis=1).astype(np.uint8)
-    return _scored(run, policies, score)
-
-
-def ghost_scores(run: Run, ghost: Curve, width: int, score: Scorer) -> Series:
-    """Another curve, in the columns of this run's chart."""
-    columns = _columns(ghost, ghost.points["episodes"][-1], span(run), width)
-    return _scored(run, [ghost.policies[index] for index in columns], score)
-
-
-def training_results(run: Run, width: int) -> Series:
-    """The win rate or mean return of the training episodes in each column, exploration and all."""
-    points, series = run.curve.points, []
-    before, latest = 0, None
-    for index in _columns(run.curve, run.episodes, span(run), width):
-        if index > before:
-            before, latest = index, _mean_between(run, points[before], points[index])
-        series.append(latest)
-    return series
-
-
-def lately(run: Run) -> float | None:
-    """The same, over about the last fiftieth of the plan."""
-    points = run.curve.points
-    since = points[max(len(points) - 6, 0)]
-    return _mean_between(run, since, run.memory.clock[0]) if run.episodes else None
-
-
-def _mean_between(run: Run, first: Any, second: Any) -> float:
-    total = "wins" if run.world.kind.measure == "win_rate" else "total_return"
-    return float((second[total] - first[total]) / (second["episodes"] - first["episodes"]))
+    def copy(self) -> "Curve":
+        return Curve(self.points.copy(), self.policies.copy())

@@ -1,9 +1,21 @@
 """Settings that learn, chosen by looking at the world."""
 
-from lakegame.exact.scoring import score_random
-from lakegame.training.settings import ON_POLICY, LearningOptions, Schedule, Settings, settings_with
+from functools import lru_cache
+
+from lakegame.exact.scoring import score_uniform
+from lakegame.learners.learner import Learner
+from lakegame.training.settings import (
+    NEEDED,
+    LearningOptions,
+    Schedule,
+    Settings,
+    Visits,
+    settings_with,
+)
 from lakegame.worlds.world import World
 
+RARE_WIN, COMMON_WIN = 0.0015, 0.01
+GAMMAS = (0.99, 0.995, 0.998, 0.999, 0.9995)
 TUTORIALS = {
     "taxi-tutorial": Settings(
         episodes=100_000,
@@ -25,50 +37,56 @@ TUTORIALS = {
 
 def settings_for(world: World, options: LearningOptions) -> Settings:
     """The defaults for a world, with the user's options laid over them."""
-    if all(options.get(name) is not None for name in LearningOptions.__annotations__):
+    given = {name for name, value in options.items() if value is not None}
+    if given.issuperset(NEEDED) and given & {"epsilon", "softmax"}:
         return settings_with(Settings(), options)
-    algorithm = settings_with(Settings(), options).algorithm
-    if world.name in TUTORIALS and algorithm == Settings.algorithm:
+    learner = settings_with(Settings(), options).learner
+    if world.name in TUTORIALS and learner.name == Settings.algorithm:
         return settings_with(TUTORIALS[world.name], options)
-    return settings_with(general_defaults(world, score_random(world).win_rate, algorithm), options)
+    return settings_with(general_defaults(world, learner), options)
 
 
-def general_defaults(world: World, lucky: float, algorithm: str) -> Settings:
-    """For a world that random play wins with chance `lucky`."""
-    if world.model.reward.max() < 0:
-        return _where_every_step_costs(world, algorithm)
-    # A table of zeros teaches best, since value visibly spreads from the goal.
-    # It learns only where random play finds the goal often enough.
-    if lucky < 0.0015:
-        return _optimistic(world, algorithm)
-    if algorithm != "q-learning":
-        # SARSA learns the best policy only once it stops exploring; two tables need more time.
-        return Settings(40_000, Schedule(0.3, 0.003), epsilon=Schedule(0.5, 0), decay_over=0.8)
+def general_defaults(world: World, learner: Learner) -> Settings:
+    """Q-learning's for that kind of world, with what the learner declares laid over them."""
+    kind, settings = _for_q_learning(world)
+    own = settings.changed(algorithm=learner.name, **learner.defaults.get(kind, {}))
+    return own.changed(episodes=max(own.episodes, settings.episodes))
+
+
+@lru_cache(8)
+def _for_q_learning(world: World) -> tuple[str, Settings]:
+    slippery, on_ice = world.rules.slippery, world.kind.on_ice
+    if not on_ice and world.model.reward.max() < 0:
+        # Zeros are optimistic here, and with no discount a loop can never look as good as an end.
+        if slippery:
+            return "costs", Settings(20_000, Schedule(0.2, 0.003), 1.0, Schedule(0.1, 0.1))
+        return "costs", Settings(500, Schedule(0.5, 0.5), 1.0, Schedule(0.1, 0.1))  # The book's.
+
+    # A table of zeros teaches best, since value visibly spreads from the goal. On a lake it learns
+    # only if random play finds the goal, and nothing frightens the agent away from looking.
+    lucky = score_uniform(world).win_rate
+    if on_ice and (lucky < RARE_WIN or world.model.reward.min() < 0):
+        return "optimistic", _optimistic(world)
     # Only luck needs averaging out by a small final alpha.
-    alpha = Settings.alpha if world.rules.slippery else Schedule(0.5, 0.1)
-    return Settings(10_000 if lucky >= 0.01 else 40_000, alpha)
+    alpha = Settings.alpha if slippery else Schedule(0.5, 0.1)
+    return "zeros", Settings(10_000 if lucky >= COMMON_WIN else 40_000, alpha)
 
 
-def _optimistic(world: World, algorithm: str) -> Settings:
-    """A table that starts too high makes the agent seek out what it has not tried."""
-    optimism, end = float(world.model.reward.max()), 0 if algorithm in ON_POLICY else 0.05
-    if not world.rules.slippery:
-        episodes = max(10_000, 40 * world.states)
-        return Settings(
-            episodes, Schedule(0.5, 0.1), epsilon=Schedule(0.1, end), initial_q=optimism
-        )
-    # On ways this long, γ 0.99 can put a gamble within noise of the safe way, and learn either.
-    episodes = min(max(200_000, 500 * world.states), 1_000_000)
-    return Settings(episodes, Schedule(0.5, 0.001), 0.995, Schedule(0.2, end), initial_q=optimism)
+def _optimistic(world: World) -> Settings:
+    """A table that starts too high makes the agent seek out what it has not tried.
 
-
-def _where_every_step_costs(world: World, algorithm: str) -> Settings:
-    """Zeros are optimistic here, and with no discount a loop can never look as good as an end."""
-    if algorithm in ON_POLICY:
-        # Exploring must end before the falls that it brings have put the agent off the edge.
-        return Settings(20_000, Schedule(0.01, 0.01), 1.0, Schedule(0.1, 0), decay_over=0.01)
-    if algorithm == "double-q":
-        return Settings(20_000, Schedule(0.1, 0.01), 1.0, Schedule(0.5, 0.5))
-    if world.rules.slippery:
-        return Settings(20_000, Schedule(0.2, 0.003), 1.0, Schedule(0.1, 0.1))
-    return Settings(500, Schedule(0.5, 0.5), 1.0, Schedule(0.1, 0.1))  # As in the textbook.
+    The way to the goal grows with the lake's side, and so does everything else.
+    """
+    side = max(world.kind.rows, world.kind.columns, 4)
+    # The goal must show from the start, about twelve sides of slipping steps away.
+    gamma = next((gamma for gamma in GAMMAS if 1 / (1 - gamma) >= 12 * side), GAMMAS[-1])
+    return Settings(
+        episodes=max(50_000, 800 * side),
+        # By visits, since far cells are reached late, and must still learn quickly then.
+        alpha=Visits(max(100, 15 * side)),
+        gamma=gamma,
+        # A few random moves an episode give a risky action that was unlucky another chance.
+        epsilon=Schedule(float(f"{1 / side:.2g}"), 0),
+        decay_over=0.7,
+        initial_q=max(float(world.model.reward.max()), 0.0),
+    )

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from lakegame.training.arrays import Curve, Logbook, Memory
+from lakegame.training.curve import Curve
+from lakegame.training.state import Logbook, RunState
 
 MOST_CHECKPOINTS = 128
 MOST_CHECKPOINT_BYTES = 80_000_000
@@ -25,9 +26,9 @@ class Intervention(NamedTuple):
 
 
 class Checkpoints:
-    """Evenly spaced copies of a run's memory, which thin out to stay within a budget."""
+    """Evenly spaced copies of a run's state, which thin out to stay within a budget."""
 
-    def __init__(self, kept: list[Memory], spacing: int = CLOSEST_CHECKPOINTS) -> None:
+    def __init__(self, kept: list[RunState], spacing: int = CLOSEST_CHECKPOINTS) -> None:
         self.kept, self.spacing = kept, spacing
 
     @property
@@ -35,8 +36,8 @@ class Checkpoints:
         """The step at which the next one is to be taken."""
         return (self.kept[-1].steps // self.spacing + 1) * self.spacing
 
-    def add(self, memory: Memory) -> None:
-        self.kept.append(memory.copy())
+    def add(self, state: RunState) -> None:
+        self.kept.append(state.copy())
         self.thin(MOST_CHECKPOINTS, MOST_CHECKPOINT_BYTES)
 
     def thin(self, most: int, most_bytes: int) -> None:
@@ -51,13 +52,13 @@ class History:
     checkpoints: Checkpoints
     logbook: Logbook
     interventions: list[Intervention] = field(default_factory=list)
-    end: Memory | None = None
+    end: RunState | None = None
     """The furthest point reached, while the run stands somewhere before it."""
     ghost: Curve | None = None
     """The curve as it was before the latest branch."""
 
     def copy(self) -> "History":
-        """Only the checkpoints' memories are shared: they are large, and are never written to."""
+        """Only the checkpoints are shared: they are large, and are never written to."""
         return History(
             Checkpoints(list(self.checkpoints.kept), self.checkpoints.spacing),
             deepcopy(self.logbook),
@@ -66,8 +67,8 @@ class History:
             deepcopy(self.ghost),
         )
 
-    def latest(self, clock: str, most: int) -> Memory:
-        """The last kept memory whose `steps` or `episodes` are at most so many, else the first."""
+    def latest(self, clock: str, most: int) -> RunState:
+        """The last kept state whose `steps` or `episodes` are at most so many, else the first."""
         kept = [*self.checkpoints.kept, *([self.end] if self.end else [])]
         return kept[max(bisect_right(kept, most, key=attrgetter(clock)) - 1, 0)]
 
@@ -79,7 +80,7 @@ class History:
         index = self._count_before(step + 1)
         return self.interventions[index] if index < len(self.interventions) else None
 
-    def branch(self, now: Memory) -> None:
+    def branch(self, now: RunState) -> None:
         """Forget what came after now, except for its curve."""
         if self.end is None:
             return

@@ -1,23 +1,19 @@
 """How an agent learns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from lakegame.catalog import MOST_SEED
 from lakegame.errors import InputError, choice, number, whole_number
 from lakegame.exact.solving import USUAL_GAMMA
+from lakegame.learners import LEARNERS, OWN_SETTINGS
+from lakegame.learners.learner import Learner
 from lakegame.worlds.options import WorldOptions
 
-ALGORITHMS = {
-    "q-learning": "Q-learning",
-    "sarsa": "SARSA",
-    "expected-sarsa": "Expected SARSA",
-    "double-q": "Double Q",
-}
-ON_POLICY = ("sarsa", "expected-sarsa")
 TIES = ("random", "first")
 MOST_EPISODES = 10**12
+COLDEST, HOTTEST = 1e-6, 1e6
 
 
 class Schedule(NamedTuple):
@@ -35,12 +31,22 @@ class Schedule(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Visits:
+    """α = count / (count + the earlier tries of that state and action)."""
+
+    count: float
+
+    def __str__(self) -> str:
+        return f"visits:{self.count:.15g}"
+
+
+@dataclass(frozen=True)
 class Settings:
     """With a world and the user's interventions, these decide a run completely."""
 
     episodes: int = 10_000
     """The planned length, which the schedules span. A run may go on at their final values."""
-    alpha: Schedule = Schedule(0.5, 0.003)  # noqa: RUF009
+    alpha: Schedule | Visits = Schedule(0.5, 0.003)  # noqa: RUF009
     """The share of each error that is corrected. Moves geometrically, over all episodes."""
     gamma: float = USUAL_GAMMA
     """What a reward is worth if it comes one step later."""
@@ -54,38 +60,75 @@ class Settings:
     """Which of equally good actions is taken: a `random` one, or the `first` as argmax does."""
     algorithm: str = "q-learning"
     seed: int = 0
+    softmax: Schedule | None = None
+    """A temperature, which then takes epsilon's place and moves as that would."""
+    own: tuple[tuple[str, float], ...] = ()
+    """The settings that the learner declares, by name."""
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.algorithm]
 
     @property
     def brief(self) -> str:
-        start = f", values from {self.initial_q:g}" * bool(self.initial_q)
-        rates = f"α {self.alpha}, γ {self.gamma:g}, ε {self.epsilon}"
-        return f"{ALGORITHMS[self.algorithm]} with {rates}{start}, ties {self.ties}"
+        exploring = f"softmax {self.softmax}" if self.softmax else f"ε {self.epsilon}"
+        parts = [f"α {self.alpha}", f"γ {self.gamma:g}", exploring]
+        parts += [f"{OWN_SETTINGS[name].symbol} {value:g}" for name, value in self.own]
+        if self.initial_q:
+            parts.append(f"values from {self.initial_q:g}")
+        if not self.softmax:
+            parts.append(f"ties {self.ties}")
+        return f"{self.learner.title} with {', '.join(parts)}"
 
-    def as_options(self) -> Any:
-        return dict(vars(self))
+    @property
+    def moving(self) -> list[str]:
+        """The settings that change by themselves as training goes on."""
+        names = []
+        if isinstance(self.alpha, Visits) or not self.alpha.constant:
+            names.append("alpha")
+        if not (self.softmax or self.epsilon).constant:
+            names.append("softmax" if self.softmax else "epsilon")
+        return names
+
+    def changed(self, **options: Any) -> "Settings":
+        return settings_with(self, options)
+
+    def as_options(self) -> dict[str, Any]:
+        """The keywords that give these settings, which JSON can hold."""
+        options = {name: getattr(self, name) for name in NEEDED}
+        if isinstance(self.alpha, Visits):
+            options["alpha"] = str(self.alpha)
+        exploring = {"softmax": self.softmax} if self.softmax else {"epsilon": self.epsilon}
+        return options | exploring | dict(self.own)
 
 
-class LearningOptions(TypedDict, total=False):
-    """None leaves a setting at its default. Text is read as on the command line."""
+NEEDED = ("episodes", "alpha", "gamma", "decay_over", "initial_q", "ties", "algorithm", "seed")
+"""With epsilon or softmax, these leave nothing to the world's defaults."""
+
+
+class Options(WorldOptions, total=False):
+    """The keywords that a run takes. None leaves a default, and text is read as an option is."""
 
     episodes: int | str | None
     alpha: float | Sequence[float] | str | None
     gamma: float | str | None
     epsilon: float | Sequence[float] | str | None
+    softmax: float | Sequence[float] | str | None
     decay_over: float | str | None
     initial_q: float | str | None
     ties: str | None
     algorithm: str | None
     seed: int | str | None
+    trace_decay: float | str | None
+    planning_steps: int | str | None
 
 
-class Options(WorldOptions, LearningOptions):
-    """Every keyword that a run takes."""
+LearningOptions = Mapping[str, Any]
 
 
-def split_options(options: Options) -> tuple[WorldOptions, LearningOptions]:
+def split_options(options: Mapping[str, Any]) -> tuple[WorldOptions, dict[str, Any]]:
     """Sort the options, and refuse bad learning options before any work is done."""
-    learning: Any = dict(options)
+    learning = dict(options)
     names = WorldOptions.__annotations__.keys() & options.keys()
     world: Any = {name: learning.pop(name) for name in sorted(names)}
     settings_with(Settings(), learning)
@@ -94,13 +137,40 @@ def split_options(options: Options) -> tuple[WorldOptions, LearningOptions]:
 
 def settings_with(settings: Settings, options: LearningOptions) -> Settings:
     """Check the options, and apply them."""
-    checked: dict[str, Any] = {}
+    checked = {}
     for name, value in options.items():
-        if name not in _READERS:
-            raise InputError(f"There is no option {name}. Learning takes: {', '.join(_READERS)}.")
+        if name not in LEARNING_OPTIONS:
+            allowed = ", ".join(LEARNING_OPTIONS)
+            raise InputError(f"There is no option {name}. Learning takes: {allowed}.")
         if value is not None:
-            checked[name] = _READERS[name](name.replace("_", "-"), value)
-    return replace(settings, **checked)
+            checked[name] = read_option(name, value)
+    if "epsilon" in checked:
+        if "softmax" in checked:
+            raise InputError("softmax takes the place of epsilon, so give only one of them.")
+        checked["softmax"] = None
+
+    learner = LEARNERS[checked.get("algorithm", settings.algorithm)]
+    own = {setting.name: setting.default for setting in learner.settings}
+    own |= {name: value for name, value in settings.own if name in own}
+    for name in sorted(checked.keys() & OWN_SETTINGS.keys()):
+        if name not in own:
+            owners = [
+                each.name for each in LEARNERS.values() if OWN_SETTINGS[name] in each.settings
+            ]
+            spelled = name.replace("_", "-")
+            raise InputError(f"{spelled} is for {' or '.join(owners)}, not for {learner.name}.")
+        own[name] = checked.pop(name)
+    return replace(settings, **checked, own=tuple(own.items()))
+
+
+def read_option(name: str, value: object) -> Any:
+    spelled = name.replace("_", "-")
+    if name not in OWN_SETTINGS:
+        return _READERS[name](spelled, value)
+    setting = OWN_SETTINGS[name]
+    if setting.whole:
+        return whole_number(spelled, value, int(setting.stops[0]), int(setting.stops[-1]))
+    return number(spelled, value, setting.stops[0], setting.stops[-1])
 
 
 def read_gamma(value: object) -> float:
@@ -111,25 +181,34 @@ def read_seed(value: object) -> int:
     return whole_number("seed", value, 0, MOST_SEED)
 
 
-def _read_schedule(name: str, value: object) -> Schedule:
+def _read_schedule(name: str, value: object, low: float = 0, high: float = 1) -> Schedule:
     parts = value.split(":") if isinstance(value, str) else value
     parts = parts if isinstance(parts, Sequence) else [parts]
     if len(parts) not in (1, 2):
         raise InputError(f"{name} must be one number, or START:END such as 1:0.05, not {value}.")
-    schedule = Schedule(number(name, parts[0], 0, 1), number(name, parts[-1], 0, 1))
-    if name == "alpha" and min(schedule) < 1e-12 and not schedule.constant:
+    return Schedule(number(name, parts[0], low, high), number(name, parts[-1], low, high))
+
+
+def _read_alpha(name: str, value: object) -> Schedule | Visits:
+    word, _, count = str(value).strip().lower().partition(":")
+    if word == "visits":
+        return Visits(number("The N of alpha's visits:N", count or "nothing", 0.001, 1e9))
+    schedule = _read_schedule(name, value)
+    if min(schedule) < 1e-12 and not schedule.constant:
         raise InputError("alpha moves geometrically, so both ends must be above 0, as in 0.5:0.01.")
     return schedule
 
 
 _READERS: dict[str, Callable[[str, object], object]] = {
     "episodes": lambda name, value: whole_number(name, value, 1, MOST_EPISODES),
-    "alpha": _read_schedule,
+    "alpha": _read_alpha,
     "gamma": lambda _, value: read_gamma(value),
     "epsilon": _read_schedule,
+    "softmax": lambda name, value: _read_schedule(name, value, COLDEST, HOTTEST),
     "decay_over": lambda name, value: number(name, value, 0, 1),
     "initial_q": lambda name, value: number(name, value, -1e9, 1e9),
     "ties": lambda name, value: choice(name, value, TIES),
-    "algorithm": lambda name, value: choice(name, value, ALGORITHMS),
+    "algorithm": lambda name, value: choice(name, value, LEARNERS),
     "seed": lambda _, value: read_seed(value),
 }
+LEARNING_OPTIONS = (*_READERS, *OWN_SETTINGS)

@@ -1,46 +1,39 @@
-"""One step of learning, as the loop recorded it."""
+"""One step of learning: a choice, a move, and the updates that it caused."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
-from lakegame.training.arrays import Records
-from lakegame.worlds.world import Move, World
+from lakegame.learners.learner import Update
+from lakegame.worlds.world import Move
 
 
 @dataclass(frozen=True)
 class Step:
     move: Move
+    updates: tuple[Update, ...]
+    """In the order in which they were made. A learner may make none, or many."""
     roll: float
     """A number from 0 to 1; below epsilon, the agent explores."""
     epsilon: float
+    temperature: float
+    """Above 0 if it chose by softmax."""
+    chances: tuple[float, ...]
+    """Of each action being chosen."""
     steered: bool
     best_actions: tuple[int, ...]
     """The best known actions at the time of choosing."""
     alpha: float
     gamma: float
-    old: float
-    future: float
-    """What the next state was thought to be worth."""
-    next_action: int
-    """For SARSA, the action that it will take; for Double Q, the one that `table` picked."""
-    table: int
-    """Which of Double Q's two tables `old` and `new` are from."""
-    target: float
-    new: float
     truncated: bool
     episode: int
     """Counted from 1."""
     episode_steps: int
     episode_return: float
 
-    @classmethod
-    def read(cls, world: World, records: Records) -> Self:
-        fields = dict(zip(records.dtype.names or (), records[0].item(), strict=True))
-        move = world.move(fields.pop("state"), fields.pop("action"), fields.pop("outcome"))
-        bits = fields.pop("best_actions")
-        best_actions = tuple(action for action in range(world.actions) if bits >> action & 1)
-        return cls(move=move, best_actions=best_actions, **fields)
+    @property
+    def update(self) -> Update | None:
+        """The first: for most learners, that of the step's own state and action."""
+        return self.updates[0] if self.updates else None
 
     @property
     def ended(self) -> bool:
@@ -48,10 +41,19 @@ class Step:
 
     @property
     def explored(self) -> bool:
-        return self.roll < self.epsilon and not self.steered
+        if self.steered:
+            return False
+        if self.temperature:
+            return self.move.action not in self.best_actions
+        return self.roll < self.epsilon
 
 
-def chances(best_actions: Sequence[int], epsilon: float, ties: str, actions: int) -> list[float]:
-    """Each action's chance of being chosen."""
+def epsilon_chances(
+    best_actions: Sequence[int], epsilon: float, ties: str, actions: int
+) -> tuple[float, ...]:
+    """Each action's chance of being chosen by ε-greedy."""
     greedy = best_actions if ties == "random" else best_actions[:1]
-    return [epsilon / actions + (1 - epsilon) * (a in greedy) / len(greedy) for a in range(actions)]
+    chances = [epsilon / actions] * actions
+    for action in greedy:
+        chances[action] += (1 - epsilon) / len(greedy)
+    return tuple(chances)

@@ -8,7 +8,6 @@ import threading
 from lakegame.catalog import make_world
 from lakegame.exact.solving import solve
 from lakegame.training.run import Run
-from lakegame.training.settings import Settings
 
 _ONE_AT_A_TIME = threading.Lock()
 _LOADED: set[str] = set()
@@ -21,9 +20,10 @@ class _NotCached(Exception):
 def exercise(algorithm: str) -> None:
     """Use every kernel that this learner needs, once."""
     for name in ("lake", "taxi"):
-        run = Run(make_world(name, max_steps=0), algorithm=algorithm)
-        run.advance()
-        _ = run.rates, solve(run.world).score, solve(make_world(name)).score
+        world = make_world(name, max_steps=0)
+        learner, *exploring = algorithm.split()
+        Run(world, algorithm=learner, softmax=1 if exploring else None).advance()
+        _ = solve(world).score, solve(make_world(name)).score
 
 
 def warm_up(*algorithms: str) -> None:
@@ -31,7 +31,7 @@ def warm_up(*algorithms: str) -> None:
 
     Compiling holds Python's lock for long stretches, which would make a screen stutter.
     """
-    for algorithm in algorithms or [Settings.algorithm]:
+    for algorithm in algorithms or ["q-learning"]:
         if algorithm not in _LOADED:  # Or it would wait behind another learner's compiling.
             with _ONE_AT_A_TIME:
                 _load(algorithm)

@@ -14,7 +14,7 @@ from textual_serve.app_service import AppService
 from textual_serve.server import Server, to_int
 
 from lakegame.errors import InputError
-from lakegame.training.settings import ALGORITHMS
+from lakegame.learners import LEARNERS
 from lakegame.training.warming import warm_up
 
 WIDEST, TALLEST = 320, 100
@@ -73,7 +73,7 @@ class GameServer(Server):
             raise InputError(
                 f"Cannot listen on {self.host}:{self.port}: {cause}. Try --host or --port."
             ) from None
-        warm_up(*ALGORITHMS)  # Or every visitor would compile the engine at once.
+        warm_up(*LEARNERS)  # Or every visitor would compile the engine at once.
         print(
             _invitation(listener.getsockname()[0], listener.getsockname()[1], self._key), flush=True
         )

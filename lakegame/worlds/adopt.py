@@ -26,7 +26,7 @@ def adopt(env: Env[Any, Any]) -> World:
     inner: Any = env
     while isinstance(inner, Wrapper):
         if type(inner) is wrappers.TimeLimit:
-            limits.append(inner._max_episode_steps)
+            limits.append(inner._max_episode_steps)  # noqa: SLF001 - It has no public name.
         elif type(inner) not in ONLOOKERS and not getattr(inner, "only_watches", False):
             raise InputError(
                 f"The wrapper {type(inner).__name__} may change the rules in ways that the "

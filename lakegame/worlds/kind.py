@@ -58,6 +58,11 @@ class WorldKind(ABC):
     def make_env(self) -> Any:
         """An unwrapped Gymnasium environment."""
 
+    def make_model(self) -> Model:
+        """That environment's table."""
+        env = self.make_env()
+        return Model.read(env.P, env.initial_state_distrib)
+
     @property
     @abstractmethod
     def title(self) -> str: ...

@@ -7,13 +7,15 @@ import numpy as np
 from gymnasium.envs.toy_text.frozen_lake import MAPS, FrozenLakeEnv
 
 from lakegame.errors import InputError
-from lakegame.worlds.kind import Action
+from lakegame.worlds.kind import MOVES, Action
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiled import Tiled
 
 LONGEST_SIDE = 128
 SMALL_MAP, LARGE_MAP = tuple(MAPS["4x4"]), tuple(MAPS["8x8"])
+DOWN, RIGHT = np.array([0, 1, 0, -1]), np.array([-1, 0, 1, 0])
+"""How far each action goes."""
 
 
 def lake_rules(tiles: tuple[str, ...]) -> Rules:
@@ -77,13 +79,34 @@ class Lake(Tiled):
         }
         env: Any = FrozenLakeEnv(**settings)
         if rules.edge_reward is not None:
-            for state, row in env.P.items():
-                for outcomes in row.values():
-                    outcomes[:] = [
-                        (chance, to, rules.edge_reward if to == state and not end else paid, end)
-                        for chance, to, paid, end in outcomes
-                    ]
+            env.P = self.make_model().table()
         return env
+
+    def make_model(self) -> Model:
+        """The same table as Gymnasium's, which takes forty times as long to build its own."""
+        rules, tiles = self.rules, np.array(list(self.tiles))
+        state = np.arange(self.states)[:, None, None]
+        went, chances = np.arange(MOVES)[:, None], [1.0]
+        if rules.slippery:
+            sideways = (1.0 - rules.success_rate) / 2.0
+            went = np.array([self.directions(action) for action in range(MOVES)])
+            chances = [sideways, rules.success_rate, sideways]
+        row = np.clip(state // self.columns + DOWN[went], 0, self.rows - 1)
+        column = np.clip(state % self.columns + RIGHT[went], 0, self.columns - 1)
+        next_state = row * self.columns + column
+
+        goal, hole, step = rules.rewards
+        reward = np.where(tiles == "G", goal, np.where(tiles == "H", hole, step))[next_state]
+        if rules.edge_reward is not None:
+            reward = np.where(next_state == state, rules.edge_reward, reward)
+        over = np.isin(tiles, ["G", "H"])
+        chance, terminated = np.broadcast_to(chances, reward.shape).copy(), over[next_state]
+
+        # Where the game is over, the only outcome is to stay, for nothing.
+        chance[over], next_state[over], reward[over], terminated[over] = 0, 0, 0, True
+        chance[over, :, 0], next_state[over, :, 0] = 1, state[over, 0]
+        starts = (tiles == "S") / np.count_nonzero(tiles == "S")
+        return Model(chance, next_state.astype(np.int64), reward.astype(float), terminated, starts)
 
     @property
     def title(self) -> str:

@@ -1,4 +1,4 @@
-"""The archive of a saved run, and the world in it. The rest is read by files/runs.py."""
+"""The archive of a saved run, and the world in it. The rest is read by storage/runs.py."""
 
 import json
 import zipfile
@@ -17,7 +17,7 @@ from lakegame.worlds.options import checked_rules
 from lakegame.worlds.world import World
 
 RUN_SUFFIX = ".lakegame"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 200_000_000
 
 Arrays = Mapping[str, NDArray[Any]]

@@ -1,6 +1,7 @@
 """A world: a real Gymnasium environment, its table as arrays, and its kind."""
 
 import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -48,15 +49,14 @@ class World:
         self.rules = rules
         self.kind = KINDS[rules.kind](rules)
         self.states, self.actions = self.kind.states, len(self.kind.actions)
-        self._env = env = self.kind.make_env()
+        self.model = self.kind.make_model()
         if rules.start is not None:
-            env.initial_state_distrib = np.eye(1, self.states, rules.start)[0]
-        self.model = Model.read(env.P, env.initial_state_distrib)
+            self.model = replace(self.model, starts=np.eye(1, self.states, rules.start)[0])
         self.edited = model is not None and not model.same_as(self.model)
         if model is not None and self.edited:
             if model.chance.shape[:2] != (self.states, self.actions):
                 raise InputError("This world's transition table does not fit its board.")
-            self.model, env.P, env.initial_state_distrib = model, model.table(), model.starts
+            self.model = model
 
     def __repr__(self) -> str:
         return f"<World {self.name}: {self.title}>"
@@ -110,6 +110,14 @@ class World:
         amounts = (self.wins, self.model.reward, np.ones_like(self.wins), self.penalties)
         return np.stack([self.model.expected(amount) for amount in amounts], axis=-1)
 
+    @cached_property
+    def _env(self) -> Any:
+        env = self.kind.make_env()
+        env.initial_state_distrib = self.model.starts
+        if self.edited:
+            env.P = self.model.table()
+        return env
+
     def make_env(self) -> Env[int, int]:
         """A Gymnasium environment of one's own to step, with this world's step limit."""
         env: Any = copy.copy(self._env)
@@ -118,7 +126,8 @@ class World:
     def move(self, state: int, action: int, outcome: int) -> Move:
         model, at = self.model, (state, action, outcome)
         directions = self.kind.directions(action)
-        can_slip = len(self._env.P[state][action]) == len(directions)
+        chances = model.chance[state, action]
+        can_slip = chances[0] < 1 and len(chances) >= len(directions) > outcome
         return Move(
             state,
             action,

@@ -71,7 +71,7 @@ def test_any_run_of_the_screen_opens_in_train():
     while game.mode.busy:
         game.wait(0.05)
         time.sleep(0.005)
-    assert "80 of 80 runs" in game.screen()
+    assert "140 of 140 runs" in game.screen()
     policy = game.mode.comparison.variants[1].trials[2].policy
     game.press("down right right enter")
     assert (game.run.settings.algorithm, game.run.settings.seed) == ("sarsa", 2)

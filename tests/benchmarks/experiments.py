@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 
 import lakegame
-from lakegame.training.settings import ALGORITHMS
+from lakegame.learners import LEARNERS
 from tests.benchmarks.measuring import ms, python, seconds
 from tests.benchmarks.training import SETTINGS
 
@@ -47,7 +47,7 @@ def one_seed_in_gymnasium():
 def measure():
     for world, episodes in (("taxi", 1_350_000), ("lake8", 640_000)):
         speeds = []
-        for algorithm in ALGORITHMS:
+        for algorithm in ("q-learning", "sarsa", "expected-sarsa", "double-q"):
             train = partial(
                 lakegame.train,
                 world,
@@ -77,7 +77,7 @@ def measure():
         )
 
     with tempfile.TemporaryDirectory() as empty, patch.dict("os.environ", NUMBA_CACHE_DIR=empty):
-        first, *others = map(float, python("-c", COMPILE.format(list(ALGORITHMS))).split())
+        first, *others = map(float, python("-c", COMPILE.format(list(LEARNERS))).split())
     yield (
         "Compiling Q-learning's loop",
         f"{first:.1f} s",

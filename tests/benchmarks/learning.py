@@ -1,36 +1,74 @@
-"""How often the default settings end within 5% of optimal. This one takes a few minutes."""
+"""How often the default settings end within 5% of optimal. This one takes several minutes."""
 
 from concurrent.futures import ThreadPoolExecutor
 
 import lakegame
+from lakegame.analysis.standards import is_near, standards_of
 from lakegame.catalog import NAMED
+from lakegame.learners import LEARNERS
+
+FIRST_SEED = 1000
+PENALTIES = {"rewards": (1, -1, 0)}
+NAMED_WORLDS = [
+    *((name, {}) for name in NAMED),
+    ("taxi", {"rainy": True}),
+    ("cliff", {"slippery": True}),
+    *((name, {"slippery": False}) for name in ("lake", "lake8")),
+    *((name, PENALTIES | {"slippery": ice}) for name in ("lake", "lake8") for ice in (True, False)),
+]
 
 
-def successes(name, options, seeds):
-    world = lakegame.make_world(name, **options)
-    # The optimum at the usual discount or at the run's own, whichever is harder to match.
-    discounts = (0.99, lakegame.Run(world).settings.gamma)
-    best = max(lakegame.solve(world, gamma).score.headline(world) for gamma in discounts)
+def successes(world, seeds, least_wins=0, **options):
+    """The runs that are near optimal in both wins and return."""
+    best = standards_of(world).optimal
 
     def learns(seed):
-        found = lakegame.score(lakegame.train(world, seed=seed).q, world).headline(world)
-        return found >= best - 0.05 * abs(best)
+        found = lakegame.score(lakegame.train(world, seed=seed, **options).q, world)
+        near = is_near(found.win_rate, best.win_rate) and is_near(
+            found.mean_return, best.mean_return
+        )
+        return near and found.win_rate >= least_wins
 
-    with ThreadPoolExecutor() as threads:
-        return sum(threads.map(learns, range(1000, 1000 + seeds)))
+    with ThreadPoolExecutor(2) as threads:
+        return sum(threads.map(learns, range(FIRST_SEED, FIRST_SEED + seeds)))
+
+
+def label(name, options):
+    return " ".join([name, *(f"{option}={value}" for option, value in options.items())])
+
+
+def named_worlds(seeds=20):
+    for algorithm in LEARNERS:
+        counts = {
+            label(*each): successes(
+                lakegame.make_world(each[0], **each[1]), seeds, algorithm=algorithm
+            )
+            for each in NAMED_WORLDS
+        }
+        weak = [f"`{name}` {count}" for name, count in counts.items() if count < 0.95 * seeds]
+        yield (
+            f"`{algorithm}`, {len(counts)} named worlds and variations",
+            f"{sum(counts.values())} of {seeds * len(counts)} runs",
+            f"under 19 of 20: {', '.join(weak) or 'none'}",
+        )
+
+
+def random_lakes():
+    for sizes, lakes in ((range(2, 17), 5), (range(17, 65), 1), (range(65, 129, 3), 1)):
+        for slippery in (False, True):
+            counts = []
+            for size in sizes:
+                for seed in range(500, 500 + lakes):
+                    world = lakegame.make_world(f"random:{size}:{seed}", slippery=slippery)
+                    counts.append(successes(world, 2, 0.85 * standards_of(world).ceiling.win_rate))
+            ice = "slippery" if slippery else "firm"
+            yield (
+                f"Q-learning, {len(counts)} {ice} random lakes of side {sizes[0]} to {sizes[-1]}",
+                f"{sum(counts)} of {2 * len(counts)} runs",
+                "",
+            )
 
 
 def measure():
-    named = [(name, {}) for name in NAMED] + [("taxi", {"rainy": True})]
-    for name, options in named:
-        label = f"`{name}{' --rainy' * bool(options)}`"
-        yield f"Defaults on {label}", f"{successes(name, options, 200)} of 200 seeds", ""
-    for slippery in (False, True):
-        names = [f"random:{size}:{seed}" for size in range(2, 17) for seed in range(500, 505)]
-        counts = [successes(name, {"slippery": slippery}, 20) for name in names]
-        kind, weak = "slippery" if slippery else "firm", sum(count < 19 for count in counts)
-        yield (
-            f"Defaults on {len(names)} {kind} random lakes, 2×2 to 16×16",
-            f"{sum(counts):,} of {20 * len(names):,} runs",
-            f"lakes under 19 of 20 seeds: {weak}; the worst has {min(counts)}",
-        )
+    yield from random_lakes()
+    yield from named_worlds()

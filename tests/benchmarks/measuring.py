@@ -1,14 +1,8 @@
 """What the benchmarks share."""
 
-import json
-import os
 import subprocess
 import sys
 import time
-from pathlib import Path
-
-HERE = Path(__file__).parent
-BASELINES = Path(os.environ.get("BASELINES", HERE.parents[2] / "shared/baselines/baselines.py"))
 
 
 def seconds(work, repeats=3):
@@ -27,11 +21,6 @@ def python(*arguments):
 
 def command_seconds(line, repeats=3):
     return seconds(lambda: python("-m", "lakegame", *line.split()), repeats)
-
-
-def baseline(name, env_id):
-    """Steps a second."""
-    return json.loads(python(BASELINES, name, env_id))["steps_per_second"]
 
 
 def ms(duration):

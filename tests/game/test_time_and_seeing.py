@@ -67,7 +67,7 @@ def test_a_what_if_run_can_be_kept():
         0.4,
         True,
     )
-    assert game.press("tab left").run.history.interventions
+    assert game.press("tab left").run.interventions
 
 
 def test_resetting_a_steered_run_asks_first():
@@ -110,8 +110,8 @@ def test_a_value_leads_to_the_update_that_last_changed_it():
     game = Game(tab="train").press("f")
     value = game.run.q[4, 1]
     step = game.press("2 i escape 3 i down tab tab j").run.last_step
-    assert (step.move.state, step.move.action, step.new) == (4, 1, value)
-    assert step.old != value
+    assert (step.move.state, step.move.action, step.update.new) == (4, 1, value)
+    assert step.update.old != value
 
 
 def test_the_raw_table_follows_the_agent_and_scrolls():

@@ -29,15 +29,48 @@ def test_the_kept_sample_opens_whole():
     run = lakegame.load(SAMPLE)
     assert (run.world.name, run.world.rules.success_rate, run.settings.seed) == ("lake", 0.8, 7)
     assert (run.steps, run.furthest.episodes) == (3000, 600)
-    assert [(done.step, done.what) for done in run.history.interventions] == [
+    assert [(done.step, done.what) for done in run.interventions] == [
         (500, "alpha"),
         (500, "steer"),
     ]
     assert np.array_equal(run.q, np.load(SAMPLE.with_suffix(".npy")))
-    assert run.history.ghost.points["episodes"][-1] == 600
+    assert run.earlier_curve.points["episodes"][-1] == 600
     run.seek(10)
     run.seek(3000)
     assert np.allclose(run.q, np.load(SAMPLE.with_suffix(".npy")), rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(SAMPLE.parent.glob("*.lakegame")), ids=lambda path: path.stem
+)
+def test_every_sample_still_rewinds_to_the_very_same_run(path):
+    run = lakegame.load(path)
+    steps, q, step = run.steps, run.q, run.last_step
+    assert np.array_equal(q, np.load(path)["q"][0])
+    run.seek(run.furthest.steps)
+    end = run.q
+    run.seek(1)
+    run.advance(steps - 1)
+    assert (run.q.tolist(), run.last_step) == (q.tolist(), step)
+    run.advance(run.furthest.steps - steps)
+    assert np.array_equal(run.q, end)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "part"),
+    [("dyna-q", "own_next_states"), ("monte-carlo", "own_length"), ("sarsa-lambda", "own_states")],
+)
+def test_a_learners_own_arrays_are_checked_too(algorithm, part):
+    lakegame.save(lakegame.train(algorithm=algorithm, episodes=5), "run.lakegame")
+    with zipfile.ZipFile("run.lakegame") as old, zipfile.ZipFile("bad.lakegame", "w") as new:
+        for name in old.namelist():
+            with new.open(name, "w") as file:
+                if name == f"{part}.npy":
+                    np.save(file, np.load("run.lakegame")[part] + 5000)
+                else:
+                    file.write(old.read(name))
+    with pytest.raises(InputError, match="damaged"):
+        lakegame.load("bad.lakegame")
 
 
 def test_a_run_from_other_dice_keeps_its_table_and_curves_and_says_why_it_cannot_rewind():
@@ -47,7 +80,7 @@ def test_a_run_from_other_dice_keeps_its_table_and_curves_and_says_why_it_cannot
     )
     assert np.array_equal(run.q, usual.q)
     assert np.array_equal(run.curve.points, usual.curve.points)
-    assert run.history.ghost.points["episodes"][-1] == 600
+    assert run.earlier_curve.points["episodes"][-1] == 600
     run.advance(steps=100)
     lakegame.save(run, "again.lakegame")
     with pytest.raises(InputError, match="before step 3,000"):
@@ -91,7 +124,7 @@ def test_a_foreign_file_is_named_for_what_it_is(content, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer lakegame"),
+        ({"version": 3}, "newer lakegame"),
         ({"interventions": [[5, 0, "steer", 9]]}, "damaged"),
         ({"curve_stride": 1}, "damaged"),
     ],

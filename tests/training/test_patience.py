@@ -13,9 +13,13 @@ def judged_sooner(monkeypatch):
     monkeypatch.setattr(patience, "STRETCH", 2_000_000)
 
 
+def test_an_agent_that_is_paid_to_stay_finishes_with_its_defaults(command):
+    assert command(f"run {PAID_TO_STAY} --json").json["training"]["episodes"] == 100_000
+
+
 @pytest.mark.parametrize("line", [f"run {PAID_TO_STAY}", f"compare {PAID_TO_STAY} --threads 1"])
 def test_episodes_that_grow_without_bound_are_refused(command, line):
-    result = command(line)
+    result = command(f"{line} --initial-q 0 --alpha 0.3:0.003 --epsilon 0.5:0 --decay-over 0.8")
     assert (result.code, result.out) == (2, "")
     assert "Set a step limit" in result.err
 

@@ -5,13 +5,14 @@ from hypothesis import strategies as st
 
 import lakegame
 from lakegame import Run
+from lakegame.learners import LEARNERS
 from lakegame.training import history
-from lakegame.training.settings import ALGORITHMS
 
 MOVES = st.one_of(
-    st.tuples(st.just("advance"), st.integers(0, 30) | st.integers(0, 200_000)),
+    st.tuples(st.just("advance"), st.integers(0, 30) | st.integers(0, 150_000)),
     st.tuples(st.just("steer"), st.integers(0, 3)),
     st.tuples(st.sampled_from(["alpha", "gamma", "epsilon"]), st.floats(0, 1)),
+    st.tuples(st.just("own"), st.integers(0, 1)),
     st.tuples(st.just("seek"), st.floats(0, 1.2)),
     st.tuples(st.just("back"), st.integers(0, 3)),
     st.tuples(st.just("reopen"), st.none()),
@@ -30,7 +31,7 @@ def straight_replay(world, algorithm, script, steps):
 
 
 @pytest.mark.parametrize(
-    ("world", "algorithm"), [("taxi", "q-learning"), *(("lake", each) for each in ALGORITHMS)]
+    ("world", "algorithm"), [("taxi", "q-learning"), *(("lake", each) for each in LEARNERS)]
 )
 @given(st.lists(MOVES, max_size=14))
 def test_any_history_equals_a_straight_replay(tmp_path_factory, world, algorithm, moves):
@@ -46,7 +47,8 @@ def test_any_history_equals_a_straight_replay(tmp_path_factory, world, algorithm
         elif what == "reopen":
             lakegame.save(run, path)
             run = lakegame.load(path)
-        else:
+        elif what != "own" or run.settings.own:
+            what = run.settings.own[0][0] if what == "own" else what
             script = [
                 done for done in script if (done[0], done[1] == "steer") <= (run.steps, False)
             ]
@@ -76,7 +78,7 @@ def test_a_branch_leaves_the_old_curve_as_a_ghost():
     run.seek(1000)
     run.change("alpha", 0.9)
     run.finish()
-    assert np.array_equal(run.history.ghost.policies, old.policies)
+    assert np.array_equal(run.earlier_curve.policies, old.policies)
     assert not np.array_equal(run.curve.policies, old.policies)
 
 
@@ -84,14 +86,14 @@ def test_checkpoints_stay_within_their_budget(monkeypatch):
     monkeypatch.setattr(history, "MOST_CHECKPOINT_BYTES", 1_000_000)
     run = Run("taxi")
     run.advance(steps=5_000_000)
-    assert 500_000 < sum(memory.size for memory in run.history.checkpoints.kept) <= 1_000_000
+    assert 500_000 < sum(memory.size for memory in run._history.checkpoints.kept) <= 1_000_000
 
 
 @pytest.mark.parametrize(
     ("until", "happens"),
     [
         ("reward", lambda step, _: step.move.reward > 0),
-        ("value", lambda step, _: step.new != step.old),
+        ("value", lambda step, _: step.update.new != step.update.old),
         (14, lambda step, _: step.move.next_state == 14),
         ("policy", lambda step, row: step.best_actions != tuple(np.flatnonzero(row == row.max()))),
     ],
@@ -112,7 +114,7 @@ def test_steering_a_fork_leaves_its_parent_as_it_was():
     fork.change("epsilon", 0)
     fork.advance(10)
     fork.steer(2)
-    assert parent.history.interventions == []
+    assert parent.interventions == ()
     parent.advance(500)
     twin.advance(500)
     assert np.array_equal(parent.q, twin.q)

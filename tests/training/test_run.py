@@ -8,7 +8,7 @@ from pytest import approx
 
 from lakegame import InputError, Run, make_world, score, solve, train
 from lakegame.training import run as run_module
-from lakegame.training.arrays import MOST_POINTS
+from lakegame.training.state import MOST_POINTS
 
 
 def steps_of(run, count):
@@ -34,7 +34,7 @@ def test_the_table_is_that_of_plain_python_fed_the_same_transitions(name, option
         assert (chance, s2, r, over) in env.P[s][a]
         assert step.explored or q[s][a] == max(q[s])
         q[s][a] += 0.3 * (r + (0 if over else 0.9 * max(q[s2])) - q[s][a])
-        assert step.new == q[s][a]
+        assert step.update.new == q[s][a]
     assert run.q.tolist() == q
 
 
@@ -72,7 +72,7 @@ def test_episodes_start_from_every_start():
 
 def test_first_ties_never_leave_the_start():
     run = train("lake", slippery=False, ties="first", epsilon=0, episodes=5)
-    assert (run.steps, run.memory.tries[0, 0]) == (500, 500)
+    assert (run.steps, run.tries[0, 0]) == (500, 500)
 
 
 def test_schedules_follow_their_description():

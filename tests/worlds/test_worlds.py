@@ -1,8 +1,14 @@
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.toy_text.frozen_lake import FrozenLakeEnv
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lakegame import InputError, make_world, solve
+from lakegame.worlds.model import Model
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import World
 
 
 @pytest.mark.parametrize(
@@ -94,3 +100,21 @@ def test_random_lakes_are_repeatable_and_winnable(size):
         assert make_world(f"random:{size}:{seed}", slippery=False).rules.tiles == world.rules.tiles
     assert worlds[0].max_steps == max(100, 25 * size)
     assert len({world.rules.tiles for world in worlds}) > 1 or size == 2
+
+
+@given(
+    st.integers(1, 4).flatmap(
+        lambda width: st.lists(st.text("FFHGS", min_size=width, max_size=width), max_size=4)
+    ),
+    st.sampled_from([0, 1 / 3, 0.8, 1]),
+)
+def test_a_lakes_table_is_the_one_that_gymnasium_builds(rows, success_rate):
+    tiles = ("S" * len(rows[0]) if rows else "S", *rows)
+    rules = Rules("lake", 100, success_rate, tiles=tiles, rewards=(5.0, -2.0, -0.1))
+    env = FrozenLakeEnv(
+        desc=[list(row) for row in tiles],
+        is_slippery=success_rate < 1,
+        success_rate=success_rate,
+        reward_schedule=rules.rewards,
+    )
+    assert World("any", rules).model.same_as(Model.read(env.P, env.initial_state_distrib))

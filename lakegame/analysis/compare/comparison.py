@@ -13,13 +13,15 @@ from lakegame.analysis.compare.trials import Summary, Trial
 from lakegame.analysis.standards import standards_of
 from lakegame.catalog import MOST_SEED, WorldLike, make_world
 from lakegame.errors import InputError, whole_number
+from lakegame.learners import OWN_SETTINGS
 from lakegame.training.defaults import settings_for
-from lakegame.training.run import NEVER, Run
-from lakegame.training.settings import LearningOptions, Settings, settings_with
+from lakegame.training.run import Run
+from lakegame.training.settings import LEARNING_OPTIONS, Settings, settings_with
 
 MOST_SEEDS, MOST_VARIANTS = 1000, 26
 USUAL_SEEDS = 20
 SHORT_NAMES = {"alpha": "α ", "gamma": "γ ", "epsilon": "ε ", "algorithm": ""}
+SHORT_NAMES |= {name: f"{setting.symbol} " for name, setting in OWN_SETTINGS.items()}
 
 
 class _Cancelled(Exception):
@@ -39,10 +41,7 @@ class Comparison:
     def __init__(
         self, world: WorldLike = "lake", seeds: int | str = USUAL_SEEDS, **options: Any
     ) -> None:
-        listed = {
-            name: options.pop(name)
-            for name in LearningOptions.__annotations__.keys() & options.keys()
-        }
+        listed = {name: options.pop(name) for name in options.keys() & LEARNING_OPTIONS}
         self.seeds = whole_number("seeds", seeds, 1, MOST_SEEDS)
         grid = _grid(
             dict(sorted(listed.items(), key=lambda each: (each[0] != "algorithm", each[0])))
@@ -50,7 +49,10 @@ class Comparison:
         self.world = make_world(world, **options)
         # What is not varied is the same for all, or the experiment would not be fair.
         several = len({settings_with(Settings(), cell).algorithm for cell in grid}) > 1
-        shared = settings_for(self.world, grid[0] | ({"algorithm": None} if several else {}))
+        first = grid[0]
+        if several:
+            first = {n: v for n, v in first.items() if n != "algorithm" and n not in OWN_SETTINGS}
+        shared = settings_for(self.world, first)
         self.first_seed = whole_number("seed", shared.seed, 0, MOST_SEED - self.seeds)
         every = list(dict.fromkeys(settings_with(shared, cell) for cell in grid))
         self.variants = [Variant(_label(settings, every), settings) for settings in every]
@@ -125,7 +127,7 @@ class Comparison:
             _ = self.optimal
             while job := self._next_job():
                 run = self.run_of(job[1], job[0])
-                run.history.checkpoints.spacing = NEVER  # Nobody will rewind it.
+                run.keep_no_checkpoints()
                 run.finish(self._check)
                 job[1].trials[job[0]] = Trial.of(run)
         except _Cancelled:
@@ -158,26 +160,45 @@ def compare(
     return comparison
 
 
-def _grid(options: dict[str, Any]) -> list[Any]:
+def _grid(options: dict[str, Any]) -> list[dict[str, Any]]:
     lists = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
-    lists = {name: values for name, values in lists.items() if values}
     if len(lists.get("seed", ())) > 1:
         raise InputError("seed is the first seed, so give one. seeds says how many there are.")
-    if (count := math.prod(map(len, lists.values()))) > MOST_VARIANTS:
+    axes: dict[str, list[tuple[str, Any]]] = {}
+    for name, values in lists.items():
+        # Softmax takes the place of ε, so each temperature is one more way to explore.
+        axis = "epsilon" if name == "softmax" else name
+        for value in values:
+            if value is not None:
+                axes.setdefault(axis, []).append((name, value))
+    if (count := math.prod(map(len, axes.values()))) > MOST_VARIANTS:
         raise InputError(f"That makes {count:,} variants; at most {MOST_VARIANTS} can be compared.")
-    grid: list[Any] = [dict(zip(lists, cell, strict=True)) for cell in product(*lists.values())]
+    whole = [dict(cell) for cell in product(*axes.values())]
+    grid = list(map(_for_its_learner, whole))
+    if any(not any(name in cell for cell in grid) for name in whole[0]):
+        grid = whole  # No learner takes that setting, and the check below says so.
     for cell in grid:
         settings_with(Settings(), cell)
     return grid
 
 
+def _for_its_learner(cell: dict[str, Any]) -> dict[str, Any]:
+    """Without the settings that only other learners have."""
+    learner = settings_with(Settings(), {"algorithm": cell.get("algorithm")}).learner
+    foreign = OWN_SETTINGS.keys() - {setting.name for setting in learner.settings}
+    return {name: value for name, value in cell.items() if name not in foreign}
+
+
 def _label(settings: Settings, every: list[Settings]) -> str:
-    names = ["algorithm", *(name for name in vars(settings) if name != "algorithm")]
-    varied = [name for name in names if len({getattr(each, name) for each in every}) > 1]
+    own, others = settings.as_options(), [each.as_options() for each in every]
+
+    def varies(name: str) -> bool:
+        values = {each.get(name) for each in others}
+        return len(values - {None} if name in OWN_SETTINGS else values) > 1
 
     def spelled(name: str) -> str:
-        value = getattr(settings, name)
         prefix = SHORT_NAMES.get(name, name.replace("_", "-") + " ")
-        return prefix + str(value).removesuffix(".0")
+        return prefix + str(own[name]).removesuffix(".0")
 
-    return ", ".join(map(spelled, varied or ["algorithm"]))
+    names = ["algorithm", *(name for name in own if name != "algorithm")]
+    return ", ".join(map(spelled, list(filter(varies, names)) or ["algorithm"]))

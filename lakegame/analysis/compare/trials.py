@@ -30,12 +30,12 @@ class Trial(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        world, (points, policies), end = run.world, run.curve, run.memory.clock[0]
-        episodes = np.append(points["episodes"], end["episodes"])
-        totals = np.append(points["total_return"], end["total_return"])
+        world, (points, policies), end = run.world, run.curve, run.totals
+        episodes = np.append(points["episodes"], end.episodes)
+        totals = np.append(points["total_return"], end.total_return)
         wanted = np.linspace(0, run.episodes, COLUMNS + 1)[1:]
         picked = np.unique(np.searchsorted(episodes, wanted))
-        policy = run.memory.q.argmax(axis=1)
+        policy = run.q.argmax(axis=1)
         scores = score_policies(world, np.vstack([policies[picked[:-1]], policy.astype(np.uint8)]))
         late = max(int(np.searchsorted(episodes, (1 - LATE) * run.episodes, "right")) - 1, 0)
         loops = (

@@ -15,7 +15,7 @@ from lakegame.analysis.standards import is_near, standards_of
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.numerals import headline, mean, measure_verb
 from lakegame.training.defaults import general_defaults
-from lakegame.training.settings import Settings
+from lakegame.training.settings import Settings, Visits
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.table import unmasked
@@ -56,6 +56,12 @@ class Checkup:
     def knows(self, *settings: str) -> bool:
         return self.subject.known.issuperset(settings)
 
+    @property
+    def final_alpha(self) -> float:
+        """By visits, it falls as far as each value needs, so it is never what is wrong."""
+        alpha = self.settings.alpha
+        return 0.0 if isinstance(alpha, Visits) else alpha.end
+
     @cached_property
     def score(self) -> Score:
         return score_policy(self.world, self.policy)
@@ -72,8 +78,8 @@ class Checkup:
     @cached_property
     def untouched(self) -> Flags:
         """By state and action: never tried or, from a table alone, still at its starting value."""
-        memory = self.subject.memory
-        same: Flags = memory.tries == 0 if memory else self.q == self.settings.initial_q
+        run = self.subject.run
+        same: Flags = run.tries == 0 if run else self.q == self.settings.initial_q
         return same
 
     @cached_property
@@ -100,7 +106,7 @@ class Checkup:
     @cached_property
     def origin(self) -> Origin | None:
         """Where it seems to have been learned. A run knows, and a policy has no values to tell."""
-        if self.subject.memory or self.subject.is_policy or not self.evidence.count:
+        if self.subject.run or self.subject.is_policy or not self.evidence.count:
             return None
         return likeliest_origin(self.evidence, self.world, bool(self.impossible.any()))
 
@@ -120,7 +126,7 @@ class Checkup:
 
     @cached_property
     def defaults(self) -> Settings:
-        return general_defaults(self.world, self.standards.random.win_rate, self.settings.algorithm)
+        return general_defaults(self.world, self.settings.learner)
 
     def default_options(self, *names: str) -> dict[str, Any]:
         """These settings as the defaults have them, and no fewer episodes than those need."""

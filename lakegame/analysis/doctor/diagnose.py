@@ -79,7 +79,7 @@ def _shortcomings(checkup: Checkup) -> Iterator[Finding]:
     if suspect and (no_fit := origin.no_rules_fit(checkup)):
         yield no_fit
         return
-    found = _found(checkup, CAUSES if checkup.settings.alpha.end > MILD_ALPHA else ALPHA_LAST)
+    found = _found(checkup, CAUSES if checkup.final_alpha > MILD_ALPHA else ALPHA_LAST)
     yield next(found, None) or _falls_short(checkup)
     yield from found
     yield from _found(checkup, (origin.no_rules_fit,))

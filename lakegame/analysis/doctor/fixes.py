@@ -10,7 +10,13 @@ from lakegame.analysis.standards import is_near
 from lakegame.errors import InputError
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.training.run import Run
-from lakegame.training.settings import MOST_EPISODES, LearningOptions, Settings, settings_with
+from lakegame.training.settings import (
+    LEARNING_OPTIONS,
+    MOST_EPISODES,
+    Settings,
+    Visits,
+    settings_with,
+)
 from lakegame.worlds.world import World
 
 SEEDS = 3
@@ -23,14 +29,11 @@ TAKEN_AS_READ = ("decay_over", "initial_q")
 
 def with_tested_fix(checkup: Checkup, finding: Finding) -> Finding:
     """A finding whose remedy is a matter of training gets the least change that is seen to help."""
-    if (
-        finding.remedy is None
-        or not finding.remedy.keys() <= LearningOptions.__annotations__.keys()
-    ):
+    if finding.remedy is None or not finding.remedy.keys() <= set(LEARNING_OPTIONS):
         return finding
     helpful: list[tuple[Score, str, dict[str, Any]]] = []
     for advice, remedy in _proposals(checkup, finding.fix, finding.remedy):
-        settings = settings_with(checkup.settings, remedy)  # type: ignore[arg-type]
+        settings = settings_with(checkup.settings, remedy)
         score = _median_score(checkup.world, replace(settings, seed=0))
         if score is None:
             if helpful:
@@ -45,7 +48,7 @@ def with_tested_fix(checkup: Checkup, finding: Finding) -> Finding:
         fix = f"None is known: other settings, tried on {SEEDS} seeds, did no better."
         return replace(finding, fix=fix, remedy=None)
     score, advice, remedy = max(helpful, key=lambda each: each[0].mean_return)
-    settings = settings_with(checkup.settings, remedy)  # type: ignore[arg-type]
+    settings = settings_with(checkup.settings, remedy)
     tested = f"Tried on {SEEDS} seeds, this {checkup.said(score)}."
     return replace(finding, fix=_fix(advice, settings, remedy, tested), remedy=remedy)
 
@@ -85,7 +88,7 @@ def _median_score(world: World, settings: Settings) -> Score | None:
     """None where training is not quick."""
     scores = []
     for seed in range(SEEDS):
-        run = Run(world, **settings.as_options() | {"seed": seed})
+        run = Run(world, **settings.changed(seed=seed).as_options())
         try:
             run.advance(QUICK_STEPS, settings.episodes)
         except InputError:  # An episode that never ends.
@@ -103,17 +106,14 @@ def _fix(advice: str, settings: Settings, remedy: dict[str, Any], outcome: str) 
 
 def _in_words(name: str, settings: Settings) -> str:
     """What a setting means for someone's own loop."""
-    alpha, epsilon = settings.alpha, settings.epsilon
+    epsilon = settings.epsilon
     match name:
         case "episodes":
             return f"train for {settings.episodes:,} episodes"
         case "gamma":
             return f"use γ {settings.gamma:g}"
-        case "alpha" if alpha.constant:
-            return f"keep α at {alpha.start:g}"
         case "alpha":
-            factor = (alpha.end / alpha.start) ** (1 / settings.episodes)
-            return f"start α at {alpha.start:g} and multiply it by {factor:.7g} after each episode"
+            return _alpha_in_words(settings)
         case "epsilon" | "decay_over" if epsilon.constant:
             return f"keep ε at {epsilon.start:g}"
         case "epsilon" | "decay_over":
@@ -122,3 +122,13 @@ def _in_words(name: str, settings: Settings) -> str:
         case "initial_q":
             return f"start every value at {settings.initial_q:g}"
     return "choose at random among equal best values, which argmax does not"
+
+
+def _alpha_in_words(settings: Settings) -> str:
+    alpha = settings.alpha
+    if isinstance(alpha, Visits):
+        return f"count each pair's tries, and use α = {alpha.count:g} / ({alpha.count:g} + tries)"
+    if alpha.constant:
+        return f"keep α at {alpha.start:g}"
+    factor = (alpha.end / alpha.start) ** (1 / settings.episodes)
+    return f"start α at {alpha.start:g} and multiply it by {factor:.7g} after each episode"

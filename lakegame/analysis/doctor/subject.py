@@ -1,13 +1,23 @@
 """A table to diagnose, with whatever is known of how it was learned."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from lakegame.training.arrays import Curve, Memory
+from lakegame.training.curve import Curve
 from lakegame.training.run import Run
 from lakegame.training.settings import Settings, settings_with
-from lakegame.worlds.model import Floats
+from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
+
+
+class Trained(NamedTuple):
+    """What a run knows of its own training, as it stood at one moment."""
+
+    steps: int
+    episodes: int
+    rewarded: bool
+    tries: Ints
+    curve: Curve
 
 
 @dataclass(frozen=True)
@@ -17,8 +27,7 @@ class Subject:
     settings: Settings = Settings()  # noqa: RUF009
     known: frozenset[str] = frozenset()
     """The settings that are facts; the rest are placeholders, and no finding may rest on them."""
-    memory: Memory | None = None
-    curve: Curve | None = None
+    run: Trained | None = None
     is_policy: bool = False
     """It came as one action for each state, so its values mean nothing."""
     optimal_gamma: float | None = None
@@ -28,14 +37,13 @@ class Subject:
     def of_run(cls, run: Run) -> Self:
         if run.first_table is not None and not run.steps:
             return cls(run.world, run.q)
-        known = frozenset(vars(run.settings))
+        known = frozenset(run.settings.as_options())
         return cls(
             run.world,
             run.q,
             run.settings,
             known,
-            run.memory.copy(),
-            run.curve.copy(),
+            Trained(run.steps, run.episodes, run.rewarded, run.tries, run.curve.copy()),
             optimal_gamma=run.settings.gamma,
         )
 
@@ -47,4 +55,4 @@ class Subject:
 
     @property
     def in_progress(self) -> bool:
-        return self.memory is not None and self.memory.episodes < self.settings.episodes
+        return self.run is not None and self.run.episodes < self.settings.episodes

@@ -13,7 +13,7 @@ FAR_OFF = 0.25
 
 def impossible_values(checkup: Checkup) -> Finding | None:
     wrong, q = checkup.impossible, checkup.subject.q
-    if not wrong.any() or checkup.subject.memory or checkup.subject.is_policy:
+    if not wrong.any() or checkup.subject.run or checkup.subject.is_policy:
         return None
     state, action = np.argwhere(wrong)[np.argmax(np.nan_to_num(abs(q[wrong]), nan=np.inf))]
     example = f"Q({state},{checkup.world.kind.actions[action].symbol}) is {q[state, action]:.4g}"
@@ -46,7 +46,7 @@ def values_are_off(checkup: Checkup) -> bool:
 
 def gamma_left_out(checkup: Checkup) -> Finding | None:
     """Whether its values are those of γ 1, though it is said to have been trained with less."""
-    if checkup.subject.memory or checkup.settings.initial_q or not checkup.value_error:
+    if checkup.subject.run or checkup.settings.initial_q or not checkup.value_error:
         return None
     gamma = checkup.settings.gamma
     undiscounted = checkup.standards.solution(1.0)
@@ -64,21 +64,21 @@ def gamma_left_out(checkup: Checkup) -> Finding | None:
 def action_never_tried(checkup: Checkup) -> Finding | None:
     untouched = checkup.untouched[checkup.world.playable]
     never = np.flatnonzero(untouched.all(axis=0))
-    if not checkup.subject.memory:
+    if not checkup.subject.run:
         # argmax gives ties to action 0, which leaves crumbs there even if it is never explored.
         moved = abs(checkup.q - checkup.settings.initial_q)[checkup.world.playable].max(axis=0)
         never = np.flatnonzero(moved < 1e-3 * np.median(moved))
     # A bare table with few values has zeros everywhere, whatever was tried.
     if not len(never) or (
-        not checkup.subject.memory and (~untouched).sum() < 2 * checkup.world.actions
+        not checkup.subject.run and (~untouched).sum() < 2 * checkup.world.actions
     ):
         return None
     name = checkup.world.kind.actions[never[0]].name
     evidence = (
         f"All values of {name} (action {never[0]}) are still about {checkup.settings.initial_q:g}."
     )
-    if checkup.subject.memory:
-        evidence = f"It never took {name} in {counted(checkup.subject.memory.steps, 'step')}."
+    if checkup.subject.run:
+        evidence = f"It never took {name} in {counted(checkup.subject.run.steps, 'step')}."
         remedy = checkup.default_options("epsilon", "ties")
         return Finding("action", "An action was never tried", evidence, "Explore", remedy)
     fix = "Explore with env.action_space.sample(); randint(1, 4) never gives 0."
@@ -88,7 +88,7 @@ def action_never_tried(checkup: Checkup) -> Finding | None:
 def state_never_advanced(checkup: Checkup) -> Finding | None:
     learned, starts = ~checkup.untouched.all(axis=1), checkup.world.model.starts > 0
     only_starts = learned.any() and not (learned & ~starts).any()
-    if checkup.subject.memory or not only_starts or checkup.world.step_means[learned, :, 0].any():
+    if checkup.subject.run or not only_starts or checkup.world.step_means[learned, :, 0].any():
         return None
     if checkup.q.max() <= checkup.settings.initial_q:  # Costs alone can come from the first step.
         return None
@@ -104,14 +104,14 @@ def states_never_tried(checkup: Checkup) -> Finding | None:
         return None
     how = (
         "were never visited"
-        if checkup.subject.memory
+        if checkup.subject.run
         else f"still hold only {checkup.settings.initial_q:g}"
     )
     remedy = checkup.default_options(*EXPLORING)
     return Finding(
         "states",
         "States on the way to the goal were never "
-        + ("tried" if checkup.subject.memory else "learned"),
+        + ("tried" if checkup.subject.run else "learned"),
         f"{len(missed):,} of the {route.sum():,} states that optimal play passes through {how}, "
         f"such as {missed[0]} ({world.kind.describe(missed[0])}).",
         "Explore more",

@@ -8,7 +8,6 @@ from lakegame.analysis.doctor.checkup import EXPLORING, Checkup, Finding
 from lakegame.analysis.standards import is_near
 from lakegame.exact.scoring import score_policy, score_random
 from lakegame.numerals import counted, headline, percent, roughly
-from lakegame.training.settings import ALGORITHMS, ON_POLICY
 
 SURPRISING_WAIT = 10  # So many times the expected wait is no longer bad luck.
 ENOUGH_LUCKY_WINS = 10
@@ -31,29 +30,29 @@ def _once_in(wait: float) -> str:
 
 
 def no_reward(checkup: Checkup) -> Finding | None:
-    subject, settings, memory = checkup.subject, checkup.settings, checkup.subject.memory
+    subject, settings, run = checkup.subject, checkup.settings, checkup.subject.run
     learned = int((checkup.q != settings.initial_q).sum())
     # One or two lucky wins leave a trace, and teach no more than none.
     flat = learned <= FEW_VALUES and not settings.initial_q
-    rewarded = bool(memory.clock["first_reward_step"][0]) if memory else learned > 0
+    rewarded = run.rewarded if run else learned > 0
     if rewarded and (not flat or subject.in_progress):
         return None
     # Only where nothing else moves the values can the wait be worked out.
-    predictable = flat and not checkup.world.model.reward[~checkup.world.wins].any()
+    predictable = (
+        flat and not settings.softmax and not checkup.world.model.reward[~checkup.world.wins].any()
+    )
     lucky = _wait(checkup, 1, "random")
     ties = settings.ties if checkup.knows("ties") else "first"
     epsilon = sum(settings.epsilon) / 2 if subject.in_progress else settings.epsilon.end
     wait = _wait(checkup, epsilon, ties)
-    if memory and subject.in_progress:
+    if run and subject.in_progress:
         hopeful = min(wait, _wait(checkup, settings.epsilon.start, ties))
-        overdue = memory.episodes > SURPRISING_WAIT * wait or hopeful > settings.episodes
+        overdue = run.episodes > SURPRISING_WAIT * wait or hopeful > settings.episodes
         if not (predictable and overdue):
             return None
 
-    evidence = (
-        f"No reward in {counted(memory.episodes, 'episode')}" if memory else "Every value is 0"
-    )
-    evidence = "It is unlikely to see a reward" if memory and not memory.steps else evidence
+    evidence = f"No reward in {counted(run.episodes, 'episode')}" if run else "Every value is 0"
+    evidence = "It is unlikely to see a reward" if run and not run.steps else evidence
     if rewarded:
         evidence = f"Only {counted(learned, 'value')} ever moved from 0"
     amount = "Hardly any reward" if rewarded else "No reward"
@@ -99,7 +98,8 @@ def hasty_epsilon(checkup: Checkup) -> Finding | None:
 
 
 def jumpy_alpha(checkup: Checkup) -> Finding | None:
-    world, alpha, curve = checkup.world, checkup.settings.alpha.end, checkup.subject.curve
+    world, run = checkup.world, checkup.subject.run
+    alpha, curve = checkup.final_alpha, run.curve if run else None
     if not (checkup.knows("alpha") and world.rules.slippery and alpha > CALM_ALPHA):
         return None
     evidence = f"At α {alpha:g}, one slip overwrites {percent(alpha)} of a value. "
@@ -122,11 +122,13 @@ def jumpy_alpha(checkup: Checkup) -> Finding | None:
 def cautious_learner(checkup: Checkup) -> Finding | None:
     settings = checkup.settings
     wins = is_near(checkup.score.win_rate, checkup.optimal.win_rate)
-    if not (settings.algorithm in ON_POLICY and settings.epsilon.end and wins):
+    if not (
+        settings.learner.on_policy and checkup.knows("epsilon") and settings.epsilon.end and wins
+    ):
         return None
     evidence = (
         f"{checkup.standing} It learns what its own play earns, with ε {settings.epsilon.end:g} of "
         "that at random, so it keeps away from where one random move costs dearly."
     )
-    cause = f"{ALGORITHMS[settings.algorithm]} plays safe, as it should"
+    cause = f"{settings.learner.title} plays safe, as it should"
     return Finding("cautious", cause, evidence, "Nothing is broken. Q-learning finds the bold way.")

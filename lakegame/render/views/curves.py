@@ -5,12 +5,12 @@ from lakegame.numerals import headline, measure_noun
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import AXIS, Marks, draw_ghost, paint_chart
 from lakegame.render.text import Span, muted, strong, tint, with_note
-from lakegame.training import curve
-from lakegame.training.arrays import Curve
+from lakegame.training import series
+from lakegame.training.curve import Curve
 
 
 def greedy_score(desk: Desk) -> str:
-    score = desk.truth.score(desk.run.memory.q.argmax(axis=1))
+    score = desk.truth.score(desk.run.q.argmax(axis=1))
     return headline(desk.world.kind.measure, score.headline(desk.world)) if score else "…"
 
 
@@ -31,7 +31,7 @@ def paint_curves(canvas: Canvas, desk: Desk, ghost: tuple[Desk, Curve] | None) -
     canvas.write(0, 0, with_note(room, title, *notes))
     if ghost:
         canvas.right(0, [tint("player", "─ before")])
-    lately = curve.lately(run)
+    lately = series.lately(run)
     earned = Span("–" if lately is None else headline(measure, lately))
     heading = (strong if both else muted)(f"Training {measured} ")
     canvas.write(0, second, with_note(width, [heading, earned], " lately, exploring", " lately"))
@@ -39,10 +39,10 @@ def paint_curves(canvas: Canvas, desk: Desk, ghost: tuple[Desk, Curve] | None) -
         canvas.write(AXIS, 1 + height // 2, [muted("working it out…")])
         return
 
-    scores, before = curve.greedy_scores(run, width - AXIS, truth.score), []
+    scores, before = series.greedy_scores(run, width - AXIS, truth.score), []
     if ghost:
         owner, old = ghost
-        before = curve.ghost_scores(run, old, width - AXIS, owner.truth.score)
+        before = series.ghost_scores(run, old, width - AXIS, owner.truth.score)
     marks = Marks(measure, random.headline(world), optimal.headline(world)).including(
         scores, before
     )
@@ -50,6 +50,6 @@ def paint_curves(canvas: Canvas, desk: Desk, ghost: tuple[Desk, Curve] | None) -
     draw_ghost(chart, before, marks)
     canvas.paste(0, 1, chart)
     if both:
-        results = curve.training_results(run, width - AXIS)
+        results = series.training_results(run, width - AXIS)
         chart = paint_chart(results, marks, width, canvas.height - second - 1, "dim")
         canvas.paste(0, second + 1, chart)

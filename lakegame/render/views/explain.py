@@ -1,53 +1,46 @@
 """One step of learning, in words and with its real numbers."""
 
-from typing import NamedTuple
-
-from lakegame.numerals import chance, figure, plain
+from lakegame.learners.learner import Learner, Update
+from lakegame.numerals import chance, counted, figure, percent, plain
 from lakegame.render.scene import Scene
 from lakegame.render.text import Line, Span, badge, muted, strong, tint
 from lakegame.render.views.words import reward
 from lakegame.training.step import Step
 from lakegame.worlds.world import World
 
-
-class Wording(NamedTuple):
-    """How a learner's update is written."""
-
-    table: str
-    future: str
-    source_action: int | None
-    """The next state's value that was used, if it was just one and not simply the best."""
+MOST_WRITTEN = 30
 
 
-def wording(world: World, step: Step, algorithm: str) -> Wording:
-    there = f"({step.move.next_state},{world.kind.actions[step.next_action].symbol})"
-    this, other = "AB"[step.table], "BA"[step.table]
-    return {
-        "q-learning": Wording("Q", "best next", None),
-        "sarsa": Wording("Q", f"its next choice Q{there}", step.next_action),
-        "expected-sarsa": Wording("Q", "mean next, weighted by chance", None),
-        "double-q": Wording(this, f"{other}{there}, at {this}'s best", step.next_action),
-    }[algorithm]
+def value_name(world: World, update: Update, learner: Learner) -> str:
+    table = learner.wordings[update.kind].table
+    return f"{table}({update.state},{world.kind.actions[update.action].symbol})"
 
 
-def value_name(world: World, step: Step, algorithm: str) -> str:
-    symbol = world.kind.actions[step.move.action].symbol
-    return f"{wording(world, step, algorithm).table}({step.move.state},{symbol})"
-
-
-def mark_step(scene: Scene, step: Step, algorithm: str) -> Scene:
-    """Point out the value that a step updates, and the one that it learns from."""
-    move = step.move
-    scene.player, scene.updated = move.next_state, (move.state, move.action)
-    scene.source = None if move.terminated else move.next_state
-    scene.source_action = wording(scene.world, step, algorithm).source_action
+def mark_step(scene: Scene, step: Step, learner: Learner) -> Scene:
+    """Point out the values that a step updates, and the one that it first learns from."""
+    scene.player = step.move.next_state
+    if first := step.update:
+        scene.updated = (first.state, first.action)
+        scene.source = None if first.terminated else first.source
+        scene.source_action = first.source_action if first.source_action >= 0 else None
+    for update in step.updates[1:]:
+        if learner.wordings[update.kind].imagined:
+            scene.imagined[update.state] = update.action
+        elif update.new != update.old:
+            scene.also_updated[update.state] = update.action
     return scene
 
 
-def explain(world: World, step: Step, algorithm: str, hidden: bool = False) -> list[Line]:
+def explain(world: World, step: Step, learner: Learner, hidden: bool = False) -> list[Line]:
     """With the result `hidden`, it stops at the rule."""
-    rule, working = _update(world, step, algorithm)
-    return [_choice(world, step), _outcome(world, step), rule, *[working] * (not hidden)]
+    lines = [_choice(world, step), _outcome(world, step)]
+    if step.update is None:
+        return [*lines, [_heading("Waits"), learner.about]]
+    lines.append(_rule(world, step.update, learner))
+    if hidden:
+        return lines
+    lines.append([" " * 9, *_sum(step.update, step.gamma)])
+    return lines + _further_updates(world, step, learner)
 
 
 def _heading(word: str, symbol: str = "") -> Span:
@@ -58,6 +51,9 @@ def _choice(world: World, step: Step) -> Line:
     heading = _heading("Chose", world.kind.actions[step.move.action].symbol)
     if step.steered:
         return [heading, "because you steered; it learns from your move as from its own"]
+    if step.temperature:
+        odds = percent(step.chances[step.move.action])
+        return [heading, f"by softmax at T {plain(step.temperature, 3)}, with a chance of {odds}"]
     # Show as many digits as it takes to see which of the two is larger.
     digits = next((n for n in range(2, 9) if f"{step.roll:.{n}f}" != f"{step.epsilon:.{n}f}"), 9)
     roll, epsilon = f"{step.roll:.{digits}f}", f"{step.epsilon:.{digits}f}"
@@ -69,13 +65,11 @@ def _choice(world: World, step: Step) -> Line:
 
 
 def _outcome(world: World, step: Step) -> Line:
-    move, kind = step.move, world.kind
-    symbol = kind.actions[move.went].symbol
-    heading = (
-        tint("updated", f"Slid {symbol}".ljust(9), True)
-        if move.slipped
-        else _heading("Moved", symbol)
-    )
+    move = step.move
+    symbol = world.kind.actions[move.went].symbol
+    heading = _heading("Moved", symbol)
+    if move.slipped:
+        heading = tint("updated", f"Slid {symbol}".ljust(9), bold=True)
     odds = f" (a {chance(move.chance)} chance)" if move.chance < 1 else ""
     event = world.event(move)
     place = f"{event}: state {move.next_state}" if event else f"to state {move.next_state}"
@@ -83,21 +77,53 @@ def _outcome(world: World, step: Step) -> Line:
     return [*line, muted("; time is up")] if step.truncated else line
 
 
-def _update(world: World, step: Step, algorithm: str) -> list[Line]:
-    move, words = step.move, wording(world, step, algorithm)
-    q, name = words.table, value_name(world, step, algorithm)
-    old = figure(step.old)
-    minus_old = f" − ({old}))" if step.old < 0 else f" − {old})"
-    rule: list[Span | str] = [_heading("Learned"), tint("updated", name, bold=True)]
-    sum_: list[Span | str] = [" " * 9, f"= {old} + {plain(step.alpha, 3)} × ({plain(move.reward)}"]
-    if move.terminated:
-        rule += [f" = {q} + α × (reward − {q})", muted("   game over: there is no next")]
-    else:
-        rule += [
-            f" = {q} + α × (reward + γ × ",
-            tint("source", words.future, bold=True),
-            f" − {q})",
-        ]
-        sum_ += [f" + {plain(step.gamma)} × ", tint("source", figure(step.future), bold=True)]
-    sum_ += [minus_old, " = ", badge("updated", f" {figure(step.new)} ")]
-    return [rule, [*sum_, muted(" no change")] if step.new == step.old == 0 else sum_]
+def _rule(world: World, update: Update, learner: Learner) -> Line:
+    words = learner.wordings[update.kind]
+    q = words.table
+    line: Line = [_heading("Learned"), tint("updated", value_name(world, update, learner), True)]
+    if update.terminated:
+        return [*line, f" = {q} + α × (reward − {q})", muted("   game over: there is no next")]
+    source = f"({update.source},{world.kind.actions[update.source_action].symbol})"
+    future = tint("source", words.future.format(next=source), bold=True)
+    return [*line, f" = {q} + α × (reward + γ × ", future, f" − {q})"]
+
+
+def _sum(update: Update, gamma: float) -> Line:
+    old = figure(update.old)
+    line: list[Span | str] = [f"= {old} + {plain(update.alpha, 3)} × ({plain(update.reward)}"]
+    if not update.terminated:
+        line += [f" + {plain(gamma)} × ", tint("source", figure(update.future), bold=True)]
+    line += [f" − {_term(update.old)}) = ", badge("updated", f" {figure(update.new)} ")]
+    return [*line, muted(" no change")] if update.new == update.old == 0 else line
+
+
+def _further_updates(world: World, step: Step, learner: Learner) -> list[Line]:
+    """Those that change nothing are only counted, since they would bury the rest."""
+    first, *rest = step.updates
+    changing = [update for update in rest if update.new != update.old]
+    lines: list[Line] = []
+    for update in changing[:MOST_WRITTEN]:
+        name = value_name(world, update, learner)
+        if learner.wordings[update.kind].imagined:
+            start = [tint("imagined", "Imagined ", True), tint("imagined", f"{name} ")]
+            lines.append([*start, *_sum(update, step.gamma), muted(f" to {update.source}")])
+        elif learner.wordings[update.kind].by_trace:
+            error = _term(first.target - first.old)
+            working = f"{figure(update.old)} + {plain(update.alpha, 3)} × "
+            result = badge("updated", f" {figure(update.new)} ")
+            trace = tint("player", figure(update.trace), bold=True)
+            lines.append(
+                [_heading("Trace"), f"{name} = {working}", trace, f" × {error} = ", result]
+            )
+        else:
+            lines.append([_heading("Back"), f"{name} ", *_sum(update, step.gamma)])
+    if unwritten := len(rest) - len(lines):
+        imagined = learner.wordings[rest[-1].kind].imagined
+        what = counted(unwritten, "imagined update" if imagined else "more update")
+        ending = "not written out" if len(changing) > len(lines) else "changed nothing"
+        lines.append([" " * 9, muted(f"{what} {ending}")])
+    return lines
+
+
+def _term(value: float) -> str:
+    return f"({figure(value)})" if value < 0 else figure(value)

@@ -16,7 +16,7 @@ class Inspector:
     def __init__(self, desk: Desk) -> None:
         self.desk, self.world = desk, desk.world
         self.state = desk.lens.focus_or(0)
-        self.learned = desk.run.memory.q[self.state].tolist()
+        self.learned = desk.run.q[self.state].tolist()
         self.greedy = self.learned.index(max(self.learned))
         self.truth = desk.truth.solution(desk.run.settings.gamma)
 
@@ -29,7 +29,7 @@ class Inspector:
             return
         canvas.write(9, y, [muted("learned  true  tries")])
         picked = self.greedy if self.desk.lens.action is None else self.desk.lens.action
-        tries = self.desk.run.memory.tries[state]
+        tries = self.desk.run.tries[state]
         for action, name in enumerate(world.kind.actions):
             y += 1
             true = fitted(truth.q[state, action], 5) if truth else "…"

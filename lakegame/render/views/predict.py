@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lakegame.classroom.predict import Predict
+from lakegame.learners.learner import Learner
 from lakegame.numerals import figure, plain
 from lakegame.render.big import paint_big
 from lakegame.render.canvas import Canvas
@@ -18,20 +19,20 @@ class PredictView(View[Predict]):
         return "Predict the update"
 
     @property
-    def _algorithm(self) -> str:
-        return self.mode.desk.run.settings.algorithm
+    def _learner(self) -> Learner:
+        return self.mode.desk.run.settings.learner
 
     def make_scene(self) -> Scene:
         mode = self.mode
         scene = Scene(self.world, mode.desk.values, mode.step.move.state, trail=mode.trail)
-        return mark_step(scene, mode.step, self._algorithm)
+        return mark_step(scene, mode.step, self._learner)
 
     def side(self, canvas: Canvas) -> None:
         mode, step = self.mode, self.mode.step
-        name = value_name(self.world, step, self._algorithm)
-        future = "none" if step.move.terminated else figure(step.future)
+        name = value_name(self.world, mode.update, self._learner)
+        future = "none" if step.move.terminated else figure(mode.update.future)
         given = (
-            (f"{name} now", tint("updated", figure(step.old), bold=True)),
+            (f"{name} now", tint("updated", figure(mode.update.old), bold=True)),
             ("reward", Span(plain(step.move.reward))),
             ("next value", tint("source", future, bold=True)),
             ("α and γ", Span(f"{plain(step.alpha, 3)} and {plain(step.gamma)}")),
@@ -44,7 +45,9 @@ class PredictView(View[Predict]):
                 5,
                 [strong(f"The new {name} is" if mode.revealed else f"What is the new {name}?")],
             )
-            shown = figure(step.new) if mode.revealed else mode.typed.replace(",", ".") or "?"
+            shown = (
+                figure(mode.update.new) if mode.revealed else mode.typed.replace(",", ".") or "?"
+            )
             canvas.paste(
                 0,
                 7,
@@ -58,7 +61,7 @@ class PredictView(View[Predict]):
             )
 
     def story(self) -> Sequence[Line | str]:
-        return explain(self.world, self.mode.step, self._algorithm, hidden=not self.mode.revealed)
+        return explain(self.world, self.mode.step, self._learner, hidden=not self.mode.revealed)
 
     def status(self, canvas: Canvas) -> None:
         mode = self.mode

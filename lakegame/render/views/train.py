@@ -20,8 +20,6 @@ from lakegame.render.views.curves import greedy_score, paint_curves
 from lakegame.render.views.explain import explain, mark_step, value_name
 from lakegame.render.views.table_view import TableView
 from lakegame.render.views.view import pace_label
-from lakegame.training.settings import ALGORITHMS
-from lakegame.training.step import chances
 
 WHAT_IF = "Each move holds that setting fixed, and trains again from the same seed."
 
@@ -39,7 +37,7 @@ class TrainView(TableView[Training]):
         learner = self.run.settings.algorithm
         if learner == "q-learning":
             return super().title
-        return f"{ALGORITHMS[learner]} · {super().title.removeprefix('Frozen ')}"
+        return f"{self.run.settings.learner.title} · {super().title.removeprefix('Frozen ')}"
 
     def make_scene(self) -> Scene:
         mode, step = self.mode, self.step
@@ -47,8 +45,8 @@ class TrainView(TableView[Training]):
         if self.alarm and self.alarm.states and not (step or mode.blurred):
             return Scene(self.world, scene.values, self.alarm.states[0], flagged=self.alarm.states)
         if step:
-            scene.trail = self.run.trail
-            mark_step(scene, step, self.run.settings.algorithm)
+            scene.trail, scene.traces = self.run.trail, self.run.traces
+            mark_step(scene, step, self.run.settings.learner)
         elif not mode.blurred:
             scene.player = self.run.state
         return scene
@@ -76,28 +74,26 @@ class TrainView(TableView[Training]):
     def _paint_values(self, canvas: Canvas) -> int:
         step, values, state = self.step, self.scene.values, self.scene.focus
         chosen, settings = step.move.action if step else None, self.run.settings
-        best = step.best_actions if step else values.best_of(values.q[state].tolist())
-        epsilon = step.epsilon if step else self.run.rates["epsilon"]
-        odds = chances(best, epsilon, settings.ties, self.world.actions)
-        if settings.algorithm == "double-q":
+        odds = step.chances if step else self.run.chances(state)
+        if len({words.table for words in settings.learner.wordings}) > 1:
             values = values._replace(name="A, B's mean")
         return paint_values(canvas, 0, self.world, values, state, chosen, True, odds)
 
     def _paint_sliders(self, canvas: Canvas, y: int) -> None:
         settings, planned = self.run.settings, not self.run.finished or self.session.what_if
-        moving = [name for name in ("alpha", "epsilon") if not getattr(settings, name).constant]
+        moving = settings.moving
         paint_sliders(canvas, y, self.mode.sliders, moving if planned else [])
 
     def _paint_curves(self, canvas: Canvas) -> None:
-        what_if, ghost = self.session.what_if, self.run.history.ghost
+        what_if, ghost = self.session.what_if, self.run.earlier_curve
         before = what_if.before if what_if else (self.desk, ghost) if ghost else None
         paint_curves(canvas, self.desk, before)
 
     def own_headline(self) -> tuple[str, str] | None:
         if self.mode.sliders.held:
             return None
-        if (step := self.step) and not self.scene.overlay:
-            name = value_name(self.world, step, self.run.settings.algorithm)
+        if self.step and (step := self.step.update) and not self.scene.overlay:
+            name = value_name(self.world, step, self.run.settings.learner)
             return f"{name} was {figure(step.old)}, and is", fitted(step.new, 4 + (step.new < 0))
         return f"Greedy {'wins' if self.measure == 'win_rate' else 'return'}", greedy_score(
             self.desk
@@ -111,9 +107,12 @@ class TrainView(TableView[Training]):
             if self.session.what_if:
                 return [*self._summary()[1:2], about, [muted(WHAT_IF)]]
             past = "Moving it here, in the past, makes the run branch."
-            return [about, [muted(past if run.history.end else "Once moved, it stays put.")]]
+            return [
+                about,
+                [muted(past if run.steps < run.furthest.steps else "Once moved, it stays put.")],
+            ]
         if self.step:
-            return explain(self.world, self.step, run.settings.algorithm)
+            return explain(self.world, self.step, run.settings.learner)
         if self.alarm:
             return self._warning(self.alarm)
         if mode.blurred:
@@ -167,7 +166,7 @@ class TrainView(TableView[Training]):
         optimal = self.truth.optimal(run.settings.gamma)
         best = headline(self.measure, optimal.headline(self.world)) if optimal else "…"
         gets = measure_verb(self.measure)
-        score = self.truth.score(run.memory.q.argmax(axis=1))
+        score = self.truth.score(run.q.argmax(axis=1))
         beaten = (
             score and optimal and score.headline(self.world) > optimal.headline(self.world) + 0.005
         )
