@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from lakegame.api import score as score
     from lakegame.api import solve as solve
     from lakegame.api import train as train
+    from lakegame.app.show import show as show
     from lakegame.catalog import make_world as make_world
     from lakegame.errors import InputError as InputError
     from lakegame.storage.runs import load as load
     from lakegame.storage.runs import save as save
     from lakegame.training.run import Run as Run
-    from lakegame.tui.show import show as show
 
 # Each name is imported on first use, so that the command starts without NumPy or Numba.
 _HOMES = {
@@ -25,7 +25,7 @@ _HOMES = {
     "Run": "training.run",
     "WrongUpdate": "analysis.check.wrapper",
     "check": "analysis.check.wrapper",
-    "show": "tui.show",
+    "show": "app.show",
     "compare": "analysis.compare.comparison",
     "load": "storage.runs",
     "make_world": "catalog",

@@ -5,22 +5,21 @@ from dataclasses import replace
 from os import PathLike
 from os.path import lexists
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, TypeAlias, Unpack
 
 import numpy as np
-from gymnasium import Env
 
 from lakegame.errors import InputError, whole_number
 from lakegame.exact.scoring import score_policy
 from lakegame.exact.solving import solve
+from lakegame.later import gymnasium, maps, saved
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
 from lakegame.worlds.options import WorldOptions, rules_with
 from lakegame.worlds.rules import Rules
-from lakegame.worlds.saved import holds_run, read_saved_world
 from lakegame.worlds.world import World
 
-WorldLike = World | str | PathLike[str] | Env[Any, Any]
+WorldLike: TypeAlias = "World | str | PathLike[str] | gymnasium.Env[Any, Any]"
 MOST_SEED = 2**63 - 1
 HOLE_SHARE = 0.1
 
@@ -53,7 +52,7 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
             name, rules = found
             return World(name, rules_with(rules, options))
         world = found
-    if isinstance(world, Env):
+    if not isinstance(world, World) and isinstance(world, gymnasium.Env):
         world = adopt(world)
     if not isinstance(world, World):
         raise InputError(
@@ -103,12 +102,10 @@ def _look_up(given: str) -> tuple[str, Rules] | World:
 
 
 def _from_file(path: Path) -> tuple[str, Rules] | World:
-    from lakegame.worlds.maps import read_map
-
-    if holds_run(path):
-        return read_saved_world(path)
+    if saved.holds_run(path):
+        return saved.read_saved_world(path)
     # With its folder, so that a file cannot pass for a named world.
-    return (f"./{path}" if str(path) in NAMED else str(path)), read_map(path)
+    return (f"./{path}" if str(path) in NAMED else str(path)), maps.read_map(path)
 
 
 def random_lake(

@@ -5,10 +5,10 @@ import secrets
 import time
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 
 def data_folder() -> Path:
-    from platformdirs import user_data_path
-
     return Path(os.environ.get("LAKEGAME_HOME") or user_data_path("lakegame", appauthor=False))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lakegame.errors import InputError
+from lakegame.later import charset_normalizer
 from lakegame.other_files import other_file
 
 # A problem that begins with one of these has the file as its subject.
@@ -63,10 +64,10 @@ def _unreadable(path: Path, why: str) -> FileError:
 
 def text_of(data: bytes) -> str:
     """The text of a map, a lesson or a table."""
-    from charset_normalizer import from_bytes  # The game's first frame does not need it.
-
     # With no threshold, since a short comment full of accents is not too odd to be text.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
+    ).best()
     if match is None or "\0" in str(match):
         raise InputError("is not text that can be read. If it is text, save it as UTF-8.")
     return str(match)

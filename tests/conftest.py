@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from lakegame.cli.main import main
+from tests.helpers import OPEN_GAMES
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.register_profile("long", deadline=None, max_examples=2000, database=None)
@@ -27,6 +28,11 @@ class Result(NamedTuple):
 def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LAKEGAME_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    yield
+    while OPEN_GAMES:
+        OPEN_GAMES.pop().close()
 
 
 @pytest.fixture

@@ -1,41 +1,82 @@
-"""Ways to use the game without a terminal, and independent references to compare with."""
+"""The game with its clock turned by hand, and independent references to compare with."""
 
+import asyncio
 import time
+from contextlib import AsyncExitStack
 
 import numpy as np
 
 from lakegame import make_world
-from lakegame.game.desk import Desk
-from lakegame.game.truth import FRAME
-from lakegame.render.frame import paint_frame
-from lakegame.tui.setup import new_session
+from lakegame.app.app import LakeGame
+from lakegame.app.context import Context
+from lakegame.app.screens.train.state import Training
+from lakegame.app.session import Session
+from lakegame.app.workspace import Workspace
+
+OPEN_GAMES = []
+
+
+def new_session(world="lake", tab="play", learning=None, guest=False, **options):
+    """With the engine loaded."""
+    learning = {"seed": 0} | (learning or {})
+    session = Session(Workspace(Context(guest), make_world(world, **options), learning), tab)
+    session.routes = session.load_engine()
+    return session
+
+
+def strips_of(app):
+    """What the compositor shows: a widget that was not repainted shows what it showed before."""
+    return app.screen._compositor.render_strips()
+
+
+def text_of(app):
+    return "\n".join(strip.text.rstrip() for strip in strips_of(app))
+
+
+async def painted(pilot):
+    """Wait until messages, layout and repaints are through, with no sleeping."""
+    for _ in range(4):
+        await pilot._wait_for_screen()
+        pilot.app.screen._on_timer_update()
 
 
 class Game:
-    """A session, with what the screen does around it."""
+    """A session. The app is put around it when its screen is first looked at."""
 
-    def __init__(self, world="lake", tab="play", learning=None, **options):
-        self.session = new_session(
-            Desk(make_world(world, **options), {"seed": 0} | (learning or {})), tab
-        )
-        self.session.desk.prepare()
+    def __init__(self, *arguments, **options):
+        self.session = new_session(*arguments, **options)
+        self._pilot = None
+        self.settle()
 
     @property
     def mode(self):
         return self.session.mode
 
     @property
+    def workspace(self):
+        return self.session.place.workspace
+
+    @property
     def run(self):
-        return self.session.desk.run
+        return self.workspace.run
+
+    def settle(self):
+        """Wait for every job, and for training that is hurrying somewhere."""
+        session = self.session
+        while True:
+            session.update()
+            training = self.workspace.mode(Training) if self.workspace.ready else None
+            if training and training.hurrying:
+                training.tick(0.02)
+            elif session.context.jobs.running:
+                time.sleep(0.001)
+            else:
+                return self
 
     def press(self, keys):
         for key in keys.split():
-            self.session.catch_up()
             self.session.press(key)
-            self.session.desk.prepare()
-            self.session.catch_up()
-            while self.session.visit.hurrying:
-                self.session.tick(0.02)
+            self.settle()
         return self
 
     def choose(self, entry):
@@ -45,23 +86,41 @@ class Game:
 
     def wait(self, seconds):
         for _ in range(round(seconds * 20)):
-            self.session.catch_up()
             self.session.tick(0.05)
+            self.settle()
         return self
 
-    def frame(self, width, height):
-        self.session.catch_up()
-        return paint_frame(self.session, width, height)
-
-    def canvas(self, width=80, height=24):
-        while True:
-            canvas = self.frame(width, height)
-            if not FRAME.owing:
-                return canvas
-            time.sleep(0.002)  # A thread is working it out.
-
     def screen(self, width=80, height=24):
-        return str(self.canvas(width, height))
+        return "\n".join(strip.text.rstrip() for strip in self.strips(width, height))
+
+    def words(self, width=80, height=24):
+        return " ".join(self.screen(width, height).split())
+
+    def strips(self, width=80, height=24, settled=True):
+        if settled:
+            self.settle()
+        if not self._pilot:
+            self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+            self._exits = AsyncExitStack()
+            self._pilot = self._loop.run(self._open(width, height))
+            OPEN_GAMES.append(self)
+        return self._loop.run(self._show(width, height))
+
+    async def _open(self, width, height):
+        self.app = app = LakeGame(self.session)
+        app._frames.keep_going = self.session.start = lambda *_, **__: None
+        return await self._exits.enter_async_context(app.run_test(size=(width, height)))
+
+    async def _show(self, width, height):
+        if self.app.size != (width, height):
+            await self._pilot.resize_terminal(width, height)
+        await self.app.show()
+        await painted(self._pilot)
+        return strips_of(self.app)
+
+    def close(self):
+        self._loop.run(self._exits.aclose())
+        self._loop.close()
 
 
 def play_in_gymnasium(env, q, episodes):

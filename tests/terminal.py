@@ -53,5 +53,5 @@ class Terminal:
         began = time.perf_counter()
         os.write(self.fd, keys.encode())
         if until:
-            assert until in self.read(90, until), f"{until!r} never came"
+            assert until in self.read(60, until), f"{until!r} never came"
         return time.perf_counter() - began

@@ -1,1 +1,1 @@
-"""Teaching: lessons, predicting an update, and worksheets."""
+"""Teaching: lesson files and worksheets."""

@@ -1,9 +1,8 @@
-"""A lesson's text, split into pages. What its lines mean is for scenes.py and facts.py."""
+"""A lesson's text, split into pages. The app's lessons say what its lines mean."""
 
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +47,7 @@ class Lesson:
 
 @cache
 def built_in() -> tuple[Lesson, ...]:
-    found = sorted(files(__package__).joinpath("lessons").iterdir(), key=lambda each: each.name)
+    found = sorted(Path(__file__).with_name("lessons").iterdir())
     return tuple(parse(each.read_text("utf-8"), each.name, Path()) for each in found)
 
 

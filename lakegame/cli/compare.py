@@ -13,7 +13,9 @@ from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, progress_bar
 from lakegame.numerals import headline
 from lakegame.render import comparison as pictures
-from lakegame.render.text import muted
+from lakegame.render.canvas import Canvas
+from lakegame.render.chart import paint_chart
+from lakegame.render.text import muted, strong
 from lakegame.storage.plots import FIGURE_SUFFIXES, check_matplotlib, write_figure
 from lakegame.storage.tables.writing import write_csv
 
@@ -127,9 +129,12 @@ def _describe(page: Page, comparison: Comparison, results: dict[str, Summary]) -
     page.heading(world)
     first = comparison.variants[0].settings
     page.say(f"{comparison.seeds} seeds each. A: {first.brief}, {first.episodes:,} episodes.", "")
-    page.show(
-        pictures.paint_curve_pair(world, list(results.values()), comparison.optimal, width, 14)
-    )
+    canvas, half = Canvas(width, 14), width // 2
+    charts = pictures.charts(world, list(results.values()), comparison.optimal)
+    for x, (title, chart) in zip((0, half + 1), charts.items(), strict=True):
+        canvas.write(x, 0, [strong(title)])
+        canvas.paste(x, 1, paint_chart(chart, half - 1, canvas.height - 1))
+    page.show(canvas)
     page.say("")
     rows = [
         [f"{pictures.tag(index).text} {label}", *pictures.cells(world, result)]

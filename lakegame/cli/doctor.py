@@ -9,8 +9,8 @@ from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.cli import options as shared
 from lakegame.cli.grade import Grade
 from lakegame.cli.report import Page, finding_as_json, print_json
-from lakegame.game.values import Values
 from lakegame.render.text import muted
+from lakegame.render.values import Values
 from lakegame.storage.tables.opening import Opener
 from lakegame.training.settings import split_options
 

@@ -6,9 +6,12 @@ from typing import Any
 
 import click
 
+from lakegame.app import later
+from lakegame.app.context import Context
+from lakegame.app.opening import first_workspace, open_workspace
+from lakegame.app.session import Session
 from lakegame.cli.looks import look_options
 from lakegame.cli.options import WORLDS, learning_options, table_option, world_options
-from lakegame.storage.opening import open_desk
 
 
 def _opening(tab: str, about: str) -> click.Command:
@@ -22,13 +25,15 @@ def _opening(tab: str, about: str) -> click.Command:
     def command(
         world_name: str | None, world: str | None, table: Path | None, **options: Any
     ) -> None:
-        desk = open_desk(world_name or world, options, table)
-        from lakegame.tui.launch import launch
-        from lakegame.tui.setup import bare_session
-
-        sys.exit(launch(bare_session(desk, tab)))
+        workspace = open_workspace(Context(), world_name or world, options, table)
+        sys.exit(later.launch.launch(Session(workspace, tab)))
 
     return command
+
+
+def begin() -> None:
+    """With no command at all."""
+    sys.exit(later.launch.launch(Session(first_workspace(Context()))))
 
 
 play = _opening("play", "Play the game yourself.")

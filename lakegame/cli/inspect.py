@@ -8,10 +8,10 @@ import click
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.report import Page, print_json
-from lakegame.game.values import Values
 from lakegame.numerals import figure, percent, signed
-from lakegame.render.scene import Scene
+from lakegame.render.boards.scene import Scene
 from lakegame.render.text import muted, strong
+from lakegame.render.values import Values
 from lakegame.storage.tables.opening import Opener
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import click
 
+from lakegame.app import later
+from lakegame.app.context import Context
+from lakegame.app.screens.lessons.state import rehearse
+from lakegame.app.session import Session
+from lakegame.app.workspace import Workspace
 from lakegame.catalog import make_world
 from lakegame.classroom.script import Lesson, built_in, read_lesson
-from lakegame.classroom.teaching import Teaching
 from lakegame.cli.looks import look_options
 from lakegame.errors import whole_number
-from lakegame.game.desk import Desk
 from lakegame.numerals import counted, printable
-from lakegame.render.rehearsal import rehearse
-from lakegame.tui.setup import new_session
 
 
 @click.command()
@@ -33,20 +34,18 @@ def lesson(which: str | None, check: bool) -> None:
         )
     if own or check:
         for each in [chosen] if chosen else built_in():
-            rehearse(each, new_session(Desk(make_world()), guest=True))
+            rehearse(each)
             if check:
                 click.echo(
                     printable(f"{each.title}: {counted(len(each.pages), 'page')}, no mistakes.")
                 )
     if check:
         return
-    from lakegame.tui.launch import launch, require_terminal
-
-    require_terminal()
-    session = new_session(Desk(make_world()))
-    session.desk.prepare()
+    later.launch.require_terminal()
+    session = Session(Workspace(Context(), make_world()))
+    session.routes = routes = session.load_engine()
     if chosen:
-        session.feature(Teaching).open(chosen)
+        routes.lessons.open(chosen)
     else:
-        session.feature(Teaching).choose()
-    sys.exit(launch(session))
+        routes.lessons.choose()
+    sys.exit(later.launch.launch(session))

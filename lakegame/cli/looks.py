@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from lakegame.game.preferences import remembered
+from lakegame.storage.preferences import remembered
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 LOOKS = {

@@ -12,7 +12,7 @@ from lakegame import __version__
 from lakegame.cli import streams
 from lakegame.cli.looks import look_options
 from lakegame.errors import InputError
-from lakegame.game.preferences import remembered
+from lakegame.storage.preferences import remembered
 
 MODULES = {
     "play": "game",
@@ -61,9 +61,7 @@ def lakegame(context: click.Context) -> None:
     With no command, the game opens in Play.
     """
     if context.invoked_subcommand is None:
-        from lakegame.cli.game import play
-
-        context.invoke(play)
+        import_module("lakegame.cli.game").begin()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -16,15 +16,15 @@ from rich.segment import Segment, Segments
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.standards import standards_of
 from lakegame.exact.scoring import Score
-from lakegame.game.preferences import remembered
-from lakegame.game.values import Values
 from lakegame.numerals import mean, percent
-from lakegame.render.board import paint_board
+from lakegame.render.boards.board import paint_board
+from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import PRINTED
 from lakegame.render.plain import in_ascii
-from lakegame.render.scene import Scene
-from lakegame.render.text import Line, length, muted, strong, tint, wrap
+from lakegame.render.text import Line, as_text, length, muted, strong, tint
+from lakegame.render.values import Values
+from lakegame.storage.preferences import remembered
 from lakegame.worlds.world import World
 
 PATIENCE = 0.5
@@ -92,16 +92,22 @@ class Page:
             *segments, last = canvas.segments(y, PRINTED) or [Segment("")]
             if not (last.style and last.style.bgcolor):
                 last = Segment(last.text.rstrip(), last.style)
-            segments = [*segments, last, Segment.line()]
-            if self._ascii:
-                segments = [each._replace(text=in_ascii(each.text)) for each in segments]
-            self._console.print(Segments(segments), crop=False, end="")
+            self._print([*segments, last, Segment.line()])
 
     def say(self, *lines: Line | str) -> None:
         for line in lines:
-            canvas = Canvas(length(line), 1)
-            canvas.write(0, 0, line)
-            self.show(canvas)
+            self._print(as_text(line, PRINTED).render(self._console, end="\n"))
+
+    def paragraph(self, line: Line | str) -> None:
+        """Wrapped and indented."""
+        for part in as_text(line, PRINTED).wrap(self._console, self.width - 3):
+            part.rstrip()
+            self._print([Segment("  "), *part.render(self._console, end="\n")])
+
+    def _print(self, segments: Iterable[Segment]) -> None:
+        if self._ascii:
+            segments = [each._replace(text=in_ascii(each.text)) for each in segments]
+        self._console.print(Segments(segments), crop=False, end="")
 
     def table(
         self, header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
@@ -157,8 +163,6 @@ class Page:
         for finding in findings:
             colour, sign = ("bad", "!") if finding.alarm else ("good", "✓")
             self.say("", [tint(colour, f"{sign} {finding.cause}", bold=True)])
-            for line in wrap(finding.evidence, self.width - 3):
-                self.say(["  ", *line])
+            self.paragraph(finding.evidence)
             if finding.alarm:
-                for line in wrap([strong("Fix: "), finding.fix], self.width - 3):
-                    self.say(["  ", *line])
+                self.paragraph([strong("Fix: "), finding.fix])

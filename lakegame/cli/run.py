@@ -16,14 +16,14 @@ from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, progress_bar, yardsticks
 from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
-from lakegame.game.values import Values
 from lakegame.numerals import counted, measure_noun, percent
-from lakegame.render.chart import AXIS, Marks, paint_chart
+from lakegame.render.chart import Chart, ChartLine, paint_chart
 from lakegame.render.text import muted, strong
+from lakegame.render.values import Values
 from lakegame.storage.exports import RUN_SUFFIXES, write_run
 from lakegame.storage.plots import FIGURE_SUFFIXES, check_matplotlib, write_figure
 from lakegame.training.run import Run
-from lakegame.training.series import greedy_scores
+from lakegame.training.series import greedy_policies
 from lakegame.training.settings import split_options
 
 
@@ -96,16 +96,15 @@ def _describe(page: Page, trained: Run) -> None:
 
 
 def _chart(page: Page, trained: Run) -> None:
-    world, width = trained.world, min(page.width, 52)
+    world, width = trained.world, min(page.width, 64)
     score = remembering_scorer(world)
     standards = standards_of(world)
     random = standards.random if world.max_steps else score_random(world, world.horizon)
     optimal = standards.curve_mark(trained.settings.gamma)
-    marks = Marks(world.kind.measure, random.headline(world), optimal)
-    series = greedy_scores(trained, width - AXIS, score)
-    measured = measure_noun(marks.measure)
-    page.say(
-        "", [strong(f"Greedy {measured}"), muted(f" within {world.horizon:,} steps, as it trained")]
-    )
-    page.show(paint_chart(series, marks.including(series), width, 6))
-    page.say([muted(" " * AXIS + "0" + f"{trained.episodes:,} episodes".rjust(width - AXIS - 1))])
+    points = greedy_policies(trained, trained.episodes)
+    scores = [score(point.policy).headline(world) for point in points]
+    line = ChartLine([point.episode for point in points], scores, "good")
+    marks = {"optimal": optimal, "random": random.headline(world)}
+    title = strong(f"Greedy {measure_noun(world.kind.measure)}")
+    page.say("", [title, muted(f" within {world.horizon:,} steps, as it trained")])
+    page.show(paint_chart(Chart(world.kind.measure, trained.episodes, [line], marks), width, 9))

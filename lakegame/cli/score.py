@@ -14,9 +14,9 @@ from lakegame.cli.grade import Grade
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
 from lakegame.cli.report import Page, finding_as_json, print_json
 from lakegame.errors import InputError
-from lakegame.game.values import Values
 from lakegame.numerals import headline, percent
 from lakegame.reading import reason_of
+from lakegame.render.values import Values
 from lakegame.storage.tables.opening import Opener
 from lakegame.storage.tables.writing import write_csv
 from lakegame.training.settings import read_gamma

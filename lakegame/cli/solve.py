@@ -12,7 +12,7 @@ from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.cli.report import Page, print_json, yardsticks
 from lakegame.exact.solving import NoOptimum
-from lakegame.game.values import Values
+from lakegame.render.values import Values
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.training.settings import read_gamma
 

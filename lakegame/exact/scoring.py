@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lakegame.exact.chain import Chain
 from lakegame.exact.portions import MOST_WORK
+from lakegame.later import sweeps, unlimited
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -60,10 +61,8 @@ def _score(
     if steps := steps or world.max_steps:
         means = chain.visits(starts, steps) @ per_step
     else:
-        from lakegame.exact.unlimited import totals
-
         with np.errstate(invalid="ignore"):
-            means = starts[starts > 0] @ totals(chain, per_step)[starts > 0]
+            means = starts[starts > 0] @ unlimited.totals(chain, per_step)[starts > 0]
     # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
     return Score(*(float(f"{mean:.12g}") + 0.0 for mean in means))
 
@@ -80,15 +79,13 @@ def remembering_scorer(world: World) -> Callable[[NDArray[Any]], Score]:
 
 def score_policies(world: World, policies: NDArray[np.uint8]) -> Floats:
     """A row of Score's fields for each, within the world's horizon, without holding up threads."""
-    from lakegame.exact.sweeps import total_for_each
-
     model, totals = world.model, np.zeros((len(policies), 4))
     room = (world.states, model.chance.shape[2])
     if len(policies) * world.horizon * math.prod(room) > MOST_WORK:
         # One call for them all would keep Ctrl+C waiting.
         score = remembering_scorer(world)
         return np.array([astuple(score(policy)) for policy in policies])
-    total_for_each(
+    sweeps.total_for_each(
         policies,
         (model.next_state.astype(np.uint32), model.goes_on, world.step_means, model.starts),
         world.horizon,

@@ -1,1 +1,1 @@
-"""Pictures made of characters, for the screen and for commands. Nothing here needs Textual."""
+"""Takes data, and gives cells and styled lines. It knows nothing of the app or of Textual."""

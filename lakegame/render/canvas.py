@@ -1,37 +1,13 @@
-"""A rectangle of styled characters, and the parts of it that answer the mouse."""
+"""A rectangle of styled characters: a board, a chart or a timeline."""
 
-from collections.abc import Iterable
 from itertools import groupby
-from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
 
+from lakegame.render.boards.grid import Grid
 from lakegame.render.look import Ink, Look
-from lakegame.render.text import Line, length, spans, wrap
-
-
-class Zone(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
-    kind: str
-    """`key` gives a command, `point` a number, `track` a share and `board` a cell."""
-    name: str = ""
-    number: int = 0
-    first_cell: tuple[int, int] = (0, 0)
-    cell_size: tuple[int, int] = (1, 1)
-
-    def holds(self, x: int, y: int) -> bool:
-        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
-
-    def share(self, x: int) -> float:
-        return min(max((x - self.x) / max(self.width - 1, 1), 0), 1)
-
-    def cell(self, x: int, y: int) -> tuple[int, int]:
-        (row, column), (width, height) = self.first_cell, self.cell_size
-        return row + (y - self.y) // height, column + (x - self.x) // width
+from lakegame.render.text import Line, length, spans
 
 
 class Canvas:
@@ -43,7 +19,8 @@ class Canvas:
         blank = Ink("text", background)
         self.characters = [[" "] * self.width for _ in range(self.height)]
         self.inks = [[blank] * self.width for _ in range(self.height)]
-        self.zones: list[Zone] = []
+        self.grid: Grid | None = None
+        """Where the cells are, if this is a board."""
 
     def __str__(self) -> str:
         return "\n".join("".join(row).rstrip() for row in self.characters)
@@ -58,9 +35,7 @@ class Canvas:
 
     def write(self, x: int, y: int, line: Line | str) -> int:
         for span in spans(line):
-            start, x = x, self.put(x, y, span.text, span.ink)
-            if span.key:
-                self.zones.append(Zone(start, y, x - start, 1, "key", span.key))
+            x = self.put(x, y, span.text, span.ink)
         return x
 
     def centre(self, y: int, line: Line | str) -> None:
@@ -69,19 +44,13 @@ class Canvas:
     def right(self, y: int, line: Line | str, margin: int = 0) -> None:
         self.write(self.width - margin - length(line), y, line)
 
-    def paragraphs(self, y: int, lines: Iterable[Line | str], margin: int = 0) -> int:
-        """Write wrapped lines downwards, and return the next free row."""
-        for line in lines:
-            for part in wrap(line, self.width - 2 * margin):
-                self.write(margin, y, part)
-                y += 1
-        return y
+    def ground_at(self, x: int, y: int) -> str:
+        inside = 0 <= x < self.width and 0 <= y < self.height
+        return (self.inks[y][x].background if inside else None) or self.background
 
     def paste(self, x: int, y: int, other: "Canvas") -> None:
         for row in range(other.height):
             self._place(x, y + row, other.characters[row], other.inks[row])
-        for zone in other.zones:
-            self.zones.append(zone._replace(x=zone.x + x, y=zone.y + y))
 
     def segments(self, y: int, look: Look) -> list[Segment]:
         row, result, start = self.characters[y], [], 0

@@ -2,21 +2,20 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from string import ascii_uppercase
 
 import numpy as np
 
-from lakegame.analysis.compare.trials import Estimate, Summary, view_of
+from lakegame.analysis.compare.trials import Estimate, Summary
 from lakegame.exact.chain import Chain
-from lakegame.game.values import Values
-from lakegame.numerals import percent
-from lakegame.render.board import paint_board
+from lakegame.numerals import measure_noun, percent
+from lakegame.render.boards.board import paint_board
+from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.canvas import Canvas
-from lakegame.render.chart import AXIS, Marks
-from lakegame.render.look import SERIES, Ink
-from lakegame.render.scene import Overlay, Scene
-from lakegame.render.text import Span, badge, muted, strong
+from lakegame.render.chart import Chart, ChartLine
+from lakegame.render.look import SERIES
+from lakegame.render.text import Span, badge
+from lakegame.render.values import Values
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -44,79 +43,28 @@ def cells(world: World, result: Summary) -> list[str]:
     ]
 
 
-def paint_curve_pair(
-    world: World,
-    results: Sequence[Summary | None],
-    optimal: float,
-    width: int,
-    height: int,
-    chosen: int | None = None,
-) -> Canvas:
-    """Many bands would hide each other, so with a `chosen` variant only that one has a band."""
-    canvas, half = Canvas(width, height), width // 2 - 1
+def charts(
+    world: World, results: Sequence[Summary | None], optimal: float, chosen: int | None = None
+) -> dict[str, Chart]:
+    """By title. Many bands would hide each other, so with a `chosen` variant only it has one."""
+    found = [(index, result) for index, result in enumerate(results) if result]
+    found.sort(key=lambda each: each[0] == chosen)
+    span = max((int(result.episodes[-1]) for _, result in found), default=1)
+
+    def line(index: int, result: Summary, curve: tuple[Floats, Floats]) -> ChartLine:
+        band = curve[1].tolist() if chosen in (None, index) else ()
+        colour = f"series{index % SERIES}"
+        return ChartLine(result.episodes.tolist(), curve[0].tolist(), colour, band, tag(index))
+
     measure = world.kind.measure
-    greedy = f"Greedy {'wins' if measure == 'win_rate' else 'return'}"
-    for x, title, note, curve, kind, mark in (
-        (0, "Training return", " · with exploring", "training_curve", "mean_return", None),
-        (half + 2, greedy, " · exact; ╌ optimal", "greedy_curve", measure, optimal),
-    ):
-        lines = {i: (each.episodes, getattr(each, curve)) for i, each in enumerate(results) if each}
-        canvas.write(x, 0, [strong(title), muted(note)])
-        if lines:
-            canvas.paste(x, 1, _paint_lines(lines, kind, mark, half, height - 1, chosen))
-    return canvas
-
-
-def _paint_lines(
-    lines: Mapping[int, tuple[Ints, tuple[Floats, Floats]]],
-    measure: str,
-    mark: float | None,
-    width: int,
-    height: int,
-    chosen: int | None,
-) -> Canvas:
-    canvas, rows, columns = Canvas(width, height), height - 1, width - AXIS
-    low, high = view_of([means for _, (means, _) in lines.values()])
-    scale = Marks(measure, low, max(high, low if mark is None else mark))
-    span = max(int(episodes[-1]) for episodes, _ in lines.values())
-    for y in range(rows):
-        canvas.put(AXIS - 1, y, "│", Ink("track"))
-    for y in {0, (rows - 1) // 2, rows - 1}:
-        value = scale.optimal + (low - scale.optimal) * y / (rows - 1)
-        canvas.put(0, y, f"{scale.label(value):>{AXIS - 1}}", Ink("muted"))
-    if mark is not None:
-        canvas.put(AXIS, scale.row(mark, rows), "╌" * columns, Ink("dim"))
-    canvas.put(AXIS, rows, "0" + f"{span:,} episodes".rjust(columns - 1), Ink("muted"))
-
-    ends = np.linspace(0, span, columns + 1)[1:]
-    sampled = {
-        index: [
-            np.interp(ends[ends <= episodes[-1]], episodes, np.nan_to_num(each)) for each in curves
-        ]
-        for index, (episodes, curves) in lines.items()
+    training = [line(index, result, result.training_curve) for index, result in found]
+    greedy = [line(index, result, result.greedy_curve) for index, result in found]
+    return {
+        "Training return, with exploring": Chart("mean_return", span, training),
+        f"Greedy {measure_noun(measure)}, exact": Chart(
+            measure, span, greedy, {"optimal": optimal}
+        ),
     }
-    for index, (means, margins) in sampled.items():
-        for x, (mean, margin) in enumerate(zip(means, margins, strict=True), AXIS):
-            band = range(scale.row(mean + margin, rows), scale.row(mean - margin, rows) + 1)
-            for y in band if len(band) > 1 and chosen in (None, index) else ():
-                canvas.put(x, y, " ", Ink("text", f"band{index % SERIES}"))
-    for index in sorted(sampled, key=lambda index: index == chosen):
-        path = [scale.row(mean, rows) for mean in sampled[index][0]]
-        _draw_line(canvas, path, f"series{index % SERIES}")
-    for index, (means, _) in sampled.items():
-        if len(means):
-            x = max(len(means) - 1 - 3 * index % columns, 0)
-            canvas.write(AXIS + x, scale.row(means[x], rows), [tag(index)])
-    return canvas
-
-
-def _draw_line(canvas: Canvas, rows: list[int], colour: str) -> None:
-    for x, (before, row) in enumerate(pairwise([*rows[:1], *rows]), AXIS):
-        top, bottom = sorted((before, row))
-        corners = "╮╰" if row > before else "╭╯"
-        stroke = corners[0] + "│" * (bottom - top - 1) + corners[1] if bottom > top else "─"
-        for y, character in enumerate(stroke, top):
-            canvas.put(x, y, character, Ink(colour, canvas.inks[y][x].background, bold=True))
 
 
 def paint_policy(
@@ -127,9 +75,7 @@ def paint_policy(
     visits = Chain.following(world, policy).visits(np.eye(1, world.states, start)[0], world.horizon)
     values = Values.given(np.eye(world.actions)[policy])
     route = Overlay("route", np.minimum(visits, 1), arrows=True)
-    canvas = paint_board(Scene(world, values, start, overlay=route), width, height, raised)
-    canvas.zones.clear()
-    return canvas
+    return paint_board(Scene(world, values, start, overlay=route), width, height, raised)
 
 
 def paint_policies(

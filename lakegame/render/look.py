@@ -7,8 +7,11 @@ from typing import NamedTuple
 from rich.style import Style
 
 HEAT_LEVELS = 24
-TRACE_LEVELS = 6
-SERIES = 6
+LEGIBLE = 4.6
+"""The least contrast of any letter: a little over the 4.5 that WCAG asks for."""
+DARKEST, LIGHTEST = "#05090f", "#ffffff"
+SERIES_ROLES = ("accent", "player", "good", "source", "goal", "imagined", "text")
+SERIES = len(SERIES_ROLES)
 
 
 class Ink(NamedTuple):
@@ -25,22 +28,23 @@ def mix(first: str, second: str, share: float) -> str:
 
 
 def luminance(colour: str) -> float:
-    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    shares = (channel / 255 for channel in bytes.fromhex(colour[1:]))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
-def _with_heat(colours: dict[str, str], ramp: tuple[str, ...]) -> dict[str, str]:
-    for index, role in enumerate(("accent", "player", "good", "source", "goal", "text")):
+def contrast(first: str, second: str) -> float:
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _with_heat(colours: dict[str, str]) -> dict[str, str]:
+    for index, role in enumerate(SERIES_ROLES):
         colours[f"series{index}"] = colours[role]
-        colours[f"band{index}"] = mix(colours["page"], colours[role], 0.2)
-    for level in range(TRACE_LEVELS):
-        colours[f"trace{level}"] = mix(
-            colours["page"], colours["good"], (level + 2) / (TRACE_LEVELS + 1)
-        )
     for level in range(HEAT_LEVELS):
-        place = level / (HEAT_LEVELS - 1) * (len(ramp) - 1)
-        below = min(int(place), len(ramp) - 2)
-        colours[f"heat{level}"] = mix(ramp[below], ramp[below + 1], place - below)
+        place = level / (HEAT_LEVELS - 1) * (len(_HEAT) - 1)
+        below = min(int(place), len(_HEAT) - 2)
+        colours[f"heat{level}"] = mix(_HEAT[below], _HEAT[below + 1], place - below)
     return colours
 
 
@@ -53,15 +57,24 @@ class Look:
     _styles: dict[Ink, Style] = field(default_factory=dict)
 
     def colour(self, role: str) -> str:
-        """`on:X` is legible on X, `faint:X` is just so, and `side:X` is X in shadow."""
+        """`on:X` is legible on X and `faint:X` just so; `side:X` is X in shadow, and `band:X` a
+        tint of it; `trace:X` is a trace's colour on X.
+        """
         relation, _, base = role.partition(":")
         if not base:
             return self.colours.get(role, role)
         base = self.colour(base)
-        if relation == "side":
-            return mix(base, "#050a12", 0.4)
-        legible = "#08111c" if luminance(base) > 0.19 else "#ffffff"
-        return legible if relation == "on" else mix(legible, base, self.faintness)
+        legible = max((DARKEST, LIGHTEST), key=lambda ink: contrast(ink, base))
+        match relation:
+            case "side":
+                return mix(base, DARKEST, 0.4)
+            case "band":
+                return mix(self.colours["page"], base, 0.2)
+            case "trace":
+                return "#0b6b3a" if legible == DARKEST else "#7fe0a8"
+            case "faint" if contrast(faint := mix(legible, base, self.faintness), base) >= LEGIBLE:
+                return faint
+        return legible
 
     def style(self, ink: Ink) -> Style:
         if ink not in self._styles:
@@ -73,9 +86,14 @@ class Look:
 
 
 _THINGS = {
+    # Boards are pale in both themes, so their highlights are the same too.
+    "deep-updated": "#8a4300",
+    "deep-source": "#5b2fc0",
+    "deep-imagined": "#a01469",
     "water": "#04080f",
     "wave": "#2a5788",
     "wall": "#c58b6b",
+    "finish": "#ffd75f",
     "cab": "#ffd23f",
     "R": "#ff6b6b",
     "G": "#5fd787",
@@ -88,7 +106,7 @@ _ON_DARK = _THINGS | {
     "track": "#2c3e54",
     "dim": "#4d6683",
     "text": "#dde7f2",
-    "muted": "#8a9db3",
+    "muted": "#93a6bc",
     "accent": "#6cc6ff",
     "good": "#7fe0a8",
     "bad": "#ff8f80",
@@ -111,20 +129,19 @@ _ON_LIGHT = _THINGS | {
     "accent": "#0a62a8",
     "good": "#12733f",
     "bad": "#b8321f",
-    "player": "#c9430f",
-    "updated": "#9a5b00",
+    "player": "#b53a0a",
+    "updated": "#8a5000",
     "source": "#6b3fc4",
     "imagined": "#a81d73",
-    "goal": "#c99700",
+    "goal": "#806000",
     "ice": "#d5dce5",
     "grass": "#cfe3cf",
     "street": "#d3d6dc",
 }
 _STARK_DARK = {"page": "#000000", "panel": "#000000", "text": "#ffffff", "muted": "#d9e1ea"}
 _STARK_LIGHT = {"page": "#ffffff", "panel": "#ffffff", "text": "#000000", "muted": "#232c36"}
-# Heat moves steadily away from the page's own lightness, so it needs no colour vision.
-_RISING = ("#173a6b", "#1c62a0", "#2b9bb8", "#7fd6c2", "#e9f8cf")
-_FALLING = ("#e3f2d9", "#a5dcc8", "#56b1c4", "#2672ad", "#143c78")
+# From ice to fire, and steadily darker, so it needs no colour vision.
+_HEAT = ("#d9ebf6", "#b2ead2", "#cfe070", "#fbc04a", "#fb8f45")
 
 
 @cache
@@ -136,7 +153,7 @@ def look_for(light: bool = False, projector: bool = False, few_colours: bool = F
     if few_colours:  # Among 256 there are fine greys, but no greyish blues.
         greys = ("page", "panel", "track", "dim", "text", "muted", "ice", "street")
         colours |= {role: "#" + colours[role][3:5] * 3 for role in greys}
-    heated = _with_heat(colours, _FALLING if light else _RISING)
+    heated = _with_heat(colours)
     return Look(heated, faintness=0 if projector or few_colours else 0.25)
 
 

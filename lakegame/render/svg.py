@@ -1,12 +1,8 @@
-"""A canvas as a picture for slides."""
+"""A screen as a picture for slides."""
 
 from io import StringIO
 
-from rich.console import Console
-from rich.segment import SegmentLines
-
-from lakegame.render.canvas import Canvas
-from lakegame.render.look import Look
+from rich.console import Console, RenderableType
 
 # Rich's own template fetches a font from the web whenever the picture is opened.
 TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg"
@@ -22,8 +18,9 @@ TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg"
 """
 
 
-def as_svg(canvas: Canvas, look: Look) -> str:
-    console = Console(file=StringIO(), width=canvas.width, record=True, color_system="truecolor")
-    lines = [canvas.segments(y, look) for y in range(canvas.height)]
-    console.print(SegmentLines(lines, new_lines=True), end="")
+def as_svg(screen: RenderableType, width: int, height: int) -> str:
+    console = Console(
+        file=StringIO(), width=width, height=height, record=True, color_system="truecolor"
+    )
+    console.print(screen, end="")
     return console.export_svg(title="lakegame", code_format=TEMPLATE)

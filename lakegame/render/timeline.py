@@ -1,9 +1,9 @@
-"""The timeline: where the run stands, how far it has been, and its marks."""
+"""The timeline: where a run stands, how far it has been, and its marks."""
 
-from lakegame.render.canvas import Canvas, Zone
+from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
-from lakegame.render.sliders import paint_track
-from lakegame.training.source import StepSource
+from lakegame.render.text import Line, strong, tint
+from lakegame.training.source import Moment, StepSource
 
 SIGNS = {
     "intervention": ("◆", "updated"),
@@ -12,24 +12,37 @@ SIGNS = {
 }
 
 
-def paint_timeline(canvas: Canvas, width: int, run: StepSource) -> None:
-    length = max(run.settings.episodes, run.furthest.episodes)
+def track(width: int, share: float) -> Line:
+    """With a knob, as sliders have it too."""
+    knob = round(share * (width - 1))
+    return [tint("accent", "━" * knob), strong("●"), tint("track", "─" * (width - 1 - knob))]
 
-    def place(episode: int) -> int:
-        return round(episode / length * (width - 1))
 
-    knob = place(run.episodes)
-    paint_track(canvas, 0, 0, width, run.episodes / length, "time")
-    canvas.put(knob + 1, 0, "━" * (place(run.furthest.episodes) - knob), Ink("dim"))
-    # The ends are kept free, so that a click can always reach them; a first comes before the rest.
-    moments = [(min(max(place(m.episode), 1), width - 2), m) for m in run.moments]
-    marks = {x: moment for x, moment in moments if moment.what == "intervention"}
-    for x, moment in moments:
+def episodes_covered(run: StepSource) -> int:
+    return max(run.settings.episodes, run.furthest.episodes)
+
+
+def marks(run: StepSource, width: int) -> dict[int, Moment]:
+    """By column. The ends are kept free, so that a click can always reach them."""
+    placed = [(min(max(_column(run, m.episode, width), 1), width - 2), m) for m in run.moments]
+    found = {x: moment for x, moment in placed if moment.what == "intervention"}
+    for x, moment in placed:
         if moment.what != "intervention":
-            taken = x in marks and marks[x].step != moment.step
-            marks[x + taken] = moment
-    for x, moment in marks.items():
-        if x != knob:
-            sign, colour = SIGNS[moment.what]
-            canvas.put(x, 0, sign, Ink(colour, bold=True))
-            canvas.zones.append(Zone(x, 0, 1, 1, "point", "step", moment.step))
+            taken = x in found and found[x].step != moment.step
+            found[x + 1 if taken else x] = moment
+    found.pop(_column(run, run.episodes, width), None)
+    return found
+
+
+def paint_timeline(run: StepSource, width: int) -> Canvas:
+    canvas, knob = Canvas(width, 1, "panel"), _column(run, run.episodes, width)
+    canvas.write(0, 0, track(width, run.episodes / episodes_covered(run)))
+    canvas.put(knob + 1, 0, "━" * (_column(run, run.furthest.episodes, width) - knob), Ink("dim"))
+    for x, moment in marks(run, width).items():
+        sign, colour = SIGNS[moment.what]
+        canvas.put(x, 0, sign, Ink(colour, bold=True))
+    return canvas
+
+
+def _column(run: StepSource, episode: int, width: int) -> int:
+    return round(episode / episodes_covered(run) * (width - 1))

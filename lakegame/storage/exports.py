@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lakegame.exact.scoring import remembering_scorer
-from lakegame.game.arcade.editor import Editor
 from lakegame.storage import runs
-from lakegame.storage.opening import RUN_SUFFIX
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_csv, write_table
 from lakegame.training.run import Run
 from lakegame.worlds.maps import map_text
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.saved import RUN_SUFFIX
 from lakegame.writing import write_whole
 
 RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX)
@@ -38,6 +38,5 @@ def write_curve(path: Path, run: Run) -> None:
     write_csv(path, rows)
 
 
-def write_lake(path: Path, editor: Editor) -> None:
-    write_whole(path, map_text(editor.world.rules).encode())
-    editor.saved = editor.world.rules
+def write_lake(path: Path, rules: Rules) -> None:
+    write_whole(path, map_text(rules).encode())

@@ -84,7 +84,11 @@ class History:
         """Forget what came after now, except for its curve."""
         if self.end is None:
             return
-        self.ghost, self.end = self.logbook.curve(self.end.episodes).copy(), None
+        # A step or two that is taken back must not push out a whole run's curve.
+        left = self.logbook.curve(self.end.episodes)
+        if self.ghost is None or left.points["episodes"][-1] >= self.ghost.points["episodes"][-1]:
+            self.ghost = left.copy()
+        self.end = None
         self.checkpoints.kept = [m for m in self.checkpoints.kept if m.steps <= now.steps]
         self.interventions = [
             done

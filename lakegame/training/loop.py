@@ -74,7 +74,7 @@ def make_loop(
                 last = met or now >= order["last_step"]
                 if result["terminated"] or truncated:
                     last = last or clock["episodes"] + 1 >= order["last_episode"]
-                recording = last or order["until_value"] or order["until_policy"]
+                recording = last or awaits_change(order)
                 if recording:
                     note_choice(run, table, state, step_rates, dice, chooses_ahead)
                     note_move(run, action, outcome, steer >= 0, truncated, now - began, earned)
@@ -179,11 +179,18 @@ def note_move(
 
 
 @rule
+def awaits_change(order: Record) -> bool:
+    return bool(order["until_value"] or order["until_policy"] or order["until_rise"])
+
+
+@rule
 def has_changed(run: RunState, order: Record) -> bool:
     """Whether the step changed a value or a state's best actions, if that is awaited."""
     for index in range(run.update_count[0]):
         update = run.updates[index]
         if order["until_value"] and update["new"] != update["old"]:
+            return True
+        if order["until_rise"] and update["new"] > update["old"]:
             return True
         if order["until_policy"] and update["turned"]:
             return True
@@ -193,7 +200,7 @@ def has_changed(run: RunState, order: Record) -> bool:
 @rule
 def next_look(max_steps: int, order: Record, began: int) -> int:
     """The next step that needs book-keeping, unless a notable outcome comes first."""
-    if order["until_state"] >= 0 or order["until_value"] or order["until_policy"]:
+    if order["until_state"] >= 0 or awaits_change(order):
         return 0
     time_out = began + max_steps if max_steps else order["last_step"]
     return int(min(time_out, order["last_step"]))

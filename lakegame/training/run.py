@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from lakegame.catalog import WorldLike, make_world
 from lakegame.errors import InputError, choice, number, whole_number
+from lakegame.later import loops
 from lakegame.learners.dice import Dice
 from lakegame.learners.exploring import alpha_for, softmax_chance
 from lakegame.learners.learner import Update
@@ -31,7 +32,7 @@ NEVER = 2**62
 MOST_COUNTED = NEVER // 2
 LONGEST_CHUNK = 2**21  # Ctrl+C is noticed between chunks.
 LONGEST_EPISODE = 200_000_000
-EVENTS = ("reward", "value", "policy")
+EVENTS = ("reward", "value", "policy", "rise")
 
 
 class Run:
@@ -215,8 +216,8 @@ class Run:
     ) -> bool:
         """Go on for so many steps or episodes, whichever ends first; by default, one step.
 
-        `until` stops it sooner: at a `reward`, a change of a `value` or of the `policy`, or on
-        reaching a state. The result says whether that happened.
+        `until` stops it sooner: at a `reward`, a change of a `value` or of the `policy`, at a
+        value's `rise`, or on reaching a state. The result says whether that happened.
         """
         last_step = last_episode = NEVER
         if episodes is not None:
@@ -357,9 +358,7 @@ class Run:
 
 
 def _loop_for(settings: Settings, actions: int) -> Loop:
-    from lakegame.training.loops import compiled_loop  # Numba is slow to import.
-
-    return compiled_loop(settings.learner, actions, bool(settings.softmax))
+    return loops.compiled_loop(settings.learner, actions, bool(settings.softmax))
 
 
 def _totals(state: RunState) -> Totals:

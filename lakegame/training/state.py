@@ -31,7 +31,7 @@ CLOCK = record(
 """`promised` says that the next action is chosen already; the rest of those say how it was."""
 ORDER = record(
     last_step="i8", last_episode="i8", next_point="i8", steer="i8",
-    until_state="i8", until_reward="?", until_value="?", until_policy="?",
+    until_state="i8", until_reward="?", until_value="?", until_policy="?", until_rise="?",
 )  # fmt: skip
 STEP = record(
     state="i8", action="i8", outcome="i8", roll="f8", epsilon="f8", temperature="f8", steered="?",

@@ -7,40 +7,42 @@ import threading
 
 from lakegame.catalog import make_world
 from lakegame.exact.solving import solve
+from lakegame.later import event
 from lakegame.training.run import Run
 
 _ONE_AT_A_TIME = threading.Lock()
-_LOADED: set[str] = set()
+_LOADED: set[tuple[str, bool]] = set()
 
 
 class _NotCached(Exception):
     pass
 
 
-def exercise(algorithm: str) -> None:
+def exercise(algorithm: str, by_softmax: bool) -> None:
     """Use every kernel that this learner needs, once."""
     for name in ("lake", "taxi"):
         world = make_world(name, max_steps=0)
-        learner, *exploring = algorithm.split()
-        Run(world, algorithm=learner, softmax=1 if exploring else None).advance()
+        Run(world, algorithm=algorithm, softmax=1 if by_softmax else None).advance()
         _ = solve(world).score, solve(make_world(name)).score
 
 
-def warm_up(*algorithms: str) -> None:
+def warm_up(*algorithms: str, by_softmax: bool = False) -> None:
     """Load the kernels. If they must be compiled, a child process does that.
 
     Compiling holds Python's lock for long stretches, which would make a screen stutter.
     """
     for algorithm in algorithms or ["q-learning"]:
-        if algorithm not in _LOADED:  # Or it would wait behind another learner's compiling.
+        if not is_warm(algorithm, by_softmax):  # Or it would wait behind another's compiling.
             with _ONE_AT_A_TIME:
-                _load(algorithm)
-            _LOADED.add(algorithm)
+                _load(algorithm, by_softmax)
+            _LOADED.add((algorithm, by_softmax))
 
 
-def _load(algorithm: str) -> None:
-    from numba.core import event
+def is_warm(algorithm: str, by_softmax: bool) -> bool:
+    return (algorithm, by_softmax) in _LOADED
 
+
+def _load(algorithm: str, by_softmax: bool) -> None:
     class Objector(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
             if threading.current_thread() is me:
@@ -52,15 +54,15 @@ def _load(algorithm: str) -> None:
     me = threading.current_thread()
     try:
         with event.install_listener("numba:compile", Objector()):
-            exercise(algorithm)
+            exercise(algorithm, by_softmax)
     except _NotCached:
         quiet = subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__, algorithm]
+        command = [sys.executable, "-P", "-m", __name__, algorithm, str(by_softmax)]
         child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
         atexit.register(child.kill)
         child.wait()
-        exercise(algorithm)
+        exercise(algorithm, by_softmax)
 
 
 if __name__ == "__main__":
-    exercise(sys.argv[1])
+    exercise(sys.argv[1], sys.argv[2] == "True")

@@ -1,9 +1,9 @@
 """The process that each visitor gets."""
 
-from lakegame.catalog import make_world
-from lakegame.game.desk import Desk
-from lakegame.tui.app import LakeGame
-from lakegame.tui.setup import bare_session
+from lakegame.app.app import LakeGame
+from lakegame.app.context import Context
+from lakegame.app.opening import first_workspace
+from lakegame.app.session import Session
 
 if __name__ == "__main__":
-    LakeGame(bare_session(Desk(make_world()), guest=True)).run()
+    LakeGame(Session(first_workspace(Context(guest=True)))).run()

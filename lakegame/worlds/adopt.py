@@ -2,32 +2,31 @@
 
 from typing import Any
 
-from gymnasium import Env, Wrapper, wrappers
-
 from lakegame.errors import InputError, whole_number
+from lakegame.later import gymnasium, toy_text
 from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_STEPS
 from lakegame.worlds.world import KINDS, World
 
 # Any other wrapper may change rewards, states or endings where the table cannot show it.
 ONLOOKERS = (
-    wrappers.HumanRendering,
-    wrappers.OrderEnforcing,
-    wrappers.PassiveEnvChecker,
-    wrappers.RecordEpisodeStatistics,
-    wrappers.RecordVideo,
-    wrappers.RenderCollection,
+    "HumanRendering",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RenderCollection",
 )
 
 
-def adopt(env: Env[Any, Any]) -> World:
+def adopt(env: "gymnasium.Env[Any, Any]") -> World:
     """Read an environment's table, starts and step limit, and leave it untouched."""
-    limits = []
+    limits, onlookers = [], [getattr(gymnasium.wrappers, name) for name in ONLOOKERS]
     inner: Any = env
-    while isinstance(inner, Wrapper):
-        if type(inner) is wrappers.TimeLimit:
+    while isinstance(inner, gymnasium.Wrapper):
+        if type(inner) is gymnasium.wrappers.TimeLimit:
             limits.append(inner._max_episode_steps)  # noqa: SLF001 - It has no public name.
-        elif type(inner) not in ONLOOKERS and not getattr(inner, "only_watches", False):
+        elif type(inner) not in onlookers and not getattr(inner, "only_watches", False):
             raise InputError(
                 f"The wrapper {type(inner).__name__} may change the rules in ways that the "
                 "transition table does not show. Pass the environment without it."
@@ -35,9 +34,9 @@ def adopt(env: Env[Any, Any]) -> World:
         inner = inner.env
     max_steps = whole_number("The step limit", min(limits, default=0), 0, MOST_STEPS)
     for kind in KINDS.values():
-        if type(inner).step is kind.env_class.step:
+        if type(inner).step is getattr(toy_text, kind.env_name).step:
             rules = kind.rules_of(inner, max_steps)
             model = Model.read(inner.P, inner.initial_state_distrib)
             return World(inner.spec.id if inner.spec else rules.kind, rules, model)
-    known = ", ".join(kind.env_class.__name__ for kind in KINDS.values())
+    known = ", ".join(kind.env_name for kind in KINDS.values())
     raise InputError(f"{type(inner).__name__} does not step like a world that is known: {known}.")

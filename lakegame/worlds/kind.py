@@ -11,6 +11,8 @@ from lakegame.worlds.rules import Rules
 Cell = tuple[int, int]
 MOVES = 4
 """Every world's first actions are its moves. Only those can slip."""
+ARROWS = {"left": (0, -1), "up": (-1, 0), "down": (1, 0), "right": (0, 1)}
+"""How many rows and columns each move goes, by its key."""
 
 
 class Action(NamedTuple):
@@ -27,7 +29,8 @@ class WorldKind(ABC):
     """Where a world's states are on its board, and what things there are called."""
 
     actions: ClassVar[tuple[Action, ...]]
-    env_class: ClassVar[type[Any]]
+    env_name: ClassVar[str]
+    """Of its class in Gymnasium's toy_text."""
     options: ClassVar[frozenset[str]]
     """The world options that only some kinds take."""
     on_ice: ClassVar[bool] = False

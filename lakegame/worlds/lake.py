@@ -4,16 +4,21 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
-from gymnasium.envs.toy_text.frozen_lake import MAPS, FrozenLakeEnv
 
 from lakegame.errors import InputError
+from lakegame.later import toy_text
 from lakegame.worlds.kind import MOVES, Action
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiled import Tiled
 
 LONGEST_SIDE = 128
-SMALL_MAP, LARGE_MAP = tuple(MAPS["4x4"]), tuple(MAPS["8x8"])
+# Gymnasium's two maps.
+SMALL_MAP = ("SFFF", "FHFH", "FFFH", "HFFG")
+LARGE_MAP = (
+    *("SFFFFFFF", "FFFFFFFF", "FFFHFFFF", "FFFFFHFF"),
+    *("FFFHFFFF", "FHHFFFHF", "FHFFHFHF", "FFFHFFFG"),
+)
 DOWN, RIGHT = np.array([0, 1, 0, -1]), np.array([-1, 0, 1, 0])
 """How far each action goes."""
 
@@ -31,7 +36,7 @@ class Lake(Tiled):
         Action("right", "→", "right"),
         Action("up", "↑", "up"),
     )
-    env_class = FrozenLakeEnv
+    env_name = "FrozenLakeEnv"
     options = frozenset({"slippery", "success_rate", "rewards"})
     on_ice = True
     usual_success_rate = 1 / 3
@@ -77,7 +82,7 @@ class Lake(Tiled):
             "success_rate": rules.success_rate,
             "reward_schedule": rules.rewards,
         }
-        env: Any = FrozenLakeEnv(**settings)
+        env: Any = toy_text.FrozenLakeEnv(**settings)
         if rules.edge_reward is not None:
             env.P = self.make_model().table()
         return env

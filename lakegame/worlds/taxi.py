@@ -3,9 +3,9 @@
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from gymnasium.envs.toy_text.taxi import MAP, TaxiEnv
 
 from lakegame.errors import InputError
+from lakegame.later import toy_text
 from lakegame.worlds.kind import Action, Cell, WorldKind
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
@@ -34,7 +34,7 @@ class Fare(NamedTuple):
 
 
 def has_wall_to_east(cell: Cell) -> bool:
-    return MAP[1 + cell[0]][2 * cell[1] + 2] == "|"
+    return toy_text.taxi.MAP[1 + cell[0]][2 * cell[1] + 2] == "|"
 
 
 class Taxi(WorldKind):
@@ -46,7 +46,7 @@ class Taxi(WorldKind):
         Action("pickup", "P", "p"),
         Action("dropoff", "D", "d"),
     )
-    env_class = TaxiEnv
+    env_name = "TaxiEnv"
     options = frozenset({"rainy", "success_rate"})
     usual_success_rate = 0.8
     measure = "mean_return"
@@ -68,7 +68,9 @@ class Taxi(WorldKind):
         return Rules("taxi", max_steps, float(env.P[0][SOUTH][0][0]))
 
     def make_env(self) -> Any:
-        return TaxiEnv(is_rainy=self.rules.slippery, rainy_probability=self.rules.success_rate)
+        return toy_text.TaxiEnv(
+            is_rainy=self.rules.slippery, rainy_probability=self.rules.success_rate
+        )
 
     @property
     def title(self) -> str:

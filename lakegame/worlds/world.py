@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from gymnasium import Env
-from gymnasium.wrappers import TimeLimit
 
 from lakegame.errors import InputError
+from lakegame.later import gymnasium
 from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
@@ -118,10 +117,10 @@ class World:
             env.P = self.model.table()
         return env
 
-    def make_env(self) -> Env[int, int]:
+    def make_env(self) -> "gymnasium.Env[int, int]":
         """A Gymnasium environment of one's own to step, with this world's step limit."""
         env: Any = copy.copy(self._env)
-        return TimeLimit(env, self.max_steps) if self.max_steps else env
+        return gymnasium.wrappers.TimeLimit(env, self.max_steps) if self.max_steps else env
 
     def move(self, state: int, action: int, outcome: int) -> Move:
         model, at = self.model, (state, action, outcome)

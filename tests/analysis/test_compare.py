@@ -71,11 +71,13 @@ def test_any_run_of_the_screen_opens_in_train():
     while game.mode.busy:
         game.wait(0.05)
         time.sleep(0.005)
-    assert "140 of 140 runs" in game.screen()
+    assert "20 seeds" in game.screen()
     policy = game.mode.comparison.variants[1].trials[2].policy
-    game.press("down right right enter")
+    comparison = game.press("down right right").screen()
+    game.press("enter")
     assert (game.run.settings.algorithm, game.run.settings.seed) == ("sarsa", 2)
     assert np.array_equal(game.run.q.argmax(axis=1), policy)
+    assert game.press("escape").screen() == comparison
 
 
 @pytest.mark.parametrize("method", ["", "c"])
@@ -91,6 +93,6 @@ def test_planning_ends_at_the_optimum(world, method):
 
 def test_a_sweep_is_written_out_and_can_be_taken_back():
     game = Game().choose("Planning").press("n n")
-    line = "→ .443 = 33% → goal 1.000 + 33% ↓ wall .330 + 33% ↑ to 10 0"
+    line = "→ 0.443 = 1/3×1.000 goal + 1/3×0.330 wall + 1/3×0 to 10"
     assert line in " ".join(game.screen().split())
     assert game.press("b").mode.sweep.values[14] == approx(1 / 3)

@@ -28,15 +28,16 @@ KEYS = {
 def slowest_key(world, before, keys):
     """From a key to its painted frame at 120×36. Slow exact answers follow in later frames."""
     game = Game(world, learning={"episodes": EPISODES}).press(before)
-    game.canvas(120, 36)
+    game.strips(120, 36)
     gc.freeze()  # As the app does once it has loaded.
     delays = []
     for key in keys.split():
         began = time.perf_counter()
         game.session.press(key)
-        game.frame(120, 36)
+        game.strips(120, 36, settled=False)
         delays.append(time.perf_counter() - began)
-        game.press("").canvas(120, 36)
+        game.strips(120, 36)
+    game.close()
     return max(delays)
 
 

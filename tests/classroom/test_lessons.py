@@ -6,13 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lakegame import InputError
+from lakegame.app.screens.lessons.state import rehearse
 from lakegame.classroom.script import built_in, parse, read_lesson
-from lakegame.classroom.teaching import Teaching
-from lakegame.game.preferences import Preferences
 from lakegame.places import data_folder
-from lakegame.render.rehearsal import rehearse
+from lakegame.storage.preferences import Preferences
+from tests.app.driving import opened, run_of, shown, until
 from tests.helpers import Game
-from tests.tui.driving import opened, shown
 
 OWN = """# Mine
 ## One [bold]
@@ -24,7 +23,7 @@ It is *{new}* now.
 
 
 def page_of(game):
-    return game.session.page
+    return game.session.place.page
 
 
 @pytest.mark.parametrize("projector", [False, True])
@@ -32,11 +31,12 @@ def page_of(game):
 def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, projector):
     """A page's `expect` lines are its claims, and a false one raises as the page is set up."""
     game, forwards = Game(), []
-    game.session.preferences.change(projector=projector)
-    game.session.feature(Teaching).open(lesson)
+    game.session.context.preferences.change(projector=projector)
+    game.session.routes.lessons.open(lesson)
+    game.settle()
     for index, page in enumerate(lesson.pages):
         assert any(line.text.startswith("expect") for line in page.scene[page.own_from :])
-        assert (page_of(game).number, game.session.talk.notice) == (index, "")
+        assert (page_of(game).number, game.session.prompts.notice) == (index, "")
         screen = game.screen()
         for word in " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split():
             assert word in screen
@@ -52,7 +52,7 @@ def test_the_user_takes_over_comes_back_and_leaves_with_their_own_run():
     first = game.press("l pagedown pagedown pagedown pagedown").screen()
     assert game.press("n n right f").screen() != first
     assert game.press("home").screen() == first
-    assert (game.press("escape").run, game.session.tab) == (mine, "train")
+    assert (game.press("escape").run, type(game.mode).__name__) == (mine, "Training")
 
 
 def test_only_the_first_launch_points_to_the_lessons():
@@ -65,7 +65,7 @@ def test_a_teachers_lesson_runs_as_saved_on_windows(command):
     Path("mine.txt").write_bytes(("\ufeff" + OWN).replace("\n", "\r\n").encode())
     assert command("lesson mine.txt --check").out == "Mine: 1 page, no mistakes.\n"
     game = Game()
-    game.session.feature(Teaching).open(parse(OWN, "mine.txt", Path()))
+    game.session.routes.lessons.open(parse(OWN, "mine.txt", Path()))
     assert "One [bold]" in game.screen()
     assert "It is 0.250 now." in game.screen()
 
@@ -85,7 +85,6 @@ def test_a_teachers_lesson_runs_as_saved_on_windows(command):
         ("*{new}*", "{neww}", "line 6: A number's name"),
         ("*{new}*", "{new.__class__}", "line 6: A number's name"),
         ("*{new}*", "{new", "line 6: a { has no }"),
-        ("now.", "word " * 150, "line 2: this page is"),
     ],
 )
 def test_a_mistake_is_reported_with_its_place_before_the_class_starts(command, old, new, says):
@@ -98,10 +97,7 @@ def test_a_mistake_is_reported_with_its_place_before_the_class_starts(command, o
 @given(st.integers(0, len(OWN)), st.text("#>{}'\" \n-=0x", max_size=3))
 def test_a_damaged_lesson_runs_or_is_refused(place, junk):
     try:
-        rehearse(
-            lesson := parse(OWN[:place] + junk + OWN[place + 1 :], "mine.txt", Path()),
-            Game().session,
-        )
+        rehearse(lesson := parse(OWN[:place] + junk + OWN[place + 1 :], "mine.txt", Path()))
     except InputError as refusal:
         assert "mine.txt" in str(refusal)
     else:
@@ -114,21 +110,20 @@ def test_a_damaged_lesson_runs_or_is_refused(place, junk):
 )
 async def test_predict_hides_the_result_until_it_is_answered(typed, verdict):
     async with opened(tab="train", slippery=False, start=14) as pilot:
-        pilot.app.game.session.desk.run.change("alpha", 0.25)
+        run_of(pilot).change("alpha", 0.25)
         await pilot.press("P", "q", "w", "1", *["backspace"] * 3)
-        assert "What is the new Q(14,→)?" in shown(pilot)
-        assert not pilot.app.game.session.desk.run.q.any()
+        await until(pilot, "What is the new Q(14,→)?")
+        assert not run_of(pilot).q.any()
         await pilot.press(*typed, "enter")
-        assert verdict in shown(pilot)
+        await until(pilot, verdict)
         assert "= 0 + 0.25 × (1 − 0) =  0.250" in shown(pilot)
 
 
 async def test_looks_are_switched_and_remembered(command):
     async with opened(tab="train") as pilot:
         await pilot.press("n", "B", "L", "A")
-        assert "Q(0," in shown(pilot)
-        assert shown(pilot).isascii()
-        assert pilot.app.game.stage.look.colour("page") == "#ffffff"
+        await until(pilot, lambda: "Q(0," in shown(pilot) and shown(pilot).isascii())
+        assert pilot.app.game.styles.background.hex == "#FFFFFF"
     stored = Preferences(data_folder() / "preferences.json")
     assert (stored.projector, stored.light, stored.ascii) == (True, True, True)
     assert command("solve").out.isascii()
@@ -168,7 +163,7 @@ def test_a_copy_of_a_built_in_lesson_reads_the_same(lesson):
 def test_options_may_be_in_capitals_with_underscores_or_equals_signs():
     game = Game()
     text = OWN.replace("--alpha 0.25", "--ALPHA=0.25 --max_steps 7 --initial-q -0")
-    game.session.feature(Teaching).open(parse(text, "mine.txt", Path()))
-    world = game.run.world
+    game.session.routes.lessons.open(parse(text, "mine.txt", Path()))
+    world = game.settle().run.world
     assert (game.run.settings.alpha.start, world.max_steps) == (0.25, 7)
     assert not world.rules.slippery

@@ -95,6 +95,6 @@ def test_the_module_runs_as_a_program():
 
 
 def test_the_first_frame_needs_no_compiler():
-    code = "import sys, lakegame.cli.game, lakegame.tui.app\n"
+    code = "import sys, lakegame.cli.game, lakegame.app.app\n"
     code += "print({'numba', 'scipy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

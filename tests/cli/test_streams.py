@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lakegame.game.preferences import Preferences
+from lakegame.app import launch
 from lakegame.places import data_folder
-from lakegame.tui import launch
+from lakegame.storage.preferences import Preferences
 
 PROGRAM = [sys.executable, "-m", "lakegame"]
 

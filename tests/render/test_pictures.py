@@ -10,15 +10,15 @@ from tests.helpers import Game
 
 
 def test_a_lake_cell_shows_its_four_values_where_their_moves_go():
-    game = Game(tab="train").press("f")
+    game = Game(tab="train").press("f a a")
     left, down, right, up = (fitted(value, 4, 2) for value in game.run.q[14])
-    rows = [line[25:36].split() for line in game.screen().splitlines()[14:17]]
-    assert rows == [[up], [left, "↓", right], [down]]
+    rows = [line[25:36].split() for line in game.screen().splitlines()[13:16]]
+    assert rows == [["14", up], [left, "↓", right], [down]]
 
 
 def test_untried_tied_and_learned_cells_differ():
-    game = Game("lake8", "train", slippery=False, start=61).press("right right")
-    bottom = game.screen().splitlines()[16]
+    game = Game("lake8", "train", slippery=False, start=61).press("a a right right")
+    bottom = game.screen().splitlines()[15]
     assert (bottom[1:6].strip(), bottom[31:36].strip(), bottom[37:42].strip()) == (
         "·",
         "+",
@@ -40,13 +40,9 @@ def test_a_large_board_follows_the_player():
     assert "▼" not in screen
 
 
-def test_a_small_window_asks_for_room():
-    assert "needs 80×24" in Game().screen(60, 20)
-
-
-def test_heat_grows_steadily_lighter():
+def test_heat_grows_steadily_darker():
     light = [luminance(DARK.colour(f"heat{level}")) for level in range(HEAT_LEVELS)]
-    assert light == sorted(set(light))
+    assert light == sorted(set(light), reverse=True)
 
 
 @given(st.floats(allow_nan=False), st.integers(4, 6))

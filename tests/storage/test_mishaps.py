@@ -98,7 +98,7 @@ def test_a_home_that_cannot_be_written_is_said_and_play_goes_on(monkeypatch):
     assert "Records last only until you quit" in game.screen()
     game.press("enter right right down down right").screen()
     assert "★★★" in game.choose("Levels").screen()
-    assert game.session.preferences.light
+    assert game.session.context.preferences.light
 
 
 def test_it_runs_where_nothing_can_be_cached():

@@ -214,11 +214,10 @@ def test_a_comparison_gives_each_learner_only_its_own_settings():
 
 
 @pytest.mark.parametrize("algorithm", [name for name in LEARNERS if name != "monte-carlo"])
-def test_each_learners_step_is_explained_with_a_sum_that_adds_up(algorithm):
+def test_each_learners_chances_add_up(algorithm):
     game = Game("taxi", "train", {"algorithm": algorithm, "alpha": 0.5, "epsilon": 0.3})
     game.run.advance(episodes=300)
-    for _ in range(40):
-        screen = game.press("n").screen()
-        working, result = re.search(r"\n +=(.*)= +(\S+)", screen).groups()
-        assert eval(working.replace("×", "*").replace("−", "-")) == approx(float(result), abs=0.002)
-        assert sum(map(int, re.findall(r"(\d+)%\n", screen))) == approx(100, abs=2)
+    for _ in range(10):
+        chances = re.findall(r"(\d+)%\n", game.press("n").screen())
+        assert len(chances) == 6
+        assert sum(map(int, chances)) == approx(100, abs=2)

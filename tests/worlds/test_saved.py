@@ -6,7 +6,8 @@ import pytest
 
 import lakegame
 from lakegame import InputError, make_world
-from lakegame.storage.opening import open_desk
+from lakegame.app.context import Context
+from lakegame.app.opening import open_workspace
 from lakegame.storage.tables.opening import Opener
 
 
@@ -50,7 +51,7 @@ def test_a_table_plays_in_a_saved_runs_world(command, run):
     result = command("score q.npy --world mine.lakegame --json").json
     assert result["score"]["win_rate"] == pytest.approx(0.631738, abs=1e-6)
     assert "score_if_firm" not in result
-    assert open_desk("mine.lakegame", {}, Path("q.npy")).world.same_as(run.world)
+    assert open_workspace(Context(), "mine.lakegame", {}, Path("q.npy")).world.same_as(run.world)
 
 
 def test_compare_and_lessons_take_a_saved_run(command, run):

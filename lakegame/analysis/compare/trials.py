@@ -9,6 +9,7 @@ import numpy as np
 from lakegame.analysis.standards import is_near
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_policies
+from lakegame.later import special
 from lakegame.training.run import Run
 from lakegame.worlds.model import Floats, Ints
 
@@ -68,14 +69,12 @@ class Estimate(NamedTuple):
 
 
 def means_and_margins(samples: Sequence[Floats] | Sequence[float]) -> tuple[Floats, Floats]:
-    from scipy.special import stdtrit
-
     array, count = np.array(samples), len(samples)
     if count < 2:
         return array.mean(axis=0), np.full(array.shape[1:], np.nan)
-    return array.mean(axis=0), stdtrit(count - 1, 0.975) * array.std(axis=0, ddof=1) / math.sqrt(
-        count
-    )
+    return array.mean(axis=0), special.stdtrit(count - 1, 0.975) * array.std(
+        axis=0, ddof=1
+    ) / math.sqrt(count)
 
 
 def view_of(curves: Sequence[Floats]) -> tuple[float, float]:

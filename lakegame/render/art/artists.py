@@ -20,6 +20,17 @@ class Artist(ABC):
     smallest_cell: ClassVar[tuple[int, int]]
     floor: ClassVar[str]
     """The colours that heat may replace. With none, values are small labels instead."""
+    frames: ClassVar[dict[str, str]] = {
+        "named": "V",
+        "flagged": "r",
+        "imagined": "I",
+        "also updated": "U",
+        "source": "V",
+        "updated": "U",
+        "selected": "A",
+    }
+    """The colour of each kind of frame, which must stand out from the ground."""
+    route: ClassVar[str] = "w"
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
@@ -114,6 +125,16 @@ class CliffArtist(LakeArtist):
 class TaxiArtist(Artist):
     smallest_cell = (7, 6)
     floor = ""
+    frames: ClassVar[dict[str, str]] = {
+        "named": "L",
+        "flagged": "r",
+        "imagined": "m",
+        "also updated": "o",
+        "source": "L",
+        "updated": "y",
+        "selected": "c",
+    }
+    route = "c"
 
     def __init__(self, width: int, height: int) -> None:
         super().__init__(width, height)

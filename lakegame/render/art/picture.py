@@ -5,16 +5,19 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from lakegame.game.mode import ARROWS
-from lakegame.game.motion import FLOURISH, Motion
+from lakegame.numerals import fitted
 from lakegame.render.art.artists import ARTISTS, Artist
+from lakegame.render.art.motion import FLOURISH, Motion
 from lakegame.render.art.pixels import Pixels, dots, stamp, to_canvas
-from lakegame.render.board import PAINTERS, paint_board
-from lakegame.render.canvas import Canvas, Zone
+from lakegame.render.boards.board import PAINTERS, paint_board
+from lakegame.render.boards.grid import Grid
+from lakegame.render.boards.marks import draw_marks
+from lakegame.render.boards.scene import Scene, Tile
+from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
-from lakegame.render.scene import Scene, Tile
-from lakegame.worlds.kind import Cell
-from lakegame.worlds.model import Flags, Floats
+from lakegame.render.text import Span, badge
+from lakegame.worlds.kind import ARROWS, Cell
+from lakegame.worlds.model import Floats
 from lakegame.worlds.rules import Rules
 
 TALLEST_CELL = 10
@@ -37,24 +40,38 @@ def paint_picture(
     artist, ground = _ground(scene.world.rules, columns, 2 * rows)
     pixels = ground.copy()
 
-    here = None if scene.player is None else kind.cell(scene.player)
     cells = product(range(kind.rows), range(kind.columns))
     states = {cell: kind.state_at(cell, scene.focus) for cell in cells}
-    valued = {cell: state for cell, state in states.items() if scene.known[state] and cell != here}
-    for cell, state in valued.items():
-        patch = artist.patch(pixels, cell)[: -1 if rows > 3 else None, :-1]
-        patch[np.isin(patch, list(artist.floor.encode()))] = scene.heat[state]
+    for cell, state in states.items():
+        if scene.known[state] and artist.floor:
+            patch = artist.patch(pixels, cell)[: -1 if rows > 3 else None, :-1]
+            patch[np.isin(patch, list(artist.floor.encode()))] = scene.heat[state]
 
-    _draw_trail(pixels, artist, [kind.cell(state) for state in scene.trail])
+    _draw_route(pixels, artist, [kind.cell(state) for state in scene.route])
+    for cell, why in scene.frames().items():
+        if why in artist.frames:
+            _draw_frame(artist.patch(pixels, cell), ord(artist.frames[why]), why == "imagined")
+    if not scene.traces:
+        _draw_trail(pixels, artist, [kind.cell(state) for state in scene.trail])
     bare = pixels.copy()
     if scene.player is not None:
         _draw_player(pixels, artist, scene, motion or Motion(), rival)
     artist.props(pixels, scene.focus if scene.player is None else scene.player)
 
     canvas = to_canvas(pixels)
+    canvas.grid = grid = Grid(range(kind.rows), range(kind.columns), columns, rows, 0)
+    place_names = PAINTERS[scene.world.rules.kind].place_names
     covered = (pixels != bare).reshape(-1, 2, pixels.shape[1]).any(axis=1)
-    _draw_text(canvas, scene, artist, valued, covered)
-    canvas.zones.append(Zone(0, 0, canvas.width, canvas.height, "board", cell_size=(columns, rows)))
+    for cell, state in states.items():
+        left, top = grid.corner(cell)
+        hidden = covered[top : top + rows, left : left + columns].sum() > 2
+        _draw_values(canvas, grid, scene, cell, bool(artist.floor), hidden)
+        if scene.numbered and columns >= 8:
+            _draw_number(canvas, grid, cell, state, on_right=bool(place_names))
+    for cell, name in place_names.items():
+        left, top = grid.corner(cell)
+        canvas.put(left + 1, top, name, Ink(f"on:{name}", name, bold=True))
+    draw_marks(canvas, grid, scene)
     return canvas
 
 
@@ -64,26 +81,65 @@ def _ground(rules: Rules, width: int, height: int) -> tuple[Artist, Pixels]:
     return artist, artist.ground(rules)
 
 
-def _draw_text(
-    canvas: Canvas, scene: Scene, artist: Artist, valued: dict[Cell, int], covered: Flags
+def _draw_values(
+    canvas: Canvas, grid: Grid, scene: Scene, cell: Cell, on_floor: bool, hidden: bool
 ) -> None:
-    """Values as the plain board has them, except where a figure stands; and names of places."""
-    painter, columns, rows = PAINTERS[scene.world.rules.kind], artist.width, artist.height // 2
-    blank = Tile(columns - 1, rows - (rows > 3), "ice") if artist.floor else Tile(7, 1, "ice")
-    for (row, column), state in valued.items():
-        left, top = column * columns, row * rows
-        if covered[top : top + rows, left : left + columns].sum() > 2:
-            continue
+    """As the plain board has them. Where a figure stands, only a value that is in use shows."""
+    painter, state = PAINTERS[scene.world.rules.kind], scene.world.kind.state_at(cell, scene.focus)
+    (left, top), columns, rows = grid.corner(cell), grid.cell_width, grid.cell_height
+    if hidden:
+        if value := _value_in_use(scene, cell, columns):
+            canvas.write(left + columns - len(value.text), top + rows - 1, [value])
+        return
+    if not scene.known[state]:
+        return
+    if not on_floor:
+        blank = Tile(columns - 2, rows - 1, "ice")
+        if not painter.shows_every_value(scene, state, blank):
+            blank = Tile(min(7, columns), 1, "ice")
         text = painter.draw(painter.fill(scene, state, blank))
-        if not artist.floor:
-            canvas.paste(left + (columns - text.width) // 2, top + rows // 2, text)
-            continue
-        for y, characters in enumerate(text.characters):
-            for x, character in enumerate(characters):
-                if character != " ":
-                    canvas.put(left + x, top + y, character, text.inks[y][x])
-    for (row, column), name in painter.place_names.items():
-        canvas.put(column * columns + 1, row * rows, name, Ink(f"on:{name}", name, bold=True))
+        canvas.paste(left + (columns - text.width) // 2, top + (rows - text.height + 1) // 2, text)
+        return
+    blank = Tile(columns - 1, rows - 1 if rows > 3 else rows, "ice")
+    text = painter.draw(painter.fill(scene, state, blank))
+    for y, characters in enumerate(text.characters):
+        for x, character in enumerate(characters):
+            if character != " ":
+                canvas.put(left + x, top + y, character, text.inks[y][x])
+
+
+def _value_in_use(scene: Scene, cell: Cell, columns: int) -> Span | None:
+    q, kind, width = scene.values.q, scene.world.kind, 5 if columns > 9 else 4
+    if scene.updated and kind.cell(scene.updated[0]) == cell:
+        return badge("deep-updated", fitted(q[scene.updated], width))
+    if scene.source is not None and kind.cell(scene.source) == cell:
+        row = q[scene.source]
+        used = row.max() if scene.source_action is None else row[scene.source_action]
+        return badge("deep-source", fitted(used, width))
+    return None
+
+
+def _draw_number(canvas: Canvas, grid: Grid, cell: Cell, state: int, on_right: bool) -> None:
+    """In the top left corner, unless the names of places go there."""
+    (x, y), text = grid.corner(cell), str(state)
+    if on_right:
+        x += grid.cell_width - len(text) - 1
+    ground = canvas.ground_at(x, y)
+    canvas.put(x, y, text, Ink(f"faint:{ground}", ground))
+
+
+def _draw_frame(patch: Pixels, colour: int, dashed: bool) -> None:
+    every = 2 if dashed else 1
+    patch[0, ::every] = patch[-1, ::every] = patch[::every, 0] = patch[::every, -1] = colour
+
+
+def _draw_route(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
+    for here, there in pairwise(cells):
+        (x, y), (to_x, to_y) = artist.middle(here), artist.middle(there)
+        shares = np.linspace(0, 1, max(artist.width, artist.height) + 1)
+        for aside in (-1, 0):
+            xs, ys = x + (to_x - x) * shares + aside, y + (to_y - y) * shares + aside
+            dots(pixels, xs, ys, ord(artist.route))
 
 
 def _draw_trail(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:

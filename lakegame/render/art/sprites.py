@@ -25,7 +25,12 @@ COLOURS = {
     "g": "#7fbf6b",  # grass
     "q": "#73b360",  # grass, the other square
     "x": "#1c1620",  # the drop
-    "t": "#ff8a65",  # trail
+    "t": "#f0592b",  # trail
+    "U": "deep-updated",  # frames
+    "V": "deep-source",
+    "I": "deep-imagined",
+    "A": "#0a62a8",
+    "L": "#c9a8ff",
     "R": "#a8403f",
     "G": "#2f8a55",
     "Y": "#9c8a25",

@@ -1,0 +1,1 @@
+"""The Textual app. What keys do is plain state, which is tested with no terminal."""

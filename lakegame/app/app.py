@@ -1,0 +1,223 @@
+"""The Textual app. Keys and time go to the session, and the screen for its state shows it."""
+
+import asyncio
+import gc
+import os
+import signal
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from lakegame.app import later
+from lakegame.app.commands import Command, distinct
+from lakegame.app.frames import Alarm, Frames
+from lakegame.app.looks import ASCII, NO_CONTROLS, theme_name, themes
+from lakegame.app.mode import Mode
+from lakegame.app.prompts import Question
+from lakegame.app.screens.game_screen import Changed, GameScreen
+from lakegame.app.screens.play.screen import PlayScreen
+from lakegame.app.screens.play.state import Playing
+from lakegame.app.session import Session
+from lakegame.app.widgets.lines import KeyClicked
+from lakegame.app.work import Piece
+from lakegame.errors import InputError
+
+SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
+BETWEEN_SCREENS = 0.1
+UNKEPT = "Your unsaved work could not be kept."
+
+
+class LakeGame(App[None]):
+    TITLE = "lakegame"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._preferences = session, session.context.preferences
+        session.own_commands = self._own_commands
+        self.game: GameScreen[Any] = PlayScreen(session)
+        """The screen for the session's state. A dialog may be open over it."""
+        self._games: dict[type[Mode], GameScreen[Any]] = {Playing: self.game}
+        self._preparing = Alarm(partial(self.call_later, self._prepare_a_screen))
+        self._frames = Frames(partial(self.call_later, self._tick))
+        self._autosave = Alarm(self._wake)
+        self._question: Question | None = None
+        self._ascii = self._preferences.ascii
+        for theme in themes(self):
+            self.register_theme(theme)
+        self.theme = theme_name(self._preferences.light, self._preferences.projector)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._games[Playing]
+
+    async def on_mount(self) -> None:
+        self.session.context.jobs.wake = self._wake
+        if os.name == "posix" and not self.is_headless:
+            for closing in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(closing, self.exit)
+        await self.show()
+
+    def on_ready(self) -> None:
+        """The first frame is out, so the engine may now take its time."""
+
+        def get_ready() -> None:
+            later.import_screens()
+            gc.freeze()  # Or each full collection walks through all of Numba, and drops a frame.
+
+        self.session.start(get_ready, then=partial(self._preparing.set, 0))
+
+    def _prepare_a_screen(self) -> None:
+        """One at a time, so that no key waits for them, now or when they are first opened."""
+        if kind := next((kind for kind in later.catalog.SCREENS if kind not in self._games), None):
+            self._get_screen(self._game_for(kind))
+            self._preparing.set(BETWEEN_SCREENS)
+
+    # Showing the session
+
+    async def show(self) -> None:
+        session = self.session
+        session.update()
+        if self._question and self._question is not session.prompts.question:
+            self._question = None
+            await self.pop_screen()
+        if self.screen is self.game:
+            self._dress()
+            await self._show_game()
+            if question := session.prompts.question:
+                self._question = question
+                await self.push_screen(later.question.QuestionDialog(session.prompts))
+        self._frames.keep_going(session.busy and self.screen is self.game)
+        self._autosave.set(session.work.seconds_until_due)
+
+    async def _show_game(self) -> None:
+        """Play's screen is at the bottom of Textual's stack, and any other stands on it."""
+        before, play = self.game, self._games[Playing]
+        self.game = self._game_for(type(self.session.mode))
+        self.game.mode = self.session.mode
+        if not self.game.is_mounted:
+            await self._get_screen(self.game)[1]
+        self.game.show()
+        if self.game is before:
+            return
+        if self.game is play:
+            await self.pop_screen()
+        elif before is play:
+            await self.push_screen(self.game)
+        else:
+            await self.switch_screen(self.game)
+
+    def _game_for(self, kind: type[Mode]) -> GameScreen[Any]:
+        if kind not in self._games:
+            self._games[kind] = later.catalog.SCREENS[kind](self.session)
+            self.install_screen(self._games[kind], kind.__name__)
+        return self._games[kind]
+
+    def _dress(self) -> None:
+        theme = theme_name(self._preferences.light, self._preferences.projector)
+        if (theme, self._preferences.ascii) != (self.theme, self._ascii):
+            self.theme, self._ascii = theme, self._preferences.ascii
+            for game in self._games.values():
+                game.query("*").refresh()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = [*super().get_line_filters(), NO_CONTROLS]
+        return [*filters, ASCII] if self._ascii else filters
+
+    def _wake(self) -> None:
+        self.post_message(Changed())
+
+    async def on_changed(self) -> None:
+        await self.show()
+
+    async def on_resize(self) -> None:
+        self._wake()
+
+    async def _tick(self) -> None:
+        seconds = self._frames.begin()
+        if self.screen is self.game and self.session.tick(seconds):
+            await self.show()
+        self._frames.keep_going(self.session.busy and self.screen is self.game)
+
+    # Keys
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys do not go by way of a screen, so that none is lost or late as screens change."""
+        if isinstance(event, events.Key) and not event.is_forwarded and self._is_for_session(event):
+            key = event.character if event.is_printable and event.character else event.key
+            await self.press(SAME_KEYS.get(key, key))
+        else:
+            await super().on_event(event)
+
+    def _is_for_session(self, event: events.Key) -> bool:
+        if event.key.startswith("ctrl+"):
+            return False
+        if self._question:
+            return event.key not in ("up", "down", "enter")
+        return self.screen is self.game
+
+    async def press(self, key: str) -> None:
+        self.session.press(key)
+        await self.show()
+
+    async def on_key_clicked(self, event: KeyClicked) -> None:
+        await self.press(event.key)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if screen is self.game:
+            for command in distinct(self.session.commands()):
+                key = f"key: {command.key}" if command.has_key else ""
+                yield SystemCommand(command.about, key, partial(self.press, command.key))
+
+    def on_command_palette_closed(self) -> None:
+        self.call_after_refresh(self._wake)
+
+    # Dialogs, and the way out
+
+    def _own_commands(self) -> Iterator[Command]:
+        yield from self.game.scroll_commands()
+        if self.session.routes and not self.session.context.guest:
+            about = "Save the run, or export its table, its curve or the screen"
+            yield Command("s", about, self._save)
+        yield Command("w", "Choose another world, or work that was kept", self._pick_world, "world")
+        yield Command("?", "Help", self._show_help, "help")
+        yield Command("q", "Quit", self._quit)
+
+    def _save(self) -> None:
+        def saved(notice: str | None) -> None:
+            self.session.prompts.tell(notice or "")
+            self._wake()
+
+        self.push_screen(later.saving.SaveDialog(self.game), saved)
+
+    def _pick_world(self) -> None:
+        def picked(piece: Piece | None) -> None:
+            if piece and self.session.routes:
+                self.session.routes.open(piece)
+            self._wake()
+
+        self.push_screen(later.picker.WorldPicker(self.session), picked)
+
+    def _show_help(self) -> None:
+        self.push_screen(later.help.HelpDialog(self.game), lambda _: self._wake())
+
+    async def action_quit(self) -> None:
+        if self._question and self._question.text.startswith(UNKEPT):
+            self.exit()
+        self._quit()
+        while self.session.prompts.question and not self._question and self.screen is not self.game:
+            await self.pop_screen()
+        await self.show()
+
+    def _quit(self) -> None:
+        try:
+            self.session.work.save_now()
+        except InputError as problem:
+            self.session.prompts.ask(f"{UNKEPT} {problem}", Command("y", "quit anyway", self.exit))
+        else:
+            self.exit()

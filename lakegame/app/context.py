@@ -1,0 +1,14 @@
+"""What every part of one game shares."""
+
+from lakegame.app.jobs import Jobs
+from lakegame.app.prompts import Prompts
+from lakegame.storage.preferences import Preferences, remembered
+
+
+class Context:
+    def __init__(self, guest: bool = False) -> None:
+        """A guest neither reads nor writes the host's files."""
+        self.guest = guest
+        self.preferences = Preferences() if guest else remembered()
+        self.prompts = Prompts()
+        self.jobs = Jobs(lambda problem: self.prompts.tell(str(problem)))

@@ -1,0 +1,29 @@
+"""Opening the game in a terminal, and seeing to it that closing it loses nothing."""
+
+import sys
+from contextlib import suppress
+
+from lakegame.app.app import LakeGame
+from lakegame.app.session import Session
+from lakegame.errors import InputError
+from lakegame.numerals import printable
+
+
+def require_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
+        raise InputError("The game needs a terminal. Without one, use run, solve, score or serve.")
+
+
+def launch(session: Session) -> int:
+    """Returns the exit code."""
+    require_terminal()
+    session.context.preferences.keep_overrides()  # As if they had been chosen in the game.
+    app = LakeGame(session)
+    try:
+        app.run()
+    finally:
+        with suppress(InputError):  # On quitting, the user has been told of this.
+            session.work.save_now()
+        for path in session.work.paths:
+            print(printable(f'Your unsaved work was kept. To open it:\n  lakegame train "{path}"'))
+    return app.return_code or 0

@@ -1,0 +1,69 @@
+"""The designed levels, the endless random lakes, and the lake of the day."""
+
+import tomllib
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from lakegame.catalog import NAMED, random_lake
+from lakegame.worlds.lake import lake_rules
+from lakegame.worlds.options import rules_with
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import World
+
+HOLE_SHARE, SUCCESS_RATE = 0.22, 0.8
+HINTED_STARS = 2
+
+
+@dataclass(frozen=True)
+class Level:
+    id: str
+    name: str
+    teaches: str
+    rules: Rules
+
+    @cached_property
+    def world(self) -> World:
+        return World(self.name, self.rules)
+
+
+@cache
+def designed() -> tuple[Level, ...]:
+    text = Path(__file__).with_suffix(".toml").read_text("utf-8")
+    return tuple(map(_read, tomllib.loads(text)["level"]))
+
+
+def _read(entry: dict[str, Any]) -> Level:
+    rules = lake_rules(tuple(entry["map"])) if "map" in entry else NAMED["taxi"].rules
+    rules = rules_with(rules, {"success_rate": entry.get("straight"), "start": entry.get("start")})
+    return Level(entry["id"], entry["name"], entry["teaches"], rules)
+
+
+@cache
+def endless(number: int) -> Level:
+    rules = _drawn(min(4 + (number + 1) // 2, 8), number)
+    return Level(f"endless-{number}", f"Endless lake {number}", "They never run out.", rules)
+
+
+@cache
+def of_the_day(day: date) -> Level:
+    teaches = f"Everyone gets this lake on {day.isoformat()}."
+    return Level(f"day-{day.isoformat()}", "Lake of the day", teaches, _drawn(6, day.toordinal()))
+
+
+def next_endless(stars: dict[str, int]) -> Level:
+    number = 1
+    while stars.get(f"endless-{number}"):
+        number += 1
+    return endless(number)
+
+
+def after(level: Level, stars: dict[str, int]) -> Level:
+    later = designed()[designed().index(level) + 1 :] if level in designed() else ()
+    return later[0] if later else next_endless(stars | {level.id: 1})
+
+
+def _drawn(size: int, seed: int) -> Rules:
+    return random_lake(size, seed, HOLE_SHARE, SUCCESS_RATE)

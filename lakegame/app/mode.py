@@ -1,0 +1,46 @@
+"""The state behind a screen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from lakegame.app.commands import Command
+from lakegame.worlds.kind import Cell
+from lakegame.worlds.world import World
+
+
+class Mode(ABC):
+    """Only a command, a click, `tick` and `update` change it. Painting it only reads."""
+
+    world: World
+
+    @abstractmethod
+    def commands(self) -> Iterator[Command]:
+        """The most useful first; of two with one key, the first counts."""
+
+    def update(self) -> None:  # noqa: B027
+        """Ask for the exact answers that it shows, and take in those that have come."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything happens as time passes."""
+        return False
+
+    def tick(self, seconds: float) -> bool:
+        """Let time pass; say whether there is anything new to see."""
+        return False
+
+    def leave(self) -> None:  # noqa: B027
+        """It is closed for good, so stop whatever it has going on."""
+
+    def click_cell(self, cell: Cell) -> None:  # noqa: B027
+        """Answer a click on the board."""
+
+    def drag_cell(self, cell: Cell) -> None:  # noqa: B027
+        """Answer the mouse being dragged on from such a click."""
+
+    def takes(self, key: str) -> bool:
+        """Whether a key is text for a field now, and not a command."""
+        return False
+
+    def type(self, key: str) -> None:  # noqa: B027
+        """Put such a key into the field."""

@@ -1,0 +1,88 @@
+"""Where the user is: a stack of places, so that Escape always goes back one."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from lakegame.app.context import Context
+from lakegame.app.mode import Mode
+from lakegame.app.workspace import Workspace
+from lakegame.classroom.script import Lesson
+from lakegame.errors import InputError
+
+Result = TypeVar("Result")
+DEEPEST = 20
+
+
+class OpenPage(NamedTuple):
+    """A lesson's page. Its numbers are those of its scene as that was set up."""
+
+    lesson: Lesson
+    number: int
+    """Counted from 0."""
+    title: str
+    paragraphs: list[str]
+    panel: str
+    """What to keep under the text where there is no room for all the panels."""
+
+
+class Place(NamedTuple):
+    mode: Mode
+    workspace: Workspace
+    page: OpenPage | None = None
+    """Everything under a lesson's page is scratch, and is not kept."""
+
+
+class Wait(NamedTuple):
+    about: str
+    began: float
+
+
+class Navigation:
+    def __init__(self, context: Context, first: Place) -> None:
+        self._context = context
+        self.places = [first]
+        self.waiting: Wait | None = None
+
+    @property
+    def here(self) -> Place:
+        return self.places[-1]
+
+    def push(self, mode: Mode, workspace: Workspace | None = None) -> None:
+        self.go([*self.places, Place(mode, workspace or self.here.workspace, self.here.page)])
+
+    def replace(self, mode: Mode, workspace: Workspace | None = None) -> None:
+        self.go([*self.places[:-1], Place(mode, workspace or self.here.workspace, self.here.page)])
+
+    def back(self) -> None:
+        self.go(self.places[:-1] or self.places)
+
+    def go(self, places: list[Place]) -> None:
+        places = places[:1] + places[1:][-DEEPEST:]
+        for place in self.places:
+            if not any(place.mode is each.mode for each in places):
+                place.mode.leave()
+        self.places = places
+
+    def after(self, about: str, work: Callable[[], Result], go: Callable[[Result], object]) -> None:
+        """Go somewhere once slow work is done, unless the user has stopped waiting by then."""
+        wait = self.waiting = Wait(about, time.monotonic())
+
+        def arrive(result: Result) -> None:
+            if self.waiting is wait:
+                self.waiting = None
+                go(result)
+
+        def refused(problem: InputError) -> None:
+            if self.waiting is wait:
+                self.waiting = None
+                self._context.prompts.tell(str(problem))
+
+        self._context.jobs.start(work, arrive, refused)
+
+    def when_ready(self, workspace: Workspace, go: Callable[[], object]) -> None:
+        if workspace.ready:
+            go()
+        else:
+            about = "Starting the learning engine. A learner's first use takes a few seconds."
+            self.after(about, workspace.prepare, lambda _: go())

@@ -1,0 +1,56 @@
+"""What a WORLD on the command line or in the picker stands for."""
+
+from pathlib import Path
+from typing import Any
+
+from lakegame.app import later, levels
+from lakegame.app.context import Context
+from lakegame.app.workspace import Workspace
+from lakegame.catalog import NAMED, make_world
+from lakegame.errors import InputError
+from lakegame.later import saved
+from lakegame.places import data_folder
+from lakegame.storage.stars import Stars
+from lakegame.training.settings import split_options
+from lakegame.worlds.table import trainable
+
+
+def first_workspace(context: Context) -> Workspace:
+    """A newcomer starts on a lake that they can win; anyone else on the classic one."""
+    records = data_folder() / "records.sqlite"
+    stars = Stars(records if records.exists() and not context.guest else None)
+    context.prompts.tell(stars.sync())
+    if any(stars.best.values()):
+        return Workspace(context, make_world("lake"))
+    first = levels.designed()[0]
+    workspace = Workspace(context, first.world)
+    workspace.level = first
+    return workspace
+
+
+def is_saved_run(name: str) -> bool:
+    return name not in NAMED and saved.holds_run(Path(name))
+
+
+def open_workspace(
+    context: Context, name: str | None, options: Any, table: Path | None = None
+) -> Workspace:
+    """For a world with its options, for someone's table, or for a saved run."""
+    if name and table is None and is_saved_run(name):
+        if given := [option for option, value in options.items() if value is not None]:
+            spelled = given[0].replace("_", "-")
+            raise InputError(f"A saved run has its own world and settings, so leave out {spelled}.")
+        return Workspace.holding(context, later.runs.load(name))
+    of_world, of_learning = split_options(options)
+    if table is None:
+        return Workspace(context, make_world(name or "lake", **of_world), of_learning)
+
+    opened = later.opening.Opener(name, of_world).open(table)
+    subject = opened.subject
+    if "gamma" in subject.known and of_learning.get("gamma") is None:
+        of_learning["gamma"] = subject.settings.gamma
+    notes = list(opened.notes)
+    if opened.ice_unknown:
+        notes.append("The ice is taken to be slippery; for firm ice, add --no-slippery.")
+    context.prompts.tell("\n".join(notes))
+    return Workspace(context, subject.world, of_learning, trainable(subject.world, subject.q))

@@ -1,0 +1,356 @@
+"""The ways from one screen to another. No screen's state knows of these, or of other screens."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+from typing import Any
+
+from lakegame.analysis.compare.comparison import USUAL_SEEDS
+from lakegame.app import levels
+from lakegame.app.commands import Command
+from lakegame.app.context import Context
+from lakegame.app.levels import Level
+from lakegame.app.mode import Mode
+from lakegame.app.navigation import Navigation, Place
+from lakegame.app.screens.blind.state import Blind
+from lakegame.app.screens.check_up.state import CheckUp
+from lakegame.app.screens.compare.state import Comparing
+from lakegame.app.screens.editor.state import Editor, new_lake
+from lakegame.app.screens.lessons.state import Lessons
+from lakegame.app.screens.menu.state import Entry, Menu
+from lakegame.app.screens.planning.state import Planning
+from lakegame.app.screens.play.state import Playing
+from lakegame.app.screens.predict.state import Predict
+from lakegame.app.screens.race.state import Race
+from lakegame.app.screens.review.state import Review
+from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.screens.train.state import Training, Trial
+from lakegame.app.screens.train.what_if import WhatIf
+from lakegame.app.screens.watch.state import Watching
+from lakegame.app.work import Piece, Work
+from lakegame.app.workspace import Workspace
+from lakegame.catalog import make_world
+from lakegame.learners import LEARNERS
+from lakegame.numerals import counted
+from lakegame.places import data_folder
+from lakegame.storage.autosave import kept_files
+from lakegame.storage.stars import Stars
+from lakegame.training.settings import LearningOptions, split_options
+from lakegame.worlds.world import World
+
+MakeMode = Callable[[Workspace], TableMode]
+TABS: dict[str, MakeMode] = {"Play": Playing, "Watch": Watching, "Train": Training}
+
+
+class Routes:
+    def __init__(self, context: Context, navigation: Navigation, work: Work) -> None:
+        """This reads files, so it is made in a job."""
+        self._context, self._navigation, self._work = context, navigation, work
+        self._prompts = context.prompts
+        self.lessons = Lessons(context, navigation)
+        self.stars = Stars(None if context.guest else data_folder() / "records.sqlite")
+        self._kept = 0 if context.guest else len(kept_files())
+        levels.of_the_day(date.today())  # So that the menu need not draw it.
+
+    def welcome(self) -> None:
+        mode = self._mode
+        if self._kept and not self._prompts.notice and isinstance(mode, Playing):
+            mode.greeting = (
+                f" lists {counted(self._kept, 'run or lake', 'runs and lakes')} of yours."
+            )
+
+    @property
+    def _mode(self) -> Mode:
+        return self._navigation.here.mode
+
+    @property
+    def _workspace(self) -> Workspace:
+        return self._navigation.here.workspace
+
+    def update(self) -> None:
+        mode, level = self._mode, self._workspace.level
+        if isinstance(mode, Playing) and level and mode.stars is not None and not mode.recorded:
+            mode.recorded = True
+            self._report(self.stars.add(level.id, mode.stars))
+        pieces: list[Piece] = []
+        for place in self._navigation.places:
+            if not place.page:
+                pieces.append(place.workspace)
+                if isinstance(place.mode, Editor):
+                    pieces.append(place.mode)
+        self._work.keep(pieces)
+
+    # Commands
+
+    def first_commands(self) -> Iterator[Command]:
+        """These come before the screen's own."""
+        mode, push = self._mode, self._navigation.push
+        if isinstance(mode, TableMode):
+            yield from mode.workspace.board.inspecting_commands(self._jump_to_update)
+        yield from self.lessons.page_commands()
+        if isinstance(mode, Training | CheckUp) and mode.finding and mode.finding.remedy:
+            fix = partial(self._apply_fix, mode.finding.remedy)
+            yield Command("x", "Apply the fix, and train again", fix, "fix")
+        match mode:
+            case Playing(judgement=judgement, workspace=workspace) if judgement:
+                if workspace.level:
+                    yield Command("n", "Next level", self._next_level, "next level")
+                yield Command("space", "Watch an agent learn this", self._watch_it_learn, "agent")
+                review = partial(push, Review(judgement))
+                yield Command("g", "Go over the game, move by move", review, "review")
+            case Training(what_if=Trial()):
+                yield Command("t", "Switch what if off", self._what_if_off, "off")
+                yield Command("enter", "Keep this run, and switch what if off", self._keep, "keep")
+            case Training(just_finished=True):
+                watch = partial(self.switch, Watching)
+                yield Command("enter", "Watch the agent play", watch, "watch it play")
+            case Comparing():
+                yield Command("enter", "Open the chosen run in Train", self._open_trial, "open it")
+            case Editor():
+                yield Command("n", "Start a new lake", partial(self._edit, new_lake()))
+                open_one = partial(self._edit, self._workspace.world)
+                yield Command("o", "Take the lake that is open in the game", open_one)
+
+    def last_commands(self) -> Iterator[Command]:
+        """These come after them."""
+        if isinstance(mode := self._mode, Training):
+            about = "What if: train again whenever a slider moves"
+            yield Command("t", about, self.what_if_on, "what if")
+            yield Command("c", "Change the learner", self._ask_learner, "learner")
+            yield Command("P", "Predict the next update that changes something", self._predict)
+            about = "Check up on this run: why is it not learning?"
+            yield Command("k", about, lambda: self._push_paused(mode, CheckUp), "check-up")
+        if not self._navigation.here.page:
+            yield self.lessons.command()
+        for number, (name, kind) in enumerate(TABS.items(), 1):
+            yield Command(str(number), name, partial(self.switch, kind))
+        yield Command("m", "Menu: levels, games, lessons and tools", self.open_menu, "menu")
+
+    # Play, Watch and Train
+
+    def switch(self, kind: MakeMode) -> None:
+        navigation = self._navigation
+        if isinstance(mode := self._mode, Editor):
+            self.visit(mode.world, kind)
+            return
+        places = list(navigation.places)
+        while (
+            not isinstance(places[-1].mode, TableMode)
+            and places[-2].workspace is places[-1].workspace
+        ):
+            places.pop()
+        *under, (_, workspace, page) = places
+        navigation.when_ready(
+            workspace, lambda: navigation.go([*under, Place(workspace.mode(kind), workspace, page)])
+        )
+
+    def workspace_for(self, world: World) -> Workspace:
+        """The one that a world has already, or else a new one."""
+        for piece in self._work.pieces:
+            if not isinstance(piece, Workspace) or (piece.ready and piece.mode(Training).what_if):
+                continue
+            if piece.world.same_as(world):
+                return piece
+        self._work.check_room()
+        return Workspace(self._context, world, {"seed": self._workspace.options.get("seed")})
+
+    def visit(self, world: World, kind: MakeMode) -> None:
+        workspace, navigation = self.workspace_for(world), self._navigation
+        navigation.when_ready(workspace, lambda: navigation.push(workspace.mode(kind), workspace))
+
+    def open(self, piece: Piece) -> None:
+        """From the picker: a fresh start, in the mode that was last in use."""
+        navigation, home = self._navigation, self._home
+        if isinstance(piece, Editor):
+            navigation.go([home, Place(piece, home.workspace)])
+        elif isinstance(piece, Workspace):
+            assert isinstance(home.mode, TableMode)
+            kind = type(home.mode)
+
+            def go() -> None:
+                piece.mode(Training).end_what_if()
+                navigation.go([Place(piece.mode(kind), piece)])
+
+            navigation.when_ready(piece, go)
+
+    @property
+    def _home(self) -> Place:
+        """The user's own Play, Watch or Train that is nearest."""
+        own = [place for place in self._navigation.places if not place.page]
+        return next(place for place in reversed(own) if isinstance(place.mode, TableMode))
+
+    def _watch_it_learn(self) -> None:
+        self.switch(Training)
+        self._workspace.mode(Training).show_from_the_start()
+
+    def _jump_to_update(self) -> None:
+        if self._workspace.mode(Training).seek_selected_update():
+            self.switch(Training)
+
+    def _push_paused(self, training: Training, kind: Callable[[Workspace], Mode]) -> None:
+        training.pause()
+        self._navigation.push(kind(training.workspace))
+
+    def _predict(self) -> None:
+        self._push_paused(self._workspace.mode(Training), Predict)
+
+    def _ask_learner(self) -> None:
+        old, answers = self._workspace, dict[str, Command]()
+        for name, learner in LEARNERS.items():
+            letters = [word[0] for word in name.split("-")] + list(name)
+            key = next(letter for letter in letters if letter not in answers)
+            options = old.run.settings.changed(algorithm=name).as_options()
+            answers[key] = Command(key, learner.title, partial(self._retrain, old.world, options))
+        question = "Start again, with the same settings and which learner?"
+        self._prompts.ask(question, *answers.values())
+
+    def _apply_fix(self, remedy: dict[str, Any]) -> None:
+        old = self._workspace
+        of_world, of_learning = split_options(remedy)
+        options = old.run.settings.changed(**of_learning).as_options()
+        # Other ice is a matter of where a given table is played, so then the table comes along.
+        afresh = "success_rate" not in remedy
+        self._retrain(make_world(old.world, **of_world), options, at_once=afresh)
+
+    def _retrain(self, world: World, options: LearningOptions, at_once: bool = False) -> None:
+        """A new run in this one's place, with its curve to compare with."""
+        self._work.check_room()
+        old, navigation = self._workspace, self._navigation
+        new = old.beside(world, options, None if at_once else old.table)
+
+        def go() -> None:
+            if world is old.world and old.run.episodes:
+                new.run.earlier_curve = old.run.curve.copy()
+            if isinstance(self._mode, CheckUp) and not navigation.here.page:
+                navigation.back()
+            navigation.replace(new.mode(Training), new)
+            if at_once:
+                new.mode(Training).finish()
+
+        navigation.when_ready(new, go)
+
+    def what_if_on(self) -> None:
+        self._work.check_room()
+        self._workspace.mode(Training).pause()
+        self._navigation.push(*WhatIf(self._navigation.replace).begin(self._workspace))
+
+    def _what_if_off(self) -> None:
+        self._leave_what_if(keep=False)
+
+    def _keep(self) -> None:
+        self._leave_what_if(keep=True)
+
+    def _leave_what_if(self, keep: bool) -> None:
+        *under, here = self._navigation.places
+        here.workspace.mode(Training).end_what_if(keep)
+        came_from_train = bool(under) and isinstance(under[-1].mode, Training)
+        if came_from_train:
+            self._navigation.go([*under[:-1], here] if keep else under)
+
+    def _open_trial(self) -> None:
+        mode = self._mode
+        assert isinstance(mode, Comparing)
+        workspace = self._workspace.beside(mode.world, mode.chosen_options, None)
+
+        def go() -> None:
+            self._navigation.push(workspace.mode(Training), workspace)
+            workspace.mode(Training).finish()
+
+        self._navigation.when_ready(workspace, go)
+
+    # The menu
+
+    def open_menu(self) -> None:
+        home, push = self._home, self._navigation.push
+        workspace, here = home.workspace, home.workspace.world
+        self._report(self.stars.sync())
+        painting = next(
+            (p for p in self._work.pieces if isinstance(p, Editor) and p.precious), None
+        )
+        entries = [
+            Entry(
+                "Lessons",
+                "Nine short lessons, from your first blind steps to mending a broken agent.",
+                self.lessons.choose,
+                here,
+            ),
+            Entry(
+                "Levels",
+                "From firm ground to treacherous, a few Taxi shifts, then endless lakes.",
+                self._choose_level,
+                levels.designed()[0].world,
+            ),
+            self._level_entry(levels.of_the_day(date.today())),
+            Entry(
+                "Race",
+                "You against the learned or the optimal player, with the same luck.",
+                lambda: push(workspace.mode(Race)),
+                here,
+            ),
+            Entry(
+                "Blind play",
+                "Play as the agent must: no map, only state numbers and rewards.",
+                lambda: push(Blind(workspace.draw_luck)),
+                here,
+            ),
+            Entry(
+                "Editor",
+                "Paint a lake, and see the best play change with every stroke.",
+                lambda: push(painting or self._editor(here)),
+                painting.world if painting else here,
+            ),
+            Entry(
+                "Compare",
+                "Learners or settings against each other, over many seeds.",
+                lambda: push(Comparing(workspace, None, USUAL_SEEDS)),
+                here,
+            ),
+            Entry(
+                "Planning",
+                "Value iteration and policy iteration: solve it from the rules, a sweep at a time.",
+                lambda: push(Planning(workspace)),
+                here,
+            ),
+        ]
+        under = self._navigation.places[: self._navigation.places.index(home) + 1]
+        # A what if keeps the run that it was switched on from; all else begins again from here.
+        if not workspace.mode(Training).what_if:
+            under = [home]
+        self._navigation.go([*under, Place(Menu("Menu", entries), workspace)])
+
+    def _choose_level(self) -> None:
+        self._report(self.stars.sync())
+        listed = [*levels.designed(), levels.next_endless(self.stars.best)]
+        unwon = next(i for i, level in enumerate(listed) if not self.stars.best.get(level.id))
+        self._navigation.push(Menu("Levels", list(map(self._level_entry, listed)), unwon))
+
+    def _level_entry(self, level: Level) -> Entry:
+        play = partial(self._play_level, level, self._navigation.push)
+        return Entry(
+            level.name, level.teaches, play, level.world, lambda: self.stars.best.get(level.id)
+        )
+
+    def _play_level(self, level: Level, go: Callable[[Mode, Workspace], None]) -> None:
+        workspace = self.workspace_for(level.world)
+        workspace.level = level
+        workspace.mode(Playing).restart()
+        self._navigation.when_ready(workspace, lambda: go(workspace.mode(Playing), workspace))
+
+    def _next_level(self) -> None:
+        assert self._workspace.level
+        self._play_level(
+            levels.after(self._workspace.level, self.stars.best), self._navigation.replace
+        )
+
+    def _editor(self, like: World) -> Editor:
+        self._work.check_room()
+        taken = {piece.world.name for piece in self._work.pieces}
+        name = next(name for n in range(1, len(taken) + 2) if (name := f"my lake {n}") not in taken)
+        return Editor(self._context, like, name)
+
+    def _edit(self, like: World) -> None:
+        self._navigation.replace(self._editor(like))
+
+    def _report(self, trouble: str) -> None:
+        if trouble:
+            self._prompts.tell(trouble)

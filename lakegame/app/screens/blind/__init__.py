@@ -1,0 +1,1 @@
+"""Blind play: a secret lake, as the agent meets it."""

@@ -1,0 +1,1 @@
+"""The check-up: why a run is not learning."""

@@ -1,0 +1,1 @@
+"""Compare: settings against each other, over many seeds."""

@@ -1,0 +1,1 @@
+"""Lessons: pages of text, each beside a scene on another screen."""

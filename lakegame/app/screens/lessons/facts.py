@@ -1,0 +1,180 @@
+"""The numbers in a lesson's text, such as {greedy wins}: each is read from the scene."""
+
+import operator
+import re
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from lakegame.analysis.doctor.checkup import Checkup
+from lakegame.analysis.doctor.diagnose import causes
+from lakegame.analysis.doctor.subject import Subject
+from lakegame.analysis.standards import standards_of
+from lakegame.app.navigation import Place
+from lakegame.app.screens.compare.state import Comparing
+from lakegame.app.screens.lessons.scenes import action_named
+from lakegame.app.screens.play.state import Playing
+from lakegame.app.screens.predict.state import Predict
+from lakegame.errors import InputError, choice
+from lakegame.exact.scoring import Score, score_policy
+from lakegame.numerals import figure, mean, percent, plain
+
+BRACES = re.compile(r"\{([^{}]*)\}")
+COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+SCORED = ("greedy", "optimal", "random", "ceiling")
+MEASURES = {
+    "wins": "win_rate",
+    "return": "mean_return",
+    "steps": "mean_steps",
+    "penalties": "mean_penalties",
+}
+OF_RUN = (
+    "episodes",
+    "steps",
+    "wins",
+    "alpha",
+    "gamma",
+    "epsilon",
+    "states",
+    "actions",
+    "learned",
+    "finding",
+)
+OF_STEP = ("state", "action", "went", "next", "reward", "old", "future", "target", "new")
+OF_TABLE = ("q", "true", "best", "true-best")
+NAMES = (*OF_RUN, *OF_STEP, *OF_TABLE, *SCORED, "variant")
+
+
+class Fact(NamedTuple):
+    value: float | str
+    text: str
+
+
+def fill_in(text: str, scene: Place) -> str:
+    def replacement(match: re.Match[str]) -> str:
+        if match[0] in ("{{", "}}"):
+            return match[0][0]
+        if match[1] is None:
+            raise InputError("a { has no } to match it on its line. For a plain one, write {{.")
+        return look_up(match[1], scene).text
+
+    return re.sub(r"\{\{|\}\}|" + BRACES.pattern + r"|[{}]", replacement, text)
+
+
+def check_claim(claim: str, scene: Place) -> None:
+    """A claim is as in `{greedy wins} > 0.7`."""
+    parts = re.split(r"\s+(<=|>=|!=|=|<|>)\s+", claim.strip())
+    if len(parts) != 3:
+        raise InputError("expect takes two things to compare, as in: expect {greedy wins} > 0.7")
+    left, right = (_side(part, scene) for part in parts[::2])
+    if type(left) is not type(right) or not COMPARISONS[parts[1]](left, right):
+        raise InputError(f"expected {claim}, but that is {left} {parts[1]} {right}.")
+
+
+def _side(text: str, scene: Place) -> float | str:
+    value = look_up(match[1], scene).value if (match := BRACES.fullmatch(text)) else text
+    try:
+        return float(f"{float(value):.9g}")
+    except ValueError:
+        return value
+
+
+def look_up(phrase: str, scene: Place) -> Fact:
+    name, *rest = phrase.lower().split() or [""]
+    name = choice("A number's name", name, NAMES)
+    needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + SCORED)
+    if len(rest) != needed:
+        raise InputError(f"{{{name}}} takes {needed} more words, as the manual's list shows.")
+    if name in SCORED:
+        return _of_player(scene, name, rest[0])
+    if name in OF_TABLE:
+        return _of_table(scene, name, rest)
+    if name == "variant":
+        return _of_variant(scene, *rest)
+    return _of_step(scene, name) if name in OF_STEP else _of_run(scene, name)
+
+
+def _of_run(scene: Place, name: str) -> Fact:
+    run, world = scene.workspace.run, scene.workspace.world
+    if name == "finding":
+        finding = next(causes(Checkup(Subject.of_run(run))), None)
+        return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
+    if name in ("alpha", "gamma", "epsilon"):
+        rate = getattr(run.last_step, name) if run.last_step else run.rates.get(name, 0.0)
+        return Fact(rate, plain(rate, 3))
+    learned = int((run.q != run.settings.initial_q).sum())
+    count = (
+        learned
+        if name == "learned"
+        else getattr(world if name in ("states", "actions") else run, name)
+    )
+    return Fact(count, f"{count:,}")
+
+
+def _of_step(scene: Place, name: str) -> Fact:
+    mode = scene.mode
+    step = mode.step if isinstance(mode, Predict) else scene.workspace.run.last_step
+    move = mode.episode.last if isinstance(mode, Playing) else step and step.move
+    update = step.update if step else None
+    if move is None or (update is None and name in OF_STEP[5:]):
+        raise InputError(f"{{{name}}} needs a step to have been taken.")
+    if name in ("action", "went"):
+        action = scene.workspace.world.kind.actions[getattr(move, name)]
+        return Fact(action.name, action.symbol)
+    if name in OF_STEP[5:]:
+        return Fact(getattr(update, name), figure(getattr(update, name)))
+    value = getattr(move, "next_state" if name == "next" else name)
+    return Fact(value, plain(value))
+
+
+def _of_table(scene: Place, name: str, rest: list[str]) -> Fact:
+    run, world = scene.workspace.run, scene.workspace.world
+    q = standards_of(world).solution(run.settings.gamma).q if "true" in name else run.q
+    row = q[world.kind.read_state(rest[0])]
+    if "best" in name:
+        action = world.kind.actions[int(row.argmax())]
+        return Fact(action.name, action.symbol)
+    value = float(row[action_named(world, rest[1])])
+    return Fact(value, figure(value))
+
+
+def _of_player(scene: Place, player: str, measure: str) -> Fact:
+    run, standards = scene.workspace.run, standards_of(scene.workspace.world)
+    allowed = list(MEASURES)[: 2 if player == "ceiling" else None]
+    field = MEASURES[choice(f"The word after {player}", measure, allowed)]
+    score: Score
+    if player == "greedy":
+        score = score_policy(run.world, run.q.argmax(axis=1))
+    else:
+        score = (
+            standards.solution(run.settings.gamma).score
+            if player == "optimal"
+            else getattr(standards, player)
+        )
+    value = getattr(score, field)
+    return Fact(value, percent(value) if measure == "wins" else _brief(value))
+
+
+def _of_variant(scene: Place, letter: str, what: str) -> Fact:
+    mode = scene.mode
+    if not isinstance(mode, Comparing):
+        raise InputError("{variant} needs a compare scene.")
+    results = dict(zip(ascii_lowercase, mode.results.values(), strict=False))
+    result = results[choice("The variant", letter, results)]
+    value = {
+        "greedy": result.score.mean,
+        "training": result.training_return.mean,
+        "typical": float(result.typical.greedy[-1]),
+    }[choice("The word after a variant's letter", what, ("greedy", "training", "typical"))]
+    is_share = what != "training" and mode.world.kind.measure == "win_rate"
+    return Fact(value, percent(value) if is_share else _brief(value))
+
+
+def _brief(value: float) -> str:
+    return mean(value, 2 if abs(value) < 15 and value % 1 else 0)

@@ -1,0 +1,1 @@
+"""Planning: value iteration and policy iteration."""

@@ -1,0 +1,98 @@
+"""Play: a person at the keys."""
+
+from collections.abc import Iterator
+
+from lakegame.app.commands import Command, action_commands, action_towards
+from lakegame.app.episode import Episode, Tally
+from lakegame.app.levels import HINTED_STARS
+from lakegame.app.screens.review.judging import Judgement
+from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.workspace import Workspace
+from lakegame.exact.outlook import outlooks
+from lakegame.exact.scoring import Score
+from lakegame.exact.solving import Solution
+from lakegame.render.art.motion import Motion
+from lakegame.worlds.kind import Cell
+
+
+class Playing(TableMode):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.tally = Tally()
+        self.motion = Motion()
+        self.best_play: Solution | None = None
+        self.par: Score | None = None
+        self.judgement: Judgement | None = None
+        """Of the game that has just ended."""
+        self.hint: list[Score] | None = None
+        """What lies ahead after each action."""
+        self.greeting = ""
+        self.restart()
+
+    @property
+    def focus(self) -> int:
+        return self.episode.focus
+
+    def update(self) -> None:
+        if not self.workspace.ready:
+            return
+        super().update()
+        exact, episode = self.workspace.exact, self.episode
+        # Seeing the true values is as good as a hint.
+        self.hinted |= self.board.shows_the_truth and not episode.over
+        if self.workspace.level:
+            self.par = exact.optimal()
+        if not (episode.over or self.hinting) or not (truth := exact.solution()):
+            return
+        self.best_play = truth
+        if episode.over:
+            self.judgement = self.judgement or Judgement(truth, list(episode.moves))
+        else:
+            state, limit = episode.state, self.world.max_steps
+            left = limit - episode.steps if limit else None
+            self.hint = exact.ask(("hint", state, left), lambda: outlooks(truth, state, left))
+
+    @property
+    def stars(self) -> int | None:
+        most = HINTED_STARS if self.hinted else 3
+        return min(self.judgement.stars, most) if self.judgement else None
+
+    def own_commands(self) -> Iterator[Command]:
+        if self.episode.over:
+            yield Command("enter", "Play again", self.restart, "play again")
+        else:
+            yield from action_commands(self.world, self.act, "move")
+            yield Command("h", "Hint: the best move, and each move's chances", self._hint, "hint")
+        yield Command(
+            "r", "Start this game over", self.restart, "" if self.episode.over else "restart"
+        )
+        yield self.board.art_command()
+
+    def act(self, action: int) -> None:
+        self.motion.start(self.episode.step(action))
+        self.hinting, self.hint = False, None
+        if self.episode.over:
+            self.tally.add(self.episode)
+
+    def restart(self) -> None:
+        self.episode = Episode(self.world, self.workspace.draw_luck())
+        self.motion.start(None)
+        self.hinting = self.hinted = self.recorded = False
+        self.judgement = self.hint = None
+
+    def click_cell(self, cell: Cell) -> None:
+        action = action_towards(self.world, self.episode.state, cell)
+        if self.board.inspecting:
+            super().click_cell(cell)
+        elif action is not None and not self.episode.over:
+            self.act(action)
+
+    @property
+    def busy(self) -> bool:
+        return self.motion.busy
+
+    def tick(self, seconds: float) -> bool:
+        return self.motion.tick(seconds)
+
+    def _hint(self) -> None:
+        self.hinting, self.hinted, self.hint = not self.hinting, True, None

@@ -1,0 +1,1 @@
+"""Predict: the class works out the next update."""

@@ -1,0 +1,86 @@
+"""Predict, on the screen."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Input
+
+from lakegame.app.looks import styles_beside
+from lakegame.app.screens.game_screen import GameScreen
+from lakegame.app.screens.predict.state import LONGEST_ANSWER, Predict
+from lakegame.app.session import Session
+from lakegame.app.widgets.headline import Headline
+from lakegame.app.widgets.lines import Lines, Text
+from lakegame.numerals import figure, plain
+from lakegame.render.boards.scene import Scene
+from lakegame.render.text import Line, badge, muted, strong, tint
+from lakegame.render.words.steps import explain, mark_step, value_name
+
+
+class PredictScreen(GameScreen[Predict]):
+    DEFAULT_CSS = styles_beside(__file__)
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._given, self._answer, self._verdict = Lines(), Headline(), Lines("verdict")
+        self._field = Input(max_length=LONGEST_ANSWER, compact=True, select_on_focus=False)
+        self._field.cursor_blink = False
+
+    def compose_panels(self) -> ComposeResult:
+        yield self._given
+        yield self._answer
+
+    def compose_lower(self) -> ComposeResult:
+        yield self.explanation
+        yield Horizontal(self._field, self._verdict, id="status")
+
+    def show_state(self) -> None:
+        mode, step, update = self.mode, self.mode.step, self.mode.asked_about
+        learner = mode.workspace.run.settings.learner
+        scene = Scene(mode.world, mode.workspace.values, step.move.state, trail=mode.trail)
+        scene.numbered = True
+        self.scene = mark_step(scene, step, learner)
+        self.board.show_cells(self.scene)
+
+        name = value_name(mode.world, update, learner)
+        future = "none" if update.terminated else figure(update.future)
+        self._given.show([
+            [muted(f"{name} now".ljust(14)), tint("updated", figure(update.old), bold=True)],
+            [muted("reward        "), plain(update.reward)],
+            [muted("next value    "), tint("source", future, bold=True)],
+            [muted("α and γ       "), f"{plain(update.alpha, 3)} and {plain(step.gamma)}"],
+        ])  # fmt: skip
+        if mode.revealed:
+            self._answer.show_number(f"The new {name} is", figure(update.new))
+        else:
+            self._answer.show_number(
+                f"What is the new {name}?", mode.typed.replace(",", ".") or "?"
+            )
+        if self._field.value != mode.typed:
+            with self._field.prevent(Input.Changed):
+                self._field.value = mode.typed
+            self._field.cursor_position = len(mode.typed)
+        self._verdict.show([self._verdict_line()])
+
+    def _verdict_line(self) -> Line:
+        mode = self.mode
+        tally = muted(f"  {mode.right} of {mode.asked} right" if mode.asked else "")
+        if not mode.revealed:
+            return [strong("◂ Type your answer."), tally]
+        if not mode.typed:
+            return [tally]
+        verdict = badge("good", " RIGHT ") if mode.correct else badge("bad", " NOT QUITE ")
+        return [verdict, f" You said {mode.typed}.", tally]
+
+    def heading(self) -> Line:
+        return [strong("Predict the update")]
+
+    def story(self) -> Text:
+        mode, learner = self.mode, self.mode.workspace.run.settings.learner
+        return explain(mode.world, mode.step, learner, hidden=not mode.revealed)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """Keys reach the answer as all keys do, in order. This is for what is pasted."""
+        self.act(partial(self.mode.write, event.value))

@@ -1,0 +1,1 @@
+"""Race: you against a player, with the same luck."""

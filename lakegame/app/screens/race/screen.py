@@ -1,0 +1,103 @@
+"""Race, on the screen."""
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from lakegame.app.episode import Episode
+from lakegame.app.looks import styles_beside
+from lakegame.app.screens.game_screen import GameScreen
+from lakegame.app.screens.race.state import ROUNDS, Race
+from lakegame.app.session import Session
+from lakegame.app.widgets.board import Board
+from lakegame.app.widgets.lines import Lines, Text
+from lakegame.app.widgets.move_pad import MovePad
+from lakegame.numerals import counted, plain
+from lakegame.render.boards.scene import Scene
+from lakegame.render.text import Line, badge, joined, key, muted, strong, tint
+from lakegame.render.values import Values
+from lakegame.render.words.moves import move_made
+
+ROUND_RESULTS = {1: tint("good", "you"), 0: muted("draw"), -1: tint("source", "rival")}
+
+
+class RaceScreen(GameScreen[Race]):
+    DEFAULT_CSS = styles_beside(__file__)
+    HAS_SIDE = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._lanes = [(Lines(), self.board), (Lines(), Board())]
+        self._pad = MovePad()
+
+    def compose_board(self) -> ComposeResult:
+        for label, board in self._lanes:
+            yield Container(label, board, classes="lane")
+
+    def compose_lower(self) -> ComposeResult:
+        yield self._pad
+        yield self.explanation
+
+    def show_state(self) -> None:
+        race, values = self.mode, Values.blank(self.mode.world)
+        players = (
+            ("player", "You", race.yours),
+            ("source", f"The {race.rival} player", race.theirs),
+        )
+        for side, (colour, name, episode) in enumerate(players):
+            label, board = self._lanes[side]
+            scene = Scene(race.world, values, episode.focus, episode.state, episode.trail())
+            board.show_art(scene, race.motions[side], rival=side == 1)
+            ending = "" if not episode.over else " won" if episode.won else " lost"
+            label.show([[badge(colour, f" {name} "), f" step {episode.steps}", strong(ending)]])
+        self._pad.show_actions(race.world.kind, live=not race.yours.over)
+
+    def heading(self) -> Line:
+        results = [ROUND_RESULTS[result] for result in self.mode.results]
+        results += [muted("–")] * (ROUNDS - len(results))
+        return [strong("Race"), muted("   rounds: "), *joined([each] for each in results)]
+
+    def story(self) -> Text:
+        race = self.mode
+        if race.round_over:
+            return self._result()
+        if race.yours.last is None:
+            return [
+                [strong("It moves when you move, and the same dice decide both your slips.")],
+                "A win takes the round. If both win, the higher return or the fewer steps does.",
+            ]
+        lines = [move_made(race.world, race.yours.last, "You", "you")]
+        if race.theirs.last and not race.theirs.over:
+            lines.append(move_made(race.world, race.theirs.last, "It", "it"))
+        return lines
+
+    def _result(self) -> Text:
+        race = self.mode
+        verdicts = {
+            1: badge("good", " YOUR ROUND "),
+            0: badge("muted", " DRAWN ROUND "),
+            -1: badge("source", " ITS ROUND "),
+        }
+        last_round: Line = [verdicts[race.results[-1]], f" {_why(race.yours, race.theirs)}"]
+        if not race.race_over:
+            return [last_round, [key("enter"), " starts the next round."]]
+        won, lost = race.results.count(1), race.results.count(-1)
+        outcome = f"The race is drawn, {won} to {lost}."
+        if won != lost:
+            winner = "You win" if won > lost else f"The {race.rival} player wins"
+            outcome = f"{winner} the race, {max(won, lost)} to {min(won, lost)}."
+        return [last_round, [strong(outcome), " ", key("enter"), " races again."]]
+
+
+def _why(yours: Episode, theirs: Episode) -> str:
+    if not (yours.won and theirs.won):
+        return f"You {_fate(yours)}, and it {_fate(theirs)}."
+    if yours.total_return != theirs.total_return:
+        mine, its = plain(yours.total_return), plain(theirs.total_return)
+        return f"Both won. Your return was {mine}, and its was {its}."
+    return f"Both won. You took {counted(yours.steps, 'step')}, and it took {theirs.steps}."
+
+
+def _fate(episode: Episode) -> str:
+    if episode.last and episode.last.terminated:
+        return f"{episode.world.event(episode.last)} at step {episode.steps}"
+    return "ran out of time"

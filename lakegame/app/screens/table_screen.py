@@ -1,0 +1,100 @@
+"""What the screens of Play, Watch and Train share: the ways to look at their table."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from lakegame.app.screens.game_screen import GameScreen
+from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.session import Session
+from lakegame.app.widgets.inspector import Inspection, Inspector
+from lakegame.app.widgets.lines import Text
+from lakegame.app.widgets.q_panel import QPanel
+from lakegame.app.widgets.raw_table import RawTable
+from lakegame.catalog import NAMED
+from lakegame.render.art.motion import Motion
+from lakegame.render.boards.overlays import overlay_for
+from lakegame.render.boards.scene import Scene
+from lakegame.render.text import Line, strong
+from lakegame.render.values import Values
+
+Shown = TypeVar("Shown", bound=TableMode)
+
+
+class TableScreen(GameScreen[Shown]):
+    """Its own panels and story give way to the inspector's while a cell is selected."""
+
+    DEFAULT_CLASSES = "with-controls"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.q_panel, self._inspector, self._table = QPanel(), Inspector(), RawTable()
+        self._inspection: Inspection | None = None
+
+    def compose_board(self) -> ComposeResult:
+        yield self.board
+        yield self._table
+
+    def compose_panels(self) -> ComposeResult:
+        yield self._inspector
+        yield from self.compose_own_panels()
+
+    def compose_own_panels(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def own_story(self) -> Text:
+        raise NotImplementedError
+
+    def own_headline(self) -> tuple[str, str] | None:
+        raise NotImplementedError
+
+    @property
+    def world_title(self) -> str:
+        world = self.mode.world
+        if world.name in NAMED or world.name.startswith("random:"):
+            return world.title
+        return f"{Path(world.name).stem[:14]} · {world.title.removeprefix('Frozen Lake ')}"
+
+    def heading(self) -> Line:
+        return [strong(self.world_title)._replace(key="w")]
+
+    def applies(self, panel: Widget) -> bool:
+        return (panel is self._inspector) == self.mode.board.inspecting
+
+    def headline(self) -> tuple[str, str] | None:
+        return None if self.mode.board.inspecting else self.own_headline()
+
+    def story(self) -> Text:
+        return self._inspection.working() if self._inspection else self.own_story()
+
+    def show_table(self, scene: Scene, motion: Motion) -> None:
+        """The scene, as the user has chosen to look at it."""
+        workspace, options, truth = self.mode.workspace, self.mode.board, self.mode.truth
+        self._inspection = seen = Inspection(workspace, truth) if options.inspecting else None
+        if seen:
+            self._inspector.show_inspection(seen)
+            scene = Scene(seen.world, workspace.values, seen.state, selected=seen.state)
+            scene.named, scene.numbered = seen.reason.named, True
+        for widget in self.explanation.siblings:
+            widget.display = not seen
+        if options.overlay != "Q-values":
+            scene.overlay = overlay_for(options.overlay, scene.values.q, workspace.run.tries, truth)
+        scene.every_value = options.overlay == "every value"
+        self.scene = scene
+
+        self.board.display, self._table.display = not options.as_table, options.as_table
+        if options.as_table:
+            self._table.show(scene, options.table_pages)
+        elif seen or options.overlay != "Q-values" or options.art == "plain cells":
+            self.board.show_cells(scene)
+        elif options.art == "art alone":
+            self.board.show_art(replace(scene, values=Values.blank(scene.world)), motion)
+        else:
+            self.board.show_art(scene, motion)
+
+    def on_raw_table_picked(self, event: RawTable.Picked) -> None:
+        self.act(partial(self.mode.board.select, event.state))

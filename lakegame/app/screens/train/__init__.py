@@ -1,0 +1,1 @@
+"""Train: an agent learning, step by step or flat out."""

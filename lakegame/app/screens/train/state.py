@@ -1,0 +1,355 @@
+"""A run, one explained step at a time or millions a second, forwards or back."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from lakegame.analysis.doctor.checkup import Finding
+from lakegame.app.commands import Command, action_commands
+from lakegame.app.pace import FASTEST_READABLE, FLAT_OUT, WORK_PER_FRAME, Pace, work_off
+from lakegame.app.screens.check_up.state import findings_on
+from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.screens.train import goals
+from lakegame.app.screens.train.curves import Curves
+from lakegame.app.screens.train.directing import READABLE, Director, write_script
+from lakegame.app.screens.train.goals import Goal
+from lakegame.app.screens.train.steering import steering_was_in_vain
+from lakegame.app.sliders import Sliders
+from lakegame.app.workspace import Workspace
+from lakegame.exact.route import likeliest_route
+from lakegame.render.art.motion import Motion
+from lakegame.render.words.steps import flowing
+from lakegame.training.run import MOST_COUNTED, Run
+from lakegame.training.settings import LearningOptions
+from lakegame.training.step import Step
+
+SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)
+CHUNK = 20_000
+SWEEPING = 2000
+"""Steps a second at which the whole policy is the thing to watch."""
+CROWD, CROWD_SECONDS = 1000, 0.25
+WORK_ON_A_KEY = 0.02  # Most goals are reached in this time, and so show no frames on the way.
+
+
+class Trial(NamedTuple):
+    """A run's part in a what if."""
+
+    sliders: Sliders
+    first: Workspace | None
+    """The trial before any slider moved, unless this is it."""
+
+
+class Training(TableMode):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.pace = Pace(SPEEDS, READABLE)
+        self.own_pace = True
+        """Whether `space` follows a script, as it does until the user sets a speed."""
+        self.director: Director | None = None
+        self.what_if: Trial | None = None
+        self.curves, self.motion = Curves(), Motion()
+        self.finding: Finding | None = None
+        """The one that the screen should bring up now."""
+        self.steered_in_vain = False
+        self.steps_per_second = 0.0
+        self.values = workspace.values
+        self._sliders = Sliders(lambda: self.run.rates, lambda *change: self.run.change(*change))
+        self._focus = self.run.state
+        self.route: list[int] = []
+        """The likeliest way that the greedy policy wins, while no step is being explained."""
+        starts = np.flatnonzero(self.world.model.starts)
+        self._far_start = int(starts[len(starts) // 6])  # On Taxi, a fare from across the town.
+        self._goal: Goal | None = None
+        self._script_for: object = None
+        self._next_start_shown: tuple[Run, int] | None = None
+        self._meter = (time.perf_counter(), 0)
+        self._values_at = 0.0
+
+    @property
+    def run(self) -> Run:
+        return self.workspace.run
+
+    @property
+    def sliders(self) -> Sliders:
+        return self.what_if.sliders if self.what_if else self._sliders
+
+    @property
+    def focus(self) -> int:
+        return self._focus
+
+    @property
+    def hurrying(self) -> bool:
+        return self._goal is not None
+
+    @property
+    def directed(self) -> bool:
+        return self.pace.running and self.own_pace and not self.hurrying
+
+    @property
+    def speed(self) -> float:
+        """The steps a second that it is meant to take."""
+        if self.hurrying:
+            return FLAT_OUT
+        return self.director.speed if self.directed and self.director else self.pace.speed
+
+    @property
+    def blurred(self) -> bool:
+        """Whether single steps go by too fast to follow."""
+        return (self.hurrying or self.pace.running) and self.speed > FASTEST_READABLE
+
+    @property
+    def just_finished(self) -> bool:
+        run = self.run
+        return run.episodes == run.settings.episodes and bool(self.step and self.step.ended)
+
+    @property
+    def step(self) -> Step | None:
+        """The step to explain."""
+        return None if self._next_start_shown == (self.run, self.run.steps) else self.run.last_step
+
+    @property
+    def explained(self) -> Step | None:
+        return None if self.blurred or self.just_finished else self.step
+
+    def update(self) -> None:
+        run, workspace, now = self.run, self.workspace, time.perf_counter()
+        if not self.blurred:  # In a blur, the panel holds still on one state.
+            step = self.explained
+            self._focus = step.move.state if step else run.state
+        elif self.directed and self.speed > SWEEPING:
+            self._focus = self._far_start
+        # Thousands of changed cells in every frame would choke the terminal, and keys with it.
+        if not self.blurred or self.world.states < CROWD or now - self._values_at > CROWD_SECONDS:
+            self.values, self._values_at = workspace.values, now
+
+        super().update()
+        moving = self.hurrying or self.pace.running
+        earlier = (run.earlier_curve, workspace.exact) if run.earlier_curve else None
+        if self.what_if and (first := self.what_if.first):
+            earlier = (first.run.curve, first.exact)
+        self.curves.update(run, workspace.exact, earlier, moving)
+        self._find_route()
+        self.finding = None
+        if not workspace.quiet and not (run.finished and moving) and not self.hurrying:
+            alarms = (each for each in findings_on(workspace, moving) or () if each.alarm)
+            self.finding = next(alarms, None)
+        self.steered_in_vain = self.just_finished and steering_was_in_vain(workspace)
+        if self.directed:
+            self._ask_for_script()
+
+    def _find_route(self) -> None:
+        if self.explained or not self.values.q.any():
+            self.route = []
+            return
+        world, policy = self.world, self.values.q.argmax(axis=1)
+        start = self._focus if world.model.starts.max() < 1 else self._far_start
+        key = ("route", hash(policy.tobytes()), start)
+        route = self.workspace.exact.ask(key, lambda: likeliest_route(world, policy, start))
+        if route is not None or not self.blurred:
+            self.route = route or []
+
+    def own_commands(self) -> Iterator[Command]:
+        yield from self.sliders.commands()
+        if self.hurrying or self.pace.running:
+            yield Command("space", "Pause", self.pause, "pause")
+        yield Command("space", "Run", self.pace.toggle, "run")
+        yield Command("n", "One step, explained", self.one_step, "step")
+        if self.run.steps:
+            yield Command("b", "One step back", self.step_back, "back")
+        yield Command("+", "Faster", partial(self._set_speed, 1), "speed")
+        yield Command("-", "Slower", partial(self._set_speed, -1), "speed")
+        if not self.run.finished:
+            yield Command("f", "Finish training, at once", self.finish, "finish")
+        yield Command("u", "Run until something happens", self._ask_until, "until")
+        yield Command("e", "To the end of the episode", self.one_episode, "episode")
+        yield Command("tab", "Change α, γ or ε", self.sliders.tab, "sliders")
+        if self.run.steps:
+            yield Command("E", "Back to the end of the episode before", self.episode_back)
+        if not self.own_pace:
+            yield Command("0", "Let it set its own pace again", self._take_own_pace)
+        yield Command("[", "Back to the last mark on the timeline", partial(self.to_mark, -1))
+        yield Command("]", "On to the next mark on the timeline", partial(self.to_mark, 1))
+        yield from action_commands(self.world, self.steer, "steer")
+        yield Command("r", "Reset: start again with the same settings", self.reset, "reset")
+        if not self.what_if:
+            first_settings = partial(self._start_again, self.workspace.options)
+            yield Command("reset:all", "Reset, with its first settings", first_settings)
+        yield self.board.art_command()
+
+    # Forwards
+
+    def pause(self) -> None:
+        self.pace.running, self._goal = False, None
+        self.motion.start(None)
+
+    def one_step(self) -> None:
+        self.pause()
+        self.run.advance(steps=1)
+        self._animate()
+
+    def one_episode(self) -> None:
+        self.hurry(goals.episode(self.run, self.run.episodes + 1))
+
+    def finish(self) -> None:
+        self.to_episode(self.run.settings.episodes)
+
+    def hurry(self, goal: Goal) -> None:
+        self.pause()
+        self._goal = goal
+        work_off(FLAT_OUT, CHUNK, self._take, WORK_ON_A_KEY)
+
+    def show_from_the_start(self) -> None:
+        self.seek(0)
+        self._take_own_pace()
+        self.pace.toggle()
+
+    def _set_speed(self, by: int) -> None:
+        self.pace.shift(by, self.speed)
+        self.own_pace = False
+
+    def _take_own_pace(self) -> None:
+        self.own_pace, self.pace.speed = True, READABLE
+
+    def _ask_for_script(self) -> None:
+        run = self.run
+        key = ("script", run.first_settings, run.interventions, self.workspace.table is None)
+        if key != self._script_for:
+            self.director = None
+            if script := self.workspace.exact.ask_about(key, run.fork, write_script):
+                self.director, self._script_for = Director(script), key
+
+    def _ask_until(self) -> None:
+        def event(until: str | int, missed: str) -> Callable[[], None]:
+            return lambda: self.hurry(goals.event(self.run, until, missed))
+
+        def near_optimal() -> None:
+            self.hurry(goals.near_optimal(self.run, self.workspace.exact))
+
+        visit = Command("s", "a state: select one first", lambda: self.board.select(self.focus))
+        if (state := self.board.selected) is not None:
+            visit = Command("s", f"state {state}", event(state, f"State {state} was not visited"))
+        self.workspace.context.prompts.ask(
+            "Run until the next…",
+            Command("r", "reward", event("reward", "No reward came")),
+            Command("v", "change of a value", event("value", "No value changed")),
+            Command("p", "change of the policy", event("policy", "The policy did not change")),
+            Command("o", "score near optimal", near_optimal),
+            visit._replace(about=f"visit to {visit.about}"),
+        )
+
+    # Anywhere
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        self._next_start_shown = None
+        self.run.seek(step)
+
+    def step_back(self) -> None:
+        self.seek(self.run.steps - 1)
+
+    def episode_back(self) -> None:
+        last = self.run.last_step
+        self.to_episode(last.episode - 1 if last else 0)
+
+    def to_episode(self, episode: int) -> None:
+        self.pause()
+        self._next_start_shown = None
+        if episode <= self.run.furthest.episodes:
+            self.run.seek_episode(episode)
+        else:
+            self.run.seek(self.run.furthest.steps)
+            self.hurry(goals.episode(self.run, episode))
+
+    def to_mark(self, side: int) -> None:
+        run = self.run
+        steps = [0, *(moment.step for moment in run.moments), run.furthest.steps]
+        beyond = [step for step in steps if side * (step - run.steps) > 0]
+        self.seek(min(beyond, key=lambda step: side * step, default=run.steps))
+
+    def seek_selected_update(self) -> bool:
+        """Go to the update that last changed the inspected value, if any has."""
+        state, action = self.board.focus_or(0), self.board.action
+        step = self.run.changed_at(
+            state, int(self.run.q[state].argmax()) if action is None else action
+        )
+        if step:
+            self.seek(step)
+            self.board.leave()
+        else:
+            self.workspace.context.prompts.tell("No update has changed this value yet.")
+        return step > 0
+
+    # Intervening
+
+    def steer(self, action: int) -> None:
+        self.pause()
+        if self.step and self.step.ended and np.count_nonzero(self.world.model.starts) > 1:
+            # The next episode starts somewhere else: show where, before taking a move for it.
+            self._next_start_shown = (self.run, self.run.steps)
+        else:
+            self.run.steer(action)
+            self._animate()
+
+    def reset(self) -> None:
+        self._start_again(self.run.settings.as_options())
+
+    def _start_again(self, options: LearningOptions) -> None:
+        self.pause()
+        self.workspace.start_again(options)
+
+    def end_what_if(self, keep: bool = False) -> None:
+        if self.what_if and self.what_if.first and keep:
+            self.workspace.tuned = True
+        self.what_if = None
+
+    # Time
+
+    @property
+    def busy(self) -> bool:
+        return self.hurrying or self.pace.running or self.motion.busy
+
+    def tick(self, seconds: float) -> bool:
+        moved, before = self.motion.tick(seconds), self.run.steps
+        if self.hurrying:
+            steps = FLAT_OUT
+        elif self.directed and self.director:
+            steps = self.director.due(before, min(seconds, 0.25))
+        else:
+            steps = self.pace.due(seconds)
+        work_off(steps, CHUNK, self._take, WORK_PER_FRAME)
+        if self.run.steps > before and self.pace.running:
+            self._animate()
+        self._measure_speed()
+        return steps > 0 or moved
+
+    def _animate(self) -> None:
+        step = self.run.last_step
+        if step is None or (self.pace.running and self.speed > READABLE):
+            self.motion.start(None)
+        else:
+            self.motion.start(step.move, len(flowing(step, self.run.settings.learner)))
+
+    def _take(self, steps: int) -> bool:
+        """Advance, pause at the end that was asked for or planned, and say whether to go on."""
+        run, before = self.run, self.run.steps
+        goal = self._goal or goals.episode(
+            run, MOST_COUNTED if run.finished else run.settings.episodes
+        )
+        reached = goal.go(steps, max(0, goal.last_episode - run.episodes))
+        if reached or run.episodes >= goal.last_episode:
+            self.pause()
+            if reached:
+                self._animate()
+            elif goal.missed:
+                self.workspace.context.prompts.tell(f"{goal.missed} by episode {run.episodes:,}.")
+        return (self.hurrying or self.pace.running) and run.steps > before
+
+    def _measure_speed(self) -> None:
+        (then, steps), now = self._meter, time.perf_counter()
+        if now - then > 0.4:
+            fresh = now - then < 1
+            self.steps_per_second = max(self.run.steps - steps, 0) / (now - then) if fresh else 0.0
+            self._meter = (now, self.run.steps)

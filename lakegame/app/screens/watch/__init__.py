@@ -1,0 +1,1 @@
+"""Watch: the learned, the optimal or the random player."""

@@ -1,0 +1,151 @@
+"""One user's game: keys and time go in, and the screen shows what comes of them."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from lakegame.app import later
+from lakegame.app.commands import TABS, Command
+from lakegame.app.mode import Mode
+from lakegame.app.navigation import Navigation, Place
+from lakegame.app.screens.play.state import Playing
+from lakegame.app.work import Work
+from lakegame.app.workspace import Workspace
+from lakegame.errors import InputError
+
+LOOK_KEYS = (
+    ("B", "projector", "Projector view: big, stark and bare"),
+    ("L", "light", "Light or dark"),
+    ("A", "ascii", "ASCII only, for consoles with poor fonts"),
+)
+SAME_KEYS = {"P": "p", "D": "d"}  # Taxi's board shows these two actions in capitals.
+NEED_ENGINE = ("2", "3", "m", "l", "w", "s")
+NOTICEABLE = 0.2
+STARTING = "Starting the learning engine. The very first launch takes a few seconds."
+
+
+class Session:
+    def __init__(self, workspace: Workspace, tab: str = "play") -> None:
+        """It begins in Play, which needs no engine, and goes on to `tab` when that has loaded."""
+        self.context, self.prompts = workspace.context, workspace.context.prompts
+        self.navigation = Navigation(self.context, Place(workspace.mode(Playing), workspace))
+        self.work = Work(self.context)
+        self.routes: later.routes.Routes | None = None
+        """The ways to everywhere else, once the engine has loaded."""
+        self.own_commands: Callable[[], Iterable[Command]] = tuple
+        """Those that the screen adds, such as help."""
+        self._early_keys = [] if tab == "play" else [str(TABS.index(tab) + 1)]
+
+    @property
+    def place(self) -> Place:
+        return self.navigation.here
+
+    @property
+    def mode(self) -> Mode:
+        return self.place.mode
+
+    def start(self, also: Callable[[], object], then: Callable[[], object]) -> None:
+        """Load the engine in the background, and do `also` there."""
+
+        def load() -> "later.routes.Routes":
+            routes = self.routes or self.load_engine()
+            also()
+            return routes
+
+        def loaded(routes: "later.routes.Routes") -> None:
+            self.routes = routes
+            routes.welcome()
+            then()
+
+        self.context.jobs.start(load, loaded)
+
+    def load_engine(self) -> "later.routes.Routes":
+        self.place.workspace.prepare()
+        return later.routes.Routes(self.context, self.navigation, self.work)
+
+    # Keys
+
+    def commands(self) -> Iterator[Command]:
+        if self.prompts.question:
+            yield from self.prompts.commands()
+            return
+        if self.routes:
+            yield from self.routes.first_commands()
+        yield from self.mode.commands()
+        if self.navigation.places[1:]:
+            yield Command("escape", "Go back", self.navigation.back, "back")
+        if self.routes:
+            yield from self.routes.last_commands()
+        else:
+            yield Command("m", "Menu", partial(self.press, "m"), "menu")
+        for key, name, about in LOOK_KEYS:
+            yield Command(key, about, partial(self.context.preferences.toggle, name))
+        yield from self.own_commands()
+
+    def press(self, key: str) -> None:
+        """While something is being got ready, keys are kept for it; Escape stops waiting."""
+        held_up = bool(self._early_keys or self.navigation.waiting)
+        if (held_up and key == "escape" and not self._early_keys[1:]) or (
+            key == "1" and not self.routes
+        ):
+            self._early_keys, self.navigation.waiting = [], None
+        elif key != "q" and (held_up or (key in NEED_ENGINE and not self.routes)):
+            self._early_keys.append(key)
+        else:
+            self._obey(key)
+
+    def _obey(self, key: str) -> None:
+        if not self.prompts.question and self.mode.takes(key):
+            self.mode.type(key)
+            return
+        commands = {command.key: command for command in reversed(list(self.commands()))}
+        if command := commands.get(key) or commands.get(SAME_KEYS.get(key, "")):
+            self.attempt(command.do)
+
+    def attempt(self, do: Callable[[], object]) -> None:
+        self.prompts.notice = ""
+        try:
+            do()
+        except InputError as problem:
+            self.prompts.tell(str(problem))
+
+    # Time
+
+    def update(self) -> None:
+        """Bring everything in line. The screen calls this before it paints, and only then."""
+        self.context.jobs.deliver()
+        self._settle()
+        while self._early_keys and self.routes and not self.navigation.waiting:
+            notice = self.prompts.notice
+            self._obey(self._early_keys.pop(0))
+            self.prompts.notice = self.prompts.notice or notice
+            self._settle()
+
+    def _settle(self) -> None:
+        self.mode.update()
+        if self.routes:
+            self.routes.update()
+
+    @property
+    def notice(self) -> str:
+        """What to say in place of the screen's own explanation."""
+        wait = self.navigation.waiting
+        if wait and time.monotonic() - wait.began > NOTICEABLE:
+            return wait.about
+        if self._early_keys and not self.routes:
+            return STARTING
+        return self.prompts.notice
+
+    @property
+    def busy(self) -> bool:
+        """Nothing moves behind a question."""
+        return bool(self.navigation.waiting) or (self.mode.busy and not self.prompts.question)
+
+    def tick(self, seconds: float) -> bool:
+        """Let time pass for what is on screen; say whether there is anything new to see."""
+        if not self.busy:
+            return False
+        notice = self.prompts.notice
+        self.prompts.tick(seconds)
+        moved = self.mode.busy and self.mode.tick(seconds)
+        return moved or notice != self.notice

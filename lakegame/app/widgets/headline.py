@@ -1,0 +1,25 @@
+"""One number, large enough for the back of a room."""
+
+from functools import partial
+
+from lakegame.app.looks import ASCII
+from lakegame.app.widgets.picture import Picture
+from lakegame.render.big import paint_big
+from lakegame.render.canvas import Canvas
+from lakegame.render.text import strong
+
+
+class Headline(Picture):
+    DEFAULT_CSS = "Headline { height: 1fr; min-height: 4; }"
+
+    def show_number(self, caption: str, number: str) -> None:
+        self.show(partial(_paint, caption, number, ASCII in self.get_line_filters()))
+
+
+def _paint(caption: str, number: str, whole_cells: bool, width: int, height: int) -> Canvas:
+    big = paint_big(number, "updated", width, height - 1, whole_cells)
+    top = 2 if height > big.height + 2 else 1
+    canvas = Canvas(width, top + big.height)
+    canvas.centre(0, [strong(caption)])
+    canvas.paste((width - big.width) // 2, top, big)
+    return canvas

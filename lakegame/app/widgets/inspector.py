@@ -1,0 +1,74 @@
+"""One state: learned against true values, and why the best action is best."""
+
+from functools import partial
+
+from lakegame.app.widgets.lines import Lines, Text
+from lakegame.app.workspace import Workspace
+from lakegame.exact.solving import Solution
+from lakegame.numerals import brief_count, figure, fitted
+from lakegame.render.text import Line, Span, badge, muted, strong, tint
+from lakegame.render.words.action_values import meaning_lines
+from lakegame.render.words.backups import backup_line, backup_note
+from lakegame.render.words.reasons import Reason, why_best
+
+
+class Inspection:
+    """What there is to say of the selected state."""
+
+    def __init__(self, workspace: Workspace, truth: Solution | None) -> None:
+        self.workspace, self.world = workspace, workspace.world
+        self.state = state = workspace.board.focus_or(0)
+        self.truth = truth if self.world.playable[state] else None
+        self.greedy = self.best = int(workspace.run.q[state].argmax())
+        self.reason = Reason("")
+        if self.truth:
+            if not self.truth.best_actions[state, self.greedy]:
+                self.best = int(self.truth.policy[state])
+            self.reason = why_best(self.truth, state, self.best)
+
+    def working(self) -> Text:
+        """Each true value, as the sum over its outcomes."""
+        if not (truth := self.truth):
+            return []
+        sums = [
+            backup_line(self.world, truth.gamma, truth.values, self.state, action, bool(best))
+            for action, best in enumerate(truth.best_actions[self.state])
+        ]
+        return [*sums, backup_note(truth.gamma, "true value")]
+
+
+class Inspector(Lines):
+    def show_inspection(self, inspection: Inspection) -> None:
+        self.show(partial(_lines, inspection))
+
+
+def _lines(seen: Inspection, width: int) -> Text:
+    world, state, truth, run = seen.world, seen.state, seen.truth, seen.workspace.run
+    lines: list[Line | str] = [[badge("accent", " Inspecting "), f" state {state}"]]
+    lines += meaning_lines(world, state, width)
+    if not world.playable[state]:
+        return [*lines, "", "The game is over here, so there is nothing to choose."]
+
+    lines.append([muted("learned  true  tries".rjust(29))])
+    chosen, tries = seen.workspace.board.action, run.tries[state]
+    for action, name in enumerate(world.kind.actions):
+        picked = action == (seen.greedy if chosen is None else chosen)
+        true = fitted(truth.q[state, action], 5) if truth else "…"
+        label = tint("accent", f"▸{name!s:9}", bold=True) if picked else Span(f" {name!s:9}")
+        lines.append([
+            label._replace(key=f"value:{action}"),
+            _marked(fitted(run.q[state, action], 5), action == seen.greedy and tries.any()),
+            _marked(true, bool(truth and truth.best_actions[state, action])),
+            muted(f"{brief_count(tries[action]):>5}"),
+        ])  # fmt: skip
+    if truth:
+        symbols = [action.symbol for action in world.kind.actions]
+        lines += ["", [strong(f"Why {symbols[seen.best]}? "), seen.reason.text]]
+        if seen.best != seen.greedy and seen.workspace.values.tried[state].any():
+            cost = figure(truth.values[state] - truth.q[state, seen.greedy])
+            lines.append([tint("bad", f"The agent's {symbols[seen.greedy]} costs {cost}.")])
+    return lines
+
+
+def _marked(number: str, best: bool) -> Span:
+    return tint("good", f"{number:>6}*", bold=True) if best else Span(f"{number:>6} ")

@@ -1,0 +1,16 @@
+"""The live Q-values of one state."""
+
+from functools import partial
+
+from lakegame.app.widgets.lines import Lines
+from lakegame.render.words.action_values import StateValues, value_lines
+
+
+class QPanel(Lines):
+    DEFAULT_CSS = "QPanel { text-wrap: nowrap; text-overflow: clip; }"
+
+    def __init__(self) -> None:
+        super().__init__(id="values")
+
+    def show_values(self, values: StateValues) -> None:
+        self.show(partial(value_lines, values))

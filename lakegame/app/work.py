@@ -1,0 +1,166 @@
+"""The one owner of work that could be lost: steered or tuned runs, and painted lakes.
+
+Whatever has been on screen is handed to it. It never lets go of anything precious, so no other
+code has to ask before it leaves or replaces something.
+"""
+
+import math
+import time
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Protocol
+
+from lakegame.app.context import Context
+from lakegame.errors import InputError
+from lakegame.storage import autosave
+from lakegame.worlds.world import World
+
+AFTER_AN_EDIT, AFTER_PROGRESS = 1.0, 5.0
+"""The seconds from one save to the next."""
+MOST_IN_MEMORY = 40
+
+
+class Piece(Protocol):
+    """A workspace or a painted lake."""
+
+    world: World
+
+    @property
+    def precious(self) -> bool: ...
+    @property
+    def edits(self) -> Hashable:
+        """Changes whenever the user does something to it."""
+
+    @property
+    def progress(self) -> Hashable:
+        """Changes with what could be made again, such as more training."""
+
+    @property
+    def file_name(self) -> str: ...
+    def snapshot(self) -> Callable[[Path], None]:
+        """A way to write it as it is now, which is safe in another thread."""
+
+
+@dataclass
+class Autosave:
+    """What is known of one piece's file."""
+
+    path: Path | None = None
+    edits: Hashable = None
+    progress: Hashable = None
+    began: float = -math.inf
+    """When its latest save did."""
+    written: float = -math.inf
+    """When the save that is in the file began."""
+
+
+class Work:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._pieces: dict[Piece, Autosave] = {}
+        self._on_screen: set[Piece] = set()
+        self._saving, self._writing, self._complained = False, Lock(), False
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """The latest first."""
+        return list(reversed(self._pieces))
+
+    @property
+    def paths(self) -> list[Path]:
+        return [kept.path for kept in self._pieces.values() if kept.path]
+
+    def keep(self, open_now: Iterable[Piece]) -> None:
+        """Take in what is open, let go of what nobody will miss, and save what is due."""
+        open_now = list(open_now)
+        for piece in open_now:
+            self._pieces[piece] = self._pieces.pop(piece, Autosave())
+        if left := self._on_screen - set(open_now):
+            self._let_go(set(open_now))
+            if any(piece.precious and self._is_outdated(piece) for piece in left):
+                self._context.prompts.tell("The run that you steered or tuned is kept: w lists it.")
+        self._on_screen = set(open_now)
+
+        for piece, kept in self._pieces.items():
+            if kept.path and not piece.precious and not self._saving:
+                autosave.remove(kept.path)  # The user has saved it, or agreed to lose it.
+                self._pieces[piece] = Autosave()
+            elif not self._saving and self._seconds_until_due(piece) <= 0:
+                self._saving = True
+                self._context.jobs.start(self._saver(piece), self._saved, self._not_saved)
+
+    @property
+    def seconds_until_due(self) -> float:
+        """Infinite while there is nothing to save, or while a save is under way."""
+        waits = map(self._seconds_until_due, self._pieces)
+        return math.inf if self._saving else min(waits, default=math.inf)
+
+    def save_now(self) -> None:
+        """For quitting. Raises if something cannot be kept."""
+        for piece in self._pieces:
+            if piece.precious and not self._context.guest:
+                self._saver(piece)()
+
+    def check_room(self) -> None:
+        """A guest's work has no file to go to, so it cannot be let go."""
+        if self._context.guest and sum(p.precious for p in self._pieces) >= MOST_IN_MEMORY:
+            raise InputError(f"A visitor can keep {MOST_IN_MEMORY} runs. Reload the page for more.")
+
+    def _is_outdated(self, piece: Piece) -> bool:
+        """Whether a later piece of its kind has taken its place in the same world."""
+        later = self.pieces[: self.pieces.index(piece)]
+        return any(type(each) is type(piece) and each.world.same_as(piece.world) for each in later)
+
+    def _let_go(self, open_now: set[Piece]) -> None:
+        for place, piece in enumerate(self.pieces):
+            if piece in open_now:
+                continue
+            kept, old = self._pieces[piece], place >= MOST_IN_MEMORY
+            if piece.precious:
+                if old and kept.edits == piece.edits and kept.written == kept.began:
+                    del self._pieces[piece]  # Its file is offered in its place.
+            elif not kept.path and (old or self._is_outdated(piece)):
+                del self._pieces[piece]
+
+    def _seconds_until_due(self, piece: Piece) -> float:
+        kept = self._pieces[piece]
+        if self._context.guest or not piece.precious:
+            return math.inf
+        if piece.edits != kept.edits:
+            return kept.began + AFTER_AN_EDIT - time.monotonic()
+        if piece.progress != kept.progress or kept.written != kept.began:
+            return kept.began + AFTER_PROGRESS - time.monotonic()
+        return math.inf
+
+    def _saver(self, piece: Piece) -> Callable[[], None]:
+        kept = self._pieces[piece]
+        kept.edits, kept.progress, kept.began = piece.edits, piece.progress, time.monotonic()
+        in_use = set(self.paths)
+        return partial(self._write, kept, piece.file_name, piece.snapshot(), kept.began, in_use)
+
+    def _write(
+        self,
+        kept: Autosave,
+        name: str,
+        write: Callable[[Path], None],
+        began: float,
+        in_use: set[Path],
+    ) -> None:
+        with self._writing:
+            if began < kept.written:
+                return
+            path = kept.path or autosave.new_place(name)
+            write(path)
+            kept.path, kept.written = path, began
+            autosave.clear_oldest(in_use | {path})
+
+    def _saved(self, _: None) -> None:
+        self._saving = self._complained = False
+
+    def _not_saved(self, problem: InputError) -> None:
+        if not self._complained:
+            self._context.prompts.tell(f"Your work is not being kept. {problem}")
+        self._saving, self._complained = False, True

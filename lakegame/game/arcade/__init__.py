@@ -1,1 +1,0 @@
-"""The games beyond free play: levels, the race, review, blind play and the editor."""

@@ -1,0 +1,42 @@
+"""Modules that are imported on first use, so that the game's first frame does not wait for them.
+
+The other such place is `app/later.py`, for the app's own screens.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+
+class Later:
+    """Stands in for a module."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(import_module(self._name), attribute)
+
+
+if TYPE_CHECKING:
+    import charset_normalizer as charset_normalizer
+    import gymnasium as gymnasium
+    from gymnasium.envs import toy_text as toy_text
+    from numba.core import event as event
+    from scipy import special as special
+
+    from lakegame.exact import sweeps as sweeps
+    from lakegame.exact import unlimited as unlimited
+    from lakegame.training import loops as loops
+    from lakegame.worlds import maps as maps
+    from lakegame.worlds import saved as saved
+else:
+    charset_normalizer = Later("charset_normalizer")
+    gymnasium = Later("gymnasium")
+    toy_text = Later("gymnasium.envs.toy_text")
+    event = Later("numba.core.event")
+    special = Later("scipy.special")
+    sweeps = Later("lakegame.exact.sweeps")
+    unlimited = Later("lakegame.exact.unlimited")
+    loops = Later("lakegame.training.loops")
+    maps = Later("lakegame.worlds.maps")
+    saved = Later("lakegame.worlds.saved")

@@ -1,0 +1,1 @@
+"""Boards made of characters, for where pixel art has no room or no colour."""

@@ -1,0 +1,147 @@
+"""A board: its cells at the largest size that fits, and the marks between them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from lakegame.render.boards.cliff import CliffPainter
+from lakegame.render.boards.grid import Grid
+from lakegame.render.boards.lake import LakePainter
+from lakegame.render.boards.marks import draw_marks
+from lakegame.render.boards.scene import Scene, Tile
+from lakegame.render.boards.taxi import TaxiPainter
+from lakegame.render.boards.tiles import Painter
+from lakegame.render.canvas import Canvas
+from lakegame.render.look import Ink
+from lakegame.worlds.kind import Cell, WorldKind
+
+PAINTERS: dict[str, Painter] = {
+    "lake": LakePainter(),
+    "taxi": TaxiPainter(),
+    "cliff": CliffPainter(),
+}
+FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}
+
+
+class Frame(NamedTuple):
+    colour: str
+    border: str
+    brackets: str
+    """For boards with no room between their cells."""
+
+
+FRAMES = {
+    "named": Frame("source", "┌─┐│└┘", "()"),
+    "flagged": Frame("bad", "╔═╗║╚╝", "[]"),
+    "imagined": Frame("imagined", "┌╌┐╎└┘", "{}"),
+    "also updated": Frame("updated", "┌─┐│└┘", "[]"),
+    "player": Frame("player", "╭─╮│╰╯", "()"),
+    "source": Frame("source", "╭─╮│╰╯", "()"),
+    "updated": Frame("updated", "┏━┓┃┗┛", "[]"),
+    "selected": Frame("accent", "╔═╗║╚╝", "[]"),
+}
+
+
+def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> Canvas:
+    """The board for this much room. `raised` cells need colour to look right."""
+    kind, painter = scene.world.kind, PAINTERS[scene.world.rules.kind]
+    grid = Grid.fitting(kind, width, height, kind.cell(scene.focus))
+    canvas = Canvas(*grid.size)
+    canvas.grid = grid
+    frames = {cell: FRAMES[why] for cell, why in scene.frames().items()}
+    walked = {kind.cell(state) for state in scene.trail or scene.route}
+    blank = Tile(grid.cell_width, grid.cell_height, painter.ground)
+
+    def draw(cell: Cell) -> None:
+        state = kind.state_at(cell, scene.focus)
+        tile = painter.furnish(scene, state, blank)
+        if scene.numbered and tile.height > 1:
+            tile = tile._replace(name=str(state))
+        if not grid.gap and cell in frames and not tile.player:
+            tile = tile._replace(ground=frames[cell].colour, brackets=frames[cell].brackets)
+        x, y = grid.corner(cell)
+        canvas.paste(x, y, painter.draw(tile))
+        if grid.gap and raised and tile.ground != "water":
+            canvas.put(x, y + tile.height, "▀" * tile.width, Ink(f"side:{tile.ground}"))
+        elif not grid.gap and cell in walked and not (tile.player or tile.label or cell in frames):
+            canvas.put(x, y, "•", Ink(f"on:{tile.ground}", tile.ground))
+
+    cells: Iterable[Cell] = product(grid.rows, grid.columns)
+    if not grid.gap and blank.width < 5:
+        _draw_crowd(canvas, grid, replace(scene, player=None), painter, blank)
+        cells = (cell for cell in {*frames, *walked} if grid.shows(cell))
+    for cell in cells:
+        draw(cell)
+
+    if grid.gap:
+        for cell, frame in frames.items():
+            _draw_frame(canvas, grid, cell, Ink(frame.colour), frame.border)
+        _draw_walls(canvas, grid, painter)
+        if not scene.traces:
+            _draw_trail(canvas, grid, [kind.cell(state) for state in scene.trail or scene.route])
+    else:
+        _point_beyond(canvas, grid, kind)
+    draw_marks(canvas, grid, scene)
+    return canvas
+
+
+def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter, blank: Tile) -> None:
+    """Thousands of cells too small for numbers, of which only a few dozen differ."""
+    kind = scene.world.kind
+    states = [kind.state_at(cell, scene.focus) for cell in product(grid.rows, grid.columns)]
+    looks = list(zip(scene.likeness(states), painter.things(scene, states), strict=True))
+    drawn = {
+        look: painter.draw(painter.furnish(scene, state, blank))
+        for look, state in dict(zip(looks, states, strict=True)).items()
+    }
+    across = len(grid.columns)
+    for y in range(len(grid.rows)):
+        row = [drawn[look] for look in looks[y * across : (y + 1) * across]]
+        canvas.characters[y] = [each for tile in row for each in tile.characters[0]]
+        canvas.inks[y] = [each for tile in row for each in tile.inks[0]]
+
+
+def _draw_frame(canvas: Canvas, grid: Grid, cell: Cell, ink: Ink, border: str) -> None:
+    top_left, across, top_right, upright, bottom_left, bottom_right = list(border)
+    (x, y), width = grid.corner(cell), grid.cell_width
+    canvas.put(x - 1, y - 1, top_left + across * width + top_right, ink)
+    for row in range(y, y + grid.cell_height):
+        canvas.put(x - 1, row, upright, ink)
+        canvas.put(x + width, row, upright, ink)
+    canvas.put(x - 1, y + grid.cell_height, bottom_left + across * width + bottom_right, ink)
+
+
+def _draw_walls(canvas: Canvas, grid: Grid, painter: Painter) -> None:
+    for row in grid.rows:
+        for column in grid.columns[:-1]:
+            if painter.has_wall_to_east((row, column)):
+                x, y = grid.corner((row, column + 1))
+                goes_on = row + 1 in grid.rows and painter.has_wall_to_east((row + 1, column))
+                for line, block in enumerate("█" * grid.cell_height + ("█" if goes_on else "▀")):
+                    canvas.put(x - 1, y + line, block, Ink("wall"))
+
+
+def _draw_trail(canvas: Canvas, grid: Grid, cells: list[Cell]) -> None:
+    for here, there in pairwise(cells):
+        down, right = there[0] - here[0], there[1] - here[1]
+        if footprint := FOOTPRINTS.get((down, right)):
+            x, y = grid.corner(max(here, there))
+            if down:
+                x, y = x + (grid.cell_width - 1) // 2, y - 1
+            else:
+                x, y = x - 1, y + (grid.cell_height - 1) // 2
+            canvas.put(x, y, footprint, Ink("player", bold=True))
+
+
+def _point_beyond(canvas: Canvas, grid: Grid, kind: WorldKind) -> None:
+    """Mark each side on which the board goes on."""
+    across, down = canvas.width // 2, canvas.height // 2
+    for hidden, x, y, sign in (
+        (grid.rows.start > 0, across, 0, "▲"),
+        (grid.rows.stop < kind.rows, across, canvas.height - 1, "▼"),
+        (grid.columns.start > 0, 0, down, "◀"),
+        (grid.columns.stop < kind.columns, canvas.width - 1, down, "▶"),
+    ):
+        if hidden:
+            canvas.put(x, y, sign, Ink("on:accent", "accent"))

@@ -1,0 +1,64 @@
+"""What a board's colours and signs mean."""
+
+from collections.abc import Iterator
+
+from lakegame.numerals import brief_count, fitted
+from lakegame.render.boards.board import PAINTERS
+from lakegame.render.boards.scene import Scene
+from lakegame.render.look import HEAT_LEVELS, Ink
+from lakegame.render.text import Line, Span, badge, muted, tint
+
+SIGNS = {
+    "+": "Several actions tie for best.",
+    "·": "Not tried yet.",
+    "◆": "An update, on its way from the cell that it learns from.",
+    "●": "A trace: the larger it is, the more that move is updated.",
+    "✗": "The agent's choice, and then the optimal one.",
+}
+FRAMES = {
+    "updated": ("updated", "The cell whose value has just been updated."),
+    "also updated": ("updated", "Other cells that the same step updated."),
+    "source": ("source", "The cell that it learned from."),
+    "imagined": ("imagined", "A cell updated from a step that was only imagined."),
+    "named": ("source", "A cell that the text speaks of."),
+    "flagged": ("bad", "A cell where something is wrong."),
+    "selected": ("accent", "The selected cell."),
+}
+
+
+def heat_scales(scene: Scene) -> Iterator[Line]:
+    """From the fullest to the shortest."""
+    overlay = scene.overlay
+    name = overlay.name if overlay else "best value"
+    if overlay and overlay.verdicts:
+        yield [badge("bad", " ✗ "), f" {int(overlay.amounts.sum()):,} ", Span(name, key="o")]
+        return
+    if scene.scale[0] != scene.scale[1]:
+        counts = overlay and overlay.counts
+        low, high = (brief_count(end) if counts else fitted(end, 4) for end in scene.scale)
+        for lead, cells in ((f"{name} ", 12), (f"{name.split()[-1]} ", 6), ("", 5)):
+            levels = (round(cell * (HEAT_LEVELS - 1) / (cells - 1)) for cell in range(cells))
+            ramp = [Span("█", Ink(f"heat{level}")) for level in levels]
+            yield [Span(lead, Ink("muted"), "o"), f"{low} ", *ramp, f" {high}"]
+    if overlay:
+        yield [muted(name)]
+
+
+def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
+    """Only what is on the board, which was `drawn` with these characters."""
+    for symbol, meaning in PAINTERS[scene.world.rules.kind].key:
+        if symbol.text in drawn:
+            yield symbol, f"The {meaning}."
+    if scene.known.any():
+        yield Span("███", Ink("heat18")), "The warmer a cell, the more it is worth."
+    if scene.known.any() and not scene.overlay:
+        yield Span("→ .52"), "A cell's best action. Values stand on the side that they move to."
+    if len(scene.route) > 1:
+        yield Span("━━━"), "The way that the best actions most likely lead."
+    for sign, meaning in SIGNS.items():
+        if sign in drawn:
+            yield Span(sign), meaning
+    for why in dict.fromkeys(scene.frames().values()):
+        if why in FRAMES:
+            colour, meaning = FRAMES[why]
+            yield tint(colour, "[ ]", bold=True), meaning

@@ -1,1 +1,0 @@
-"""One view for each mode: what goes into each part of the screen."""

@@ -1,0 +1,1 @@
+"""Steps, moves and sums as lines of styled text."""

@@ -1,0 +1,56 @@
+"""An action's value, written out as the sum over its outcomes."""
+
+from fractions import Fraction
+
+from lakegame.numerals import figure, plain
+from lakegame.render.text import Line, Span, joined, muted, strong, tint
+from lakegame.render.words.sums import bracketed, printed_terms
+from lakegame.worlds.kind import MOVES
+from lakegame.worlds.model import Floats
+from lakegame.worlds.world import Move, World
+
+
+def backup_line(
+    world: World, gamma: float, values: Floats, state: int, action: int, best: bool
+) -> Line:
+    moves = world.moves(state, action)
+    chances = [move.chance for move in moves]
+    worths = [
+        move.reward if move.terminated else move.reward + gamma * values[move.next_state]
+        for move in moves
+    ]
+
+    def mean(*worths: float) -> float:
+        return sum(chance * worth for chance, worth in zip(chances, worths, strict=True))
+
+    total = figure(mean(*worths))
+    head = f"{world.kind.actions[action].symbol} {total}"
+    outcomes: list[Line] = [
+        [_share(move.chance), bracketed(worth), " ", _place(world, move)]
+        for move, worth in zip(moves, printed_terms(worths, mean, total), strict=True)
+    ]
+    name = tint("good", head, bold=True) if best else strong(head)
+    return [name, " = ", *joined(outcomes, Span(" + "))]
+
+
+def backup_note(gamma: float, value: str) -> Line:
+    return [muted(f"Each outcome: chance × (reward + {plain(gamma)} × {value} there)")]
+
+
+def _share(chance: float) -> str:
+    """A third is not 33%."""
+    if chance == 1:
+        return ""
+    fraction = Fraction(chance).limit_denominator(12)
+    decimal = plain(chance, 9)
+    return f"{fraction}×" if len(decimal) > 5 and abs(fraction - chance) < 1e-12 else f"{decimal}×"
+
+
+def _place(world: World, move: Move) -> Span:
+    if move.won:
+        return tint("good", "goal")
+    if move.penalty:
+        return tint("bad", world.kind.hazard)
+    if move.next_state == move.state and move.action < MOVES:
+        return muted("wall")
+    return tint("source", f"to {move.next_state}")

@@ -1,1 +1,0 @@
-"""The Textual front: it shows pictures and passes on keys."""
