@@ -7,6 +7,7 @@ from textual.widgets import OptionList
 class Choices(OptionList, can_focus=False):
     DEFAULT_CSS = """
     Choices { height: 1fr; background: $background; scrollbar-size-vertical: 1; }
+    Choices > .option-list--option-highlighted { color: $block-cursor-foreground; }
     """
 
     def __init__(self) -> None:

@@ -94,7 +94,7 @@ def _draw_values(
     if not scene.known[state]:
         return
     if not on_floor:
-        blank = Tile(columns - 2, rows - 1, "ice")
+        blank = Tile(columns - 1, rows - 1, "ice")
         if not painter.shows_every_value(scene, state, blank):
             blank = Tile(min(7, columns), 1, "ice")
         text = painter.draw(painter.fill(scene, state, blank))
