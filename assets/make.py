@@ -11,12 +11,13 @@ from PIL import Image, ImageDraw, ImageFont
 from textual.pilot import Pilot
 
 from lakegame import make_world
-from lakegame.game.desk import Desk
-from lakegame.tui.app import LakeGame
-from lakegame.tui.setup import new_session
+from lakegame.app.app import LakeGame
+from lakegame.app.context import Context
+from lakegame.app.session import Session
+from lakegame.app.workspace import Workspace
 
 HERE = Path(__file__).parent
-SIZE, WIDTH, HEIGHT = (100, 28), 9, 18
+SIZE, WIDTH, HEIGHT = (100, 32), 9, 18
 FONTS = [ImageFont.truetype(f"DejaVuSansMono{face}.ttf", 15) for face in ("", "-Bold")]
 # Terminals draw blocks edge to edge, which fonts do not: left, top, right and bottom in eighths.
 BLOCKS = {block: (0, 7 - n, 8, 8) for n, block in enumerate("▁▂▃▄▅▆▇█")}
@@ -24,54 +25,56 @@ BLOCKS |= {"▀": (0, 0, 8, 4), "▖": (0, 4, 4, 8), "▗": (4, 4, 8, 8)}
 
 
 def photograph(app: LakeGame) -> Image.Image:
-    canvas, look = app.game.stage.canvas, app.game.stage.look
-    image = Image.new("RGB", (canvas.width * WIDTH, canvas.height * HEIGHT))
+    image = Image.new("RGB", (SIZE[0] * WIDTH, SIZE[1] * HEIGHT))
     draw = ImageDraw.Draw(image)
-    for row in range(canvas.height):
-        for column, character in enumerate(canvas.characters[row]):
-            ink, x, y = canvas.inks[row][column], column * WIDTH, row * HEIGHT
-            draw.rectangle((x, y, x + WIDTH, y + HEIGHT), look.colour(ink.background or "page"))
+    for row, strip in enumerate(app.screen._compositor.render_strips()):  # noqa: SLF001
+        cells = ((character, style) for text, style, _ in strip for character in text)
+        for column, (character, style) in enumerate(cells):
+            ink, x, y = style.color.get_truecolor(), column * WIDTH, row * HEIGHT
+            draw.rectangle((x, y, x + WIDTH, y + HEIGHT), style.bgcolor.get_truecolor())
             if character in BLOCKS:
                 left, top, right, bottom = (eighths / 8 for eighths in BLOCKS[character])
                 box = (x + left * WIDTH, y + top * HEIGHT, x + right * WIDTH, y + bottom * HEIGHT)
-                draw.rectangle(box, look.colour(ink.colour))
+                draw.rectangle(box, ink)
             elif character != " ":
-                draw.text((x, y), character, look.colour(ink.colour), FONTS[ink.bold])
+                draw.text((x, y), character, ink, FONTS[bool(style.bold)])
     return image
 
 
 async def record(app: LakeGame, pilot: Pilot[None]) -> list[tuple[Image.Image, int]]:
     """Frames, each with its milliseconds. The game's clock is turned by hand, so none is missed."""
-    frames, session = [], app.game.session
+    frames, session = [], app.session
+    app._frames.keep_going = lambda moving: None  # noqa: SLF001
 
-    def frame(milliseconds: int, *keys: str) -> None:
+    async def frame(milliseconds: int, *keys: str, seconds: float = 0) -> None:
         for key in keys:
             session.press(key)
-        app.game.repaint()
+        for _ in range(round(seconds * 40)):
+            session.tick(1 / 40)
+        await app.show()
+        await pilot.pause()
+        while session.context.jobs.running:
+            await pilot.pause()
         frames.append((photograph(app), milliseconds))
 
-    await pilot.pause()
-    frame(1200)
-    frame(1800, "3", "n")
-    frame(2200, "u", "r")
-    for _ in range(3):
-        frame(1300, "u", "v")
-    for episodes in [20] * 8 + [60] * 8 + [400] * 20:
-        session.desk.run.advance(episodes=episodes)
-        frame(110)
-    frame(2200, "f")
-    frame(100, "2", "a", "+")
-    session.talk.notice = ""
-    while not session.visit.watch.tally.wins:
-        session.tick(0.1)
-        frame(100)
+    await frame(1200)
+    await frame(1500, "3")
+    await frame(100, "space")
+    while session.mode.pace.running:
+        slowly = session.mode.explained and session.mode.run.steps and len(frames) < 95
+        await frame(100, seconds=0.1 if slowly else 0.5)
+    await frame(2500)
+    await frame(100, "enter", "a", "+")
+    session.prompts.notice = ""
+    while not session.mode.tally.wins:
+        await frame(100, seconds=0.1)
     frames[-1] = (frames[-1][0], 2500)
     return frames
 
 
 async def main() -> None:
-    session = new_session(Desk(make_world("lake"), {"seed": 0}), guest=True)
-    session.desk.prepare()
+    session = Session(Workspace(Context(guest=True), make_world("lake"), {"seed": 0}))
+    session.routes = session.load_engine()
     os.environ["COLORTERM"] = "truecolor"
     app = LakeGame(session)
     async with app.run_test(size=SIZE) as pilot:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.analysis.standards import standards_of
+from lakegame.app import later
 from lakegame.app.jobs import Jobs
 from lakegame.exact.scoring import Score, score_policy, score_random
 from lakegame.exact.solving import Solution
@@ -64,7 +64,7 @@ class ExactCache:
         return self._answers.get(key)
 
     def _solve(self, gamma: float | None) -> Solution:
-        solution = standards_of(self.world).solution(gamma)
+        solution = later.standards.standards_of(self.world).solution(gamma)
         _ = solution.policy
         return solution
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from lakegame.later import Later
 
 if TYPE_CHECKING:
+    from lakegame.analysis import standards as standards
     from lakegame.app import launch as launch
     from lakegame.app import routes as routes
     from lakegame.app.dialogs import help as help
@@ -18,7 +19,14 @@ if TYPE_CHECKING:
     from lakegame.app.screens import catalog as catalog
     from lakegame.storage import runs as runs
     from lakegame.storage.tables import opening as opening
+    from lakegame.training import run as run
+    from lakegame.training import settings as settings
+    from lakegame.training import warming as warming
 else:
+    standards = Later("lakegame.analysis.standards")
+    run = Later("lakegame.training.run")
+    settings = Later("lakegame.training.settings")
+    warming = Later("lakegame.training.warming")
     launch = Later("lakegame.app.launch")
     routes = Later("lakegame.app.routes")
     help = Later("lakegame.app.dialogs.help")

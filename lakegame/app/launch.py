@@ -4,6 +4,8 @@ import sys
 from contextlib import suppress
 
 from lakegame.app.app import LakeGame
+from lakegame.app.context import Context
+from lakegame.app.opening import first_workspace
 from lakegame.app.session import Session
 from lakegame.errors import InputError
 from lakegame.numerals import printable
@@ -12,6 +14,11 @@ from lakegame.numerals import printable
 def require_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise InputError("The game needs a terminal. Without one, use run, solve, score or serve.")
+
+
+def begin() -> int:
+    """With no command at all."""
+    return launch(Session(first_workspace(Context())))
 
 
 def launch(session: Session) -> int:

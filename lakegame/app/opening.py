@@ -11,7 +11,6 @@ from lakegame.errors import InputError
 from lakegame.later import saved
 from lakegame.places import data_folder
 from lakegame.storage.stars import Stars
-from lakegame.training.settings import split_options
 from lakegame.worlds.table import trainable
 
 
@@ -41,7 +40,7 @@ def open_workspace(
             spelled = given[0].replace("_", "-")
             raise InputError(f"A saved run has its own world and settings, so leave out {spelled}.")
         return Workspace.holding(context, later.runs.load(name))
-    of_world, of_learning = split_options(options)
+    of_world, of_learning = later.settings.split_options(options)
     if table is None:
         return Workspace(context, make_world(name or "lake", **of_world), of_learning)
 

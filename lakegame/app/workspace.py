@@ -1,9 +1,11 @@
 """One world and one run, which Play, Watch and Train share."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -14,11 +16,12 @@ from lakegame.app.context import Context
 from lakegame.app.exact_cache import ExactCache
 from lakegame.app.levels import Level
 from lakegame.render.values import Values
-from lakegame.training.run import Run
-from lakegame.training.settings import LearningOptions, Settings, read_seed, settings_with
-from lakegame.training.warming import is_warm, warm_up
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
+
+if TYPE_CHECKING:
+    from lakegame.training.run import Run
+    from lakegame.training.settings import LearningOptions
 
 Made = TypeVar("Made")
 
@@ -44,17 +47,17 @@ class Workspace:
         self._saved: Hashable = self.edits
         self._modes: dict[Callable[..., Any], Any] = {}
         seed = self.options.get("seed")
-        self._luck = np.random.default_rng(None if seed is None else read_seed(seed))
+        self._luck = np.random.default_rng(None if seed is None else later.settings.read_seed(seed))
 
     @classmethod
-    def holding(cls, context: Context, run: Run) -> "Workspace":
+    def holding(cls, context: Context, run: Run) -> Workspace:
         """For a run that came from a file."""
         workspace = cls(context, run.world, run.first_settings.as_options(), run.first_table)
         workspace._run = run
         workspace.mark_saved()
         return workspace
 
-    def beside(self, world: World, options: LearningOptions, table: Floats | None) -> "Workspace":
+    def beside(self, world: World, options: LearningOptions, table: Floats | None) -> Workspace:
         """For another run, which is looked at in the same way as this one."""
         other = Workspace(self.context, world, options, table)
         other.board, other.quiet = self.board.copy(), self.quiet
@@ -62,7 +65,7 @@ class Workspace:
             other.exact, other.level = self.exact, self.level
         return other
 
-    def mode(self, kind: Callable[["Workspace"], Made]) -> Made:
+    def mode(self, kind: Callable[[Workspace], Made]) -> Made:
         """Each of its modes is made once, and found again as it was left."""
         if kind not in self._modes:
             self._modes[kind] = kind(self)
@@ -79,13 +82,13 @@ class Workspace:
         """Whether it can train yet. That needs the engine, and Play does not wait for it."""
         if self._run is None:
             return False
-        return is_warm(self._run.settings.algorithm, bool(self._run.settings.softmax))
+        return later.warming.is_warm(self._run.settings.algorithm, bool(self._run.settings.softmax))
 
     def prepare(self) -> None:
         """Load the engine and make the run. This takes a while, and suits a job."""
-        settings = settings_with(Settings(), self.options)
-        warm_up(settings.algorithm, by_softmax=bool(settings.softmax))
-        run = self._run or Run(self.world, self.table, **self.options)
+        settings = later.settings.settings_with(later.settings.Settings(), self.options)
+        later.warming.warm_up(settings.algorithm, by_softmax=bool(settings.softmax))
+        run = self._run or later.run.Run(self.world, self.table, **self.options)
         self._run = self._run or run
 
     @property
@@ -103,7 +106,7 @@ class Workspace:
         """This is the only way to lose a run, so it asks first."""
 
         def start() -> None:
-            self._run, self.tuned = Run(self.world, self.table, **options), False
+            self._run, self.tuned = later.run.Run(self.world, self.table, **options), False
             self.mark_saved()
 
         if self.precious:

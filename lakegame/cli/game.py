@@ -8,7 +8,7 @@ import click
 
 from lakegame.app import later
 from lakegame.app.context import Context
-from lakegame.app.opening import first_workspace, open_workspace
+from lakegame.app.opening import open_workspace
 from lakegame.app.session import Session
 from lakegame.cli.looks import look_options
 from lakegame.cli.options import WORLDS, learning_options, table_option, world_options
@@ -29,11 +29,6 @@ def _opening(tab: str, about: str) -> click.Command:
         sys.exit(later.launch.launch(Session(workspace, tab)))
 
     return command
-
-
-def begin() -> None:
-    """With no command at all."""
-    sys.exit(later.launch.launch(Session(first_workspace(Context()))))
 
 
 play = _opening("play", "Play the game yourself.")

@@ -61,7 +61,7 @@ def lakegame(context: click.Context) -> None:
     With no command, the game opens in Play.
     """
     if context.invoked_subcommand is None:
-        import_module("lakegame.cli.game").begin()
+        sys.exit(import_module("lakegame.app.launch").begin())
 
 
 def main(arguments: list[str] | None = None) -> None:

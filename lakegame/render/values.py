@@ -1,14 +1,16 @@
 """A Q-table to look at."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lakegame.exact.solving import TIE, Solution
-from lakegame.training.source import StepSource
 from lakegame.worlds.model import Flags, Floats
 from lakegame.worlds.table import unmasked
 from lakegame.worlds.world import World
+
+if TYPE_CHECKING:
+    from lakegame.training.source import StepSource
 
 
 class Values(NamedTuple):
@@ -34,7 +36,7 @@ class Values(NamedTuple):
         return cls(solution.q, np.ones(solution.q.shape, bool), "True values", TIE)
 
     @classmethod
-    def of(cls, run: StepSource) -> "Values":
+    def of(cls, run: "StepSource") -> "Values":
         q = run.q
         return cls(q, (run.tries > 0) | (q != run.settings.initial_q))
 
