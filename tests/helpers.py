@@ -43,8 +43,8 @@ async def painted(pilot):
 class Game:
     """A session. The app is put around it when its screen is first looked at."""
 
-    def __init__(self, *arguments, **options):
-        self.session = new_session(*arguments, **options)
+    def __init__(self, *arguments, session=None, **options):
+        self.session = session or new_session(*arguments, **options)
         self._pilot = None
         self.settle()
 

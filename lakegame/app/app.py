@@ -4,7 +4,7 @@ import asyncio
 import gc
 import os
 import signal
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -48,6 +48,8 @@ class LakeGame(App[None]):
         self._frames = Frames(partial(self.call_later, self._tick))
         self._autosave = Alarm(self._wake)
         self._question: Question | None = None
+        self._wanted_dialog: Callable[[], None] | None = None
+        self._asked_to_quit: Question | None = None
         self._ascii = self._preferences.ascii
         for theme in themes(self):
             self.register_theme(theme)
@@ -92,6 +94,9 @@ class LakeGame(App[None]):
             if question := session.prompts.question:
                 self._question = question
                 await self.push_screen(later.question.QuestionDialog(session.prompts))
+            elif open_dialog := self._wanted_dialog:
+                self._wanted_dialog = None
+                open_dialog()
         self._frames.keep_going(session.busy and self.screen is self.game)
         self._autosave.set(session.work.seconds_until_due)
 
@@ -172,7 +177,16 @@ class LakeGame(App[None]):
         if screen is self.game:
             for command in distinct(self.session.commands()):
                 key = f"key: {command.key}" if command.has_key else ""
-                yield SystemCommand(command.about, key, partial(self.press, command.key))
+                yield SystemCommand(command.about, key, partial(self._do, command))
+
+    async def _do(self, command: Command) -> None:
+        self.session.attempt(command.do)
+        await self.show()
+
+    def action_command_palette(self) -> None:
+        """Only over a screen. Over a dialog, it would come between that and its answer."""
+        if self.screen is self.game:
+            super().action_command_palette()
 
     def on_command_palette_closed(self) -> None:
         self.call_after_refresh(self._wake)
@@ -183,10 +197,19 @@ class LakeGame(App[None]):
         yield from self.game.scroll_commands()
         if self.session.routes and not self.session.context.guest:
             about = "Save the run, or export its table, its curve or the screen"
-            yield Command("s", about, self._save)
-        yield Command("w", "Choose another world, or work that was kept", self._pick_world, "world")
-        yield Command("?", "Help", self._show_help, "help")
+            yield Command("s", about, partial(self._want, self._save))
+        yield Command(
+            "w",
+            "Choose another world, or work that was kept",
+            partial(self._want, self._pick_world),
+            "world",
+        )
+        yield Command("?", "Help", partial(self._want, self._show_help), "help")
         yield Command("q", "Quit", self._quit)
+
+    def _want(self, open_dialog: Callable[[], None]) -> None:
+        """It opens once the screen under it is the right one."""
+        self._wanted_dialog = open_dialog
 
     def _save(self) -> None:
         def saved(notice: str | None) -> None:
@@ -207,7 +230,7 @@ class LakeGame(App[None]):
         self.push_screen(later.help.HelpDialog(self.game), lambda _: self._wake())
 
     async def action_quit(self) -> None:
-        if self._question and self._question.text.startswith(UNKEPT):
+        if self._question and self._question is self._asked_to_quit:
             self.exit()
         self._quit()
         while self.session.prompts.question and not self._question and self.screen is not self.game:
@@ -219,5 +242,6 @@ class LakeGame(App[None]):
             self.session.work.save_now()
         except InputError as problem:
             self.session.prompts.ask(f"{UNKEPT} {problem}", Command("y", "quit anyway", self.exit))
+            self._asked_to_quit = self.session.prompts.question
         else:
             self.exit()

@@ -10,6 +10,7 @@ from lakegame.later import Later
 
 if TYPE_CHECKING:
     from lakegame.analysis import standards as standards
+    from lakegame.app import debugging as debugging
     from lakegame.app import launch as launch
     from lakegame.app import routes as routes
     from lakegame.app.dialogs import help as help
@@ -27,6 +28,7 @@ else:
     run = Later("lakegame.training.run")
     settings = Later("lakegame.training.settings")
     warming = Later("lakegame.training.warming")
+    debugging = Later("lakegame.app.debugging")
     launch = Later("lakegame.app.launch")
     routes = Later("lakegame.app.routes")
     help = Later("lakegame.app.dialogs.help")

@@ -15,6 +15,7 @@ from lakegame.app.navigation import Navigation, Place
 from lakegame.app.screens.blind.state import Blind
 from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.compare.state import Comparing
+from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.editor.state import Editor, new_lake
 from lakegame.app.screens.lessons.state import Lessons
 from lakegame.app.screens.menu.state import Entry, Menu
@@ -40,6 +41,13 @@ from lakegame.worlds.world import World
 
 MakeMode = Callable[[Workspace], TableMode]
 TABS: dict[str, MakeMode] = {"Play": Playing, "Watch": Watching, "Train": Training}
+
+
+def _mode_of(workspace: Workspace, kind: MakeMode) -> TableMode:
+    """For a user's script, Debug stands in Train's place."""
+    if kind in (Training, Debugging):
+        kind = Debugging if workspace.script else Training
+    return workspace.mode(kind)
 
 
 class Routes:
@@ -75,9 +83,10 @@ class Routes:
         pieces: list[Piece] = []
         for place in self._navigation.places:
             if not place.page:
-                pieces.append(place.workspace)
+                pieces += [*place.workspace.cast_off, place.workspace]
                 if isinstance(place.mode, Editor):
                     pieces.append(place.mode)
+            place.workspace.cast_off.clear()
         self._work.keep(pieces)
 
     # Commands
@@ -141,7 +150,8 @@ class Routes:
             places.pop()
         *under, (_, workspace, page) = places
         navigation.when_ready(
-            workspace, lambda: navigation.go([*under, Place(workspace.mode(kind), workspace, page)])
+            workspace,
+            lambda: navigation.go([*under, Place(_mode_of(workspace, kind), workspace, page)]),
         )
 
     def workspace_for(self, world: World) -> Workspace:
@@ -169,7 +179,7 @@ class Routes:
 
             def go() -> None:
                 piece.mode(Training).end_what_if()
-                navigation.go([Place(piece.mode(kind), piece)])
+                navigation.go([Place(_mode_of(piece, kind), piece)])
 
             navigation.when_ready(piece, go)
 
@@ -184,7 +194,9 @@ class Routes:
         self._workspace.mode(Training).show_from_the_start()
 
     def _jump_to_update(self) -> None:
-        if self._workspace.mode(Training).seek_selected_update():
+        workspace = self._workspace
+        training = workspace.mode(Debugging) if workspace.script else workspace.mode(Training)
+        if training.seek_selected_update():
             self.switch(Training)
 
     def _push_paused(self, training: Training, kind: Callable[[Workspace], Mode]) -> None:
@@ -243,7 +255,9 @@ class Routes:
     def _leave_what_if(self, keep: bool) -> None:
         *under, here = self._navigation.places
         here.workspace.mode(Training).end_what_if(keep)
-        came_from_train = bool(under) and isinstance(under[-1].mode, Training)
+        came_from_train = (
+            bool(under) and isinstance(under[-1].mode, Training) and under[-1].page is here.page
+        )
         if came_from_train:
             self._navigation.go([*under[:-1], here] if keep else under)
 

@@ -18,8 +18,9 @@ LOOK_KEYS = (
     ("L", "light", "Light or dark"),
     ("A", "ascii", "ASCII only, for consoles with poor fonts"),
 )
-SAME_KEYS = {"P": "p", "D": "d"}  # Taxi's board shows these two actions in capitals.
+CAPITALS = {"P": "p", "D": "d"}  # Taxi's board shows these two actions in capitals.
 NEED_ENGINE = ("2", "3", "m", "l", "w", "s")
+DIALOG_KEYS = ("s", "w", "?")
 NOTICEABLE = 0.2
 STARTING = "Starting the learning engine. The very first launch takes a few seconds."
 
@@ -34,6 +35,7 @@ class Session:
         """The ways to everywhere else, once the engine has loaded."""
         self.own_commands: Callable[[], Iterable[Command]] = tuple
         """Those that the screen adds, such as help."""
+        self.on_update: Callable[[], object] = lambda: None
         self._early_keys = [] if tab == "play" else [str(TABS.index(tab) + 1)]
 
     @property
@@ -85,9 +87,7 @@ class Session:
     def press(self, key: str) -> None:
         """While something is being got ready, keys are kept for it; Escape stops waiting."""
         held_up = bool(self._early_keys or self.navigation.waiting)
-        if (held_up and key == "escape" and not self._early_keys[1:]) or (
-            key == "1" and not self.routes
-        ):
+        if (held_up and key == "escape") or (key == "1" and not self.routes):
             self._early_keys, self.navigation.waiting = [], None
         elif key != "q" and (held_up or (key in NEED_ENGINE and not self.routes)):
             self._early_keys.append(key)
@@ -99,7 +99,7 @@ class Session:
             self.mode.type(key)
             return
         commands = {command.key: command for command in reversed(list(self.commands()))}
-        if command := commands.get(key) or commands.get(SAME_KEYS.get(key, "")):
+        if command := commands.get(key) or commands.get(CAPITALS.get(key, "")):
             self.attempt(command.do)
 
     def attempt(self, do: Callable[[], object]) -> None:
@@ -117,11 +117,15 @@ class Session:
         self._settle()
         while self._early_keys and self.routes and not self.navigation.waiting:
             notice = self.prompts.notice
-            self._obey(self._early_keys.pop(0))
+            key = self._early_keys.pop(0)
+            self._obey(key)
+            if key in DIALOG_KEYS:  # What was typed after it was not meant for this screen.
+                self._early_keys.clear()
             self.prompts.notice = self.prompts.notice or notice
             self._settle()
 
     def _settle(self) -> None:
+        self.on_update()
         self.mode.update()
         if self.routes:
             self.routes.update()

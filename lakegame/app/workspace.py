@@ -20,8 +20,11 @@ from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
 if TYPE_CHECKING:
+    from lakegame.analysis.check.replay import Replay
+    from lakegame.analysis.check.script import Script
     from lakegame.training.run import Run
     from lakegame.training.settings import LearningOptions
+    from lakegame.training.source import StepSource
 
 Made = TypeVar("Made")
 
@@ -43,6 +46,11 @@ class Workspace:
         """Whether Train keeps its findings to itself until it is asked."""
         self.tuned = False
         """Whether its settings were found by hand, in what if."""
+        self.script: Script | None = None
+        self.replay: Replay | None = None
+        """A user's script and its recording, which then stands in the run's place."""
+        self.cast_off: list[Workspace] = []
+        """Branches that its run has left, on their way to `Work`."""
         self._run: Run | None = None
         self._saved: Hashable = self.edits
         self._modes: dict[Callable[..., Any], Any] = {}
@@ -97,10 +105,25 @@ class Workspace:
         return self._run
 
     @property
+    def source(self) -> StepSource:
+        """Where its table comes from."""
+        return self.replay or self.run
+
+    @property
     def values(self) -> Values:
-        if self._run:
-            return Values.of(self._run)
+        if self.replay or self._run:
+            return Values.of(self.source)
         return Values.blank(self.world) if self.table is None else Values.given(self.table)
+
+    def before_branching(self) -> None:
+        """Steering in the past drops all that came later. One step back and on again is an undo."""
+        run = self.run
+        dropped = any(done.step >= run.steps for done in run.interventions)
+        if self.precious and dropped and run.furthest.steps > run.steps + 1:
+            branch = self.beside(self.world, self.options, self.table)
+            branch._run = run.fork()  # noqa: SLF001
+            branch.run.seek(run.furthest.steps)
+            self.cast_off.append(branch)
 
     def start_again(self, options: LearningOptions) -> None:
         """This is the only way to lose a run, so it asks first."""

@@ -41,7 +41,7 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     page.findings(findings)
     if any(finding.remedy for finding in findings) and not grade.subject.run:
         page.say(
-            "", [muted("To rule out a wrong update in your own loop, wrap it in lakegame.check.")]
+            "", [muted("To rule out a wrong update in your own loop, run: lakegame check SCRIPT")]
         )
     if not findings:
         page.say("", "This run has not finished training, and nothing is wrong with it so far.")

@@ -23,6 +23,8 @@ MODULES = {
     "score": "score",
     "inspect": "inspect",
     "doctor": "doctor",
+    "check": "check",
+    "debug": "check",
     "compare": "compare",
     "lesson": "lesson",
     "worksheet": "worksheet",

@@ -12,6 +12,7 @@ from lakegame.learners.table import (
     Change,
     Floats,
     Table,
+    Target,
     Transition,
     corrected,
     record,
@@ -34,17 +35,24 @@ def learn(table: Table, step: Transition, rates: Rates, memory: Memory) -> None:
     """One table picks the best next action, and the other says what that is worth."""
     toss = coin_toss(step.dice)
     this, other = memory.pair[toss], memory.pair[1 - toss]
-
-    best = 0
-    for action in range(1, len(table.actions)):
-        if this[step.next_state, action] > this[step.next_state, best]:
-            best = action
-    target = td_target(step, rates.gamma, other[step.next_state, best], best)
+    target = double_target(this, other, table.actions, step, rates.gamma)
 
     old = this[step.state, step.action]
     new = this[step.state, step.action] = corrected(old, target.value, rates.alpha)
     turned = set_q(table, step.state, step.action, (new + other[step.state, step.action]) / 2)
     record(table, Change(step.state, step.action, toss, old, new, rates.alpha, 1.0, turned), target)
+
+
+@rule
+def double_target(
+    this: Floats, other: Floats, actions: tuple[int, ...], step: Transition, gamma: float
+) -> Target:
+    """R + γ × the other table's value of the action that this one thinks best in S′."""
+    best = 0
+    for action in range(1, len(actions)):
+        if this[step.next_state, action] > this[step.next_state, best]:
+            best = action
+    return td_target(step, gamma, other[step.next_state, best], best)
 
 
 LEARNER = Learner(

@@ -7,6 +7,7 @@ from lakegame.training.source import Moment, StepSource
 
 SIGNS = {
     "intervention": ("◆", "updated"),
+    "bug": ("!", "bad"),
     "first reward": ("+", "good"),
     "first win": ("★", "goal"),
 }

@@ -16,11 +16,11 @@ class Moment(NamedTuple):
     step: int
     episode: int
     what: str
-    """`first reward`, `first win` or `intervention`."""
+    """`first reward`, `first win`, `intervention` or `bug`."""
 
 
 class StepSource(Protocol):
-    """It stands at one position, and can go to any other. A `Run` is one."""
+    """It stands at one position, and can go to any other. `Run` and `Replay` are such."""
 
     world: World
     settings: Settings
@@ -53,8 +53,5 @@ class StepSource(Protocol):
     def moments(self) -> list[Moment]: ...
 
     def changed_at(self, state: int, action: int) -> int: ...
-    def advance(
-        self, steps: int | None = None, episodes: int | None = None, until: str | int | None = None
-    ) -> bool: ...
     def seek(self, step: int) -> None: ...
     def seek_episode(self, episode: int) -> None: ...

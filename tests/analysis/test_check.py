@@ -1,3 +1,4 @@
+import pickle
 import random
 from collections import defaultdict
 
@@ -168,17 +169,16 @@ def test_test_games_after_training_are_not_taken_for_missed_updates():
     assert "no wrong update" in env.report()
 
 
-def test_the_report_sees_an_action_left_out_and_epsilon_inverted():
+def test_the_report_sees_an_action_left_out():
     env, q = checked("Taxi-v4")
     dice = random.Random(1)
     loop(env, q, explore=lambda: dice.randint(1, 5), epsilon=0.9)
     assert "Action 0 was never tried" in env.report()
-    assert "wrong way round" in env.report()
 
     env, q = checked("Taxi-v4")
     loop(env, q, epsilon=0.1)
     assert "never tried" not in env.report()
-    assert "wrong way round" not in env.report()
+    assert "about 1" in env.report()
 
 
 def test_a_dict_of_pairs_is_watched_and_shared_rows_are_named():
@@ -190,3 +190,25 @@ def test_a_dict_of_pairs_is_watched_and_shared_rows_are_named():
     assert "1 of them changed a value" in env.report()
     with pytest.raises(lakegame.InputError, match="one list"):
         lakegame.check(gymnasium.make("Taxi-v4"), [[0.0] * 6] * 500, ALPHA, GAMMA)
+
+
+@pytest.mark.parametrize("by_pair", [True, False])
+def test_an_empty_dict_and_a_start_set_by_hand_are_not_accused(by_pair):
+    q = {}
+    env = lakegame.check(gymnasium.make("Taxi-v4"), q, ALPHA, GAMMA)
+    env.reset(seed=0)
+    env.unwrapped.s = 328
+    env.step(1)
+    q.update({(328, 1): -ALPHA} if by_pair else {328: {1: -ALPHA}})
+    assert "1 of them changed a value" in env.report()
+
+
+def test_a_loop_that_learns_later_is_told_so_and_the_exception_pickles():
+    env, q = checked("FrozenLake-v1")
+    env.reset(seed=0)
+    env.step(0)
+    q[9, 1] = q[10, 1] = 0.1
+    with pytest.raises(lakegame.WrongUpdate, match="is right, but.*\n.*Monte Carlo") as caught:
+        env.report()
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (str(copy), copy.step) == (str(caught.value), 1)

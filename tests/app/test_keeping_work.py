@@ -60,6 +60,13 @@ def test_no_keys_lose_work_unless_the_user_agrees(moves):
         assert all(thing in reachable for thing in made if still_made(thing))
 
 
+def test_a_branch_that_drops_earlier_steering_leaves_that_run_in_the_picker():
+    game = Game(tab="train").press("right down right n [ [ [ [ [ tab left")
+    assert game.run.furthest.steps == 0
+    assert [len(run.interventions) for run in within_reach(game)] == [3]
+    assert len(lakegame.load(kept_files()[0]).interventions) == 3
+
+
 def test_a_tuned_run_is_kept():
     game = Game(tab="train").press("t left enter")
     [path] = kept_files()

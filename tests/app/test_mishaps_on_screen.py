@@ -2,12 +2,16 @@
 
 from itertools import count
 from pathlib import Path
+from threading import Event
 from types import SimpleNamespace
 
+import pytest
 from textual import timer
 from textual.widgets import Input, Static
 
+from lakegame.classroom.script import built_in
 from tests.app.driving import opened, run_of, until
+from tests.helpers import Game
 
 
 async def test_the_game_goes_on_when_every_timer_starts_late(monkeypatch):
@@ -34,3 +38,29 @@ async def test_escape_codes_do_not_get_through_the_save_dialog():
         await pilot.press("enter")
         assert "a?]0;x?.npy exists" in str(problem.content)
         assert field.render_lines(field.size.region)[0].text.startswith("a]0;x.npy")
+
+
+async def test_the_palette_does_not_open_over_a_question():
+    async with opened(tab="train") as pilot:
+        await pilot.press("u", "ctrl+p", "escape", "n")
+        await until(pilot, "Learned")
+        assert pilot.app.screen is pilot.app.game
+
+
+def test_a_lessons_what_if_never_takes_the_users_own_place():
+    game = Game(tab="train")
+    mine, lesson = game.run, built_in()[3]
+    for key in ("enter", "t"):
+        game.session.routes.lessons.open(lesson, 3)
+        assert game.settle().mode.what_if
+        assert game.press(key).session.place.page
+        assert game.press("m escape").run is mine
+
+
+def test_escape_stops_a_wait_however_many_keys_are_held():
+    game, released = Game(tab="train"), Event()
+    game.session.navigation.after("Waiting.", released.wait, pytest.fail)
+    for key in ("f", "f", "escape"):
+        game.session.press(key)
+    released.set()
+    assert game.settle().run.steps == 0

@@ -4,18 +4,19 @@ import numpy as np
 
 BLOCK = 200
 MOST_BLOCKS = 512
-ENOUGH = 100
+ENOUGH = 25
+"""Times that an action should have come up, before its absence means anything."""
 
 
 class Exploration:
     def __init__(self, actions: int) -> None:
-        self._taken, self._strayed_to, self._could_stray_to = ([0] * actions for _ in range(3))
+        self.taken, self._strayed_to, self._could_stray_to = ([0] * actions for _ in range(3))
         self._blocks: list[list[float]] = [[0, 0, 0]]
         """For each stretch: its steps, the non-greedy ones, and how many chance would give."""
         self._block_size = BLOCK
 
     def note(self, row: list[float], action: int) -> None:
-        self._taken[action] += 1
+        self.taken[action] += 1
         best = max(row)
         worse = len(row) - row.count(best)
         if not worse:
@@ -34,27 +35,36 @@ class Exploration:
                 self._block_size *= 2
             self._blocks.append([0, 0, 0])
 
-    def lines(self) -> list[str]:
-        lines = []
-        for action, taken in enumerate(self._taken):
-            if not taken and sum(self._taken) >= ENOUGH:
-                lines.append(f"Action {action} was never tried.")
-            elif not self._strayed_to[action] and self._could_stray_to[action] >= ENOUGH:
-                lines.append(f"Action {action} was never tried when exploring, only as a best one.")
-        if lines:
-            lines.append("Draw with env.action_space.sample(); randint(1, 4) never gives 0.")
+    @property
+    def never_drawn(self) -> list[int]:
+        """The actions that exploring leaves out, while it takes the others."""
+        actions = range(len(self.taken))
+        untried = [action for action in actions if not self.taken[action]]
+        if untried and sum(count >= ENOUGH for count in self.taken) >= max(len(actions) - 2, 3):
+            return untried
+        if sum(count > 0 for count in self._strayed_to) < 3:
+            return []
+        enough = ENOUGH * len(actions)
+        return [a for a in actions if not self._strayed_to[a] and self._could_stray_to[a] >= enough]
 
+    @property
+    def shares(self) -> tuple[float, float] | None:
+        """How often it explored, early and late; None if too few steps had a clear best action."""
         blocks = np.array(self._blocks)
         if blocks[:, 0].sum() < 4 * BLOCK:
-            return [*lines, "Too few steps had a clear best action to tell how much it explores."]
+            return None
         quarter = max(len(blocks) // 4, 2)
         early, late = (
-            min(part[:, 1].sum() / part[:, 2].sum(), 1)
+            min(float(part[:, 1].sum() / part[:, 2].sum()), 1.0)
             for part in (blocks[:quarter], blocks[-quarter:])
         )
-        lines.append(
+        return early, late
+
+    @property
+    def summary(self) -> str:
+        if self.shares is None:
+            return "Too few steps had a clear best action to tell how much it explores."
+        early, late = self.shares
+        return (
             f"It explored on about {early:.0%} of its early steps and {late:.0%} of its late ones."
         )
-        if late > 0.7 or late > early + 0.2:
-            lines.append("Epsilon may be the wrong way round: explore when random() < epsilon.")
-        return lines

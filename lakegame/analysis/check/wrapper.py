@@ -1,16 +1,49 @@
 """A Gymnasium wrapper that checks each update of someone's own Q-learning loop."""
 
 from collections import deque
-from typing import Any, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 from gymnasium import Env, Wrapper
 from gymnasium.spaces import Discrete
 
 from lakegame.analysis.check.exploration import Exploration
-from lakegame.analysis.check.mistakes import WRONG_SUMS, WRONG_TARGETS, Update
+from lakegame.analysis.check.mistakes import FUTURE_KEPT, MISTAKES, TIME_OUT, USUAL_NAMES, Formula
+from lakegame.analysis.check.mistakes import right as right_update
+from lakegame.analysis.check.updates import Updates
 from lakegame.analysis.check.watched import Watched
 from lakegame.errors import InputError, number
+from lakegame.learners.table import Transition, corrected, td_target
+from lakegame.worlds.model import Flags, Floats
+
+CELLS_PER_STEP = 4000  # An array is compared in full this often; other tables a hundredth as often.
+SARSA = "this is SARSA: it uses the next action's value in place of the maximum"
+NO_UPDATE = (
+    "no update was made: the loop changes another table, this is a test game, which belongs "
+    "before check(), or it learns later, as Monte Carlo does, which `lakegame check` can follow"
+)
+
+
+class Update(NamedTuple):
+    """A transition, and the rows of the table as they were before it was learned from."""
+
+    step: int
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    terminated: bool
+    truncated: bool
+    row: list[float]
+    next_row: list[float]
+
+    @property
+    def old(self) -> float:
+        return self.row[self.action]
+
+    def target(self, gamma: float) -> float:
+        step = Transition(self.state, self.action, self.reward, self.next_state, self.terminated)
+        return td_target(step, gamma, max(self.next_row)).value
 
 
 class WrongUpdate(AssertionError):
@@ -19,6 +52,9 @@ class WrongUpdate(AssertionError):
     def __init__(self, step: int, expected: float, found: float, slip: str, message: str) -> None:
         super().__init__(message)
         self.step, self.expected, self.found, self.slip = step, expected, found, slip
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.step, self.expected, self.found, self.slip, str(self))
 
 
 def check(
@@ -49,6 +85,13 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         if not (isinstance(states, Discrete) and isinstance(actions, Discrete)):
             raise InputError("A Q-table needs an environment with Discrete states and actions.")
         self._table = Watched(q, int(states.n), int(actions.n))
+        if self._table.shares_rows:
+            raise InputError(
+                "All of q's rows are one list, as [[0] * 4] * 16 makes. Use numpy.zeros."
+            )
+        cells = int(states.n * actions.n) * (1 if self._table.is_array else 100)
+        self._period = 1 + cells // CELLS_PER_STEP
+        self._inner: Any = env.unwrapped
         self._alpha, self._gamma = alpha, gamma
         self._exploration = Exploration(int(actions.n))
         self._steps = self._episodes = self._changes = self._state = self._first_state = 0
@@ -56,6 +99,8 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         self._skipped: Update | None = None
         """An update that did not come. If none of its episode's do, that is a test game."""
         self._learning = False
+        self._inner_state: int | None = None
+        """The environment's own `s`, through which a loop may set its start."""
         self._right: deque[tuple[Update, float]] = deque(maxlen=300)
 
     def reset(
@@ -65,12 +110,16 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         self._skipped, self._learning = None, False
         result = self.env.reset(seed=seed, options=options)
         self._state = self._first_state = int(result[0])
+        self._inner_state = getattr(self._inner, "s", None)
         self._episodes += 1
         return result
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
         self._verify()
+        if self._inner_state is not None and self._inner.s != self._inner_state:
+            self._state = self._first_state = int(self._inner.s)
         result = self.env.step(action)
+        self._inner_state = getattr(self._inner, "s", None)
         state, action, self._state = self._state, int(action), int(result[0])
         row, next_row = self._table.rows[state], self._table.rows[self._state]
         self._steps += 1
@@ -100,16 +149,21 @@ class Checked(Wrapper[Any, Any, Any, Any]):
             seen += f" {self._changes:,} of them changed a value."
         else:
             seen += " But no value has changed yet, so that proves little."
-        return "\n".join([seen, *self._exploration.lines()])
+        missing = self._exploration.never_drawn
+        lines = [f"Action {action} was never tried when exploring." for action in missing]
+        if missing:
+            lines.append("Draw with env.action_space.sample(); randint(1, 4) never gives 0.")
+        return "\n".join([seen, *lines, self._exploration.summary])
 
     def _verify(self) -> None:
         update, self._pending = self._pending, None
         if update is None:
             return
-        found, target = self._table.take(update.state, update.action), update.target(self._gamma)
-        right = self._fits(update.old, target, found)
-        if stray := self._table.stray(thorough=not right):
-            raise self._wrong_cell(update, found, *stray)
+        self._table.take(update.state, update.action)
+        found = self._table.rows[update.state][update.action]
+        right = self._fits(update.old, update.target(self._gamma), found)
+        if (not right or not update.step % self._period) and (strays := self._table.strays()):
+            raise self._wrong_cell(update, found, *strays[0])
         if found != update.old:
             if self._skipped or not right:
                 raise (
@@ -129,30 +183,45 @@ class Checked(Wrapper[Any, Any, Any, Any]):
     def _fits(self, old: float, target: float, found: float) -> bool:
         slack = self._table.precision * (abs(old) + abs(target)) + self._table.tiny
         if self._alpha is not None:
-            return abs(old + self._alpha * (target - old) - found) <= slack
+            return abs(corrected(old, target, self._alpha) - found) <= slack
         # No change at all is taken for an alpha too small to show, but only if it could be.
         moved = found != old or abs(target - old) <= 1e4 * slack
         return moved and min(old, target) - slack <= found <= max(old, target) + slack
 
     def _likely_slips(self, update: Update, found: float) -> list[str]:
         """Those that give this value, and would also have given the right ones before it."""
-        gamma, alpha, seen = self._gamma, self._alpha, [(update, found), *self._right]
+        seen = [(update, found), *self._right]
+        column = dict(
+            zip(Update._fields, map(np.array, zip(*(u for u, _ in seen), strict=True)), strict=True)
+        )
+        zeros, news = np.zeros(len(seen), int), np.array([new for _, new in seen])
+        precision = np.full(len(seen), self._table.precision)
+        u = Updates(
+            **column,
+            table=zeros,
+            next_action=zeros,
+            other_row=column["next_row"],
+            new=news,
+            precision=precision,
+        )
+
+        def explains(formula: Formula, future: Floats) -> Flags:
+            if self._alpha is not None:
+                return u.matches(formula(u, future, self._alpha, self._gamma))
+            ends = [formula(u, future, alpha, self._gamma) for alpha in (0, 1)]
+            return (np.minimum(*ends) - u.slack <= news) & (news <= np.maximum(*ends) + u.slack)
+
+        mistakes = [
+            m
+            for m in (TIME_OUT, FUTURE_KEPT, *MISTAKES)
+            if self._alpha is not None or m.part != "sum"
+        ]
         slips = [
-            slip
-            for slip, targets in WRONG_TARGETS.items()
-            if all(
-                any(self._fits(u.old, t, new) or t == u.old == new for t in targets(u, gamma))
-                for u, new in seen
-            )
+            m.cause.format(**USUAL_NAMES) for m in mistakes if explains(m.formula, u.best).all()
         ]
-        return slips + [
-            slip
-            for slip, value in WRONG_SUMS.items()
-            if alpha is not None
-            and all(
-                np.isclose(value(u.old, u.target(gamma), alpha), new, 1e-5, 0) for u, new in seen
-            )
-        ]
+        if np.any([explains(right_update, value) for value in u.next_row.T], axis=0).all():
+            slips.insert(min(len(slips), 2), SARSA)
+        return slips
 
     def _wrong_value(self, update: Update, found: float) -> WrongUpdate:
         slips = self._likely_slips(update, found)
@@ -166,36 +235,49 @@ class Checked(Wrapper[Any, Any, Any, Any]):
                 0, "the update is skipped on an episode's last step; make it before `break`"
             )
         if not self._changes:
-            none = "no update was made: the loop changes another table, or this is a test game, "
-            slips.insert(int(update.terminated), none + "which belongs before check()")
+            slips.insert(int(update.terminated), NO_UPDATE)
         return self._wrong(update, update.old, "; or ".join(slips) or "the update is skipped")
 
     def _wrong_cell(self, update: Update, found: float, state: int, action: int) -> WrongUpdate:
         slip = f"the wrong cell was written: q[{state}, {action}] changed"
-        if state == self._first_state != update.state and action == update.action:
+        if len(self._table.strays()) > 1 or found != update.old:
+            slip = (
+                "other values changed too, as in Monte Carlo or Dyna; `lakegame check` follows "
+                "more rules"
+            )
+        elif state == self._first_state != update.state and action == update.action:
             slip = (
                 f"the state is never advanced (state = next_state), so q[{state}, {action}] changed"
             )
         elif state == update.next_state != update.state:
             slip += "; the update belongs to the state before the step"
-        return self._wrong(update, found, slip)
+        return self._wrong(update, found, slip, stray=(state, action))
 
-    def _wrong(self, update: Update, found: float, slip: str) -> WrongUpdate:
+    def _wrong(
+        self, update: Update, found: float, slip: str, stray: tuple[int, int] | None = None
+    ) -> WrongUpdate:
         if self._table.whole_numbers:
             slip = "it is an integer table, which cuts off each update; make it with dtype=float"
         old, target = update.old, update.target(self._gamma)
-        expected = target if self._alpha is None else old + self._alpha * (target - old)
+        expected = target if self._alpha is None else corrected(old, target, self._alpha)
         should = (
             f"move from {old:.8g} towards {target:.8g}"
             if self._alpha is None
             else f"go from {old:.8g} to {expected:.8g}"
         )
         ending = ", terminated" * bool(update.terminated) + ", truncated" * bool(update.truncated)
+        differs = f"Expected q[{update.state}, {update.action}] to {should}, but found {found:.8g}."
+        if stray and self._fits(old, target, found):
+            differs = (
+                f"q[{update.state}, {update.action}] is right, but q[{stray[0]}, {stray[1]}] "
+                "changed too."
+            )
         message = (
             f"Step {update.step:,}: from state {update.state}, action {update.action} led to state "
             f"{update.next_state} with reward {update.reward:g}{ending}.\n"
-            f"Expected q[{update.state}, {update.action}] to {should}, but found {found:.8g}.\n"
+            f"{differs}\n"
             f"Likely slip: {slip}."
         )
-        self._table.catch_up()
+        for cell in self._table.strays():
+            self._table.take(*cell)
         return WrongUpdate(update.step, expected, found, slip, message)

@@ -21,6 +21,7 @@ from lakegame.errors import InputError
 from lakegame.numerals import printable
 from lakegame.render.svg import as_svg
 from lakegame.storage.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
+from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.worlds.saved import RUN_SUFFIX
 from lakegame.writing import check_writable, write_whole
 
@@ -70,6 +71,11 @@ class SaveDialog(Dialog[str]):
             Kind("The curve", "-curve.csv", (".csv",), curve),
             Kind("The screen, as a picture", ".svg", (".svg",), picture),
         ]
+        if replay := workspace.replay:
+            table = partial(write_table, q=replay.q, world=replay.world)
+            self._kinds[:-1] = [
+                kind._replace(suffixes=TABLE_SUFFIXES, write=table) for kind in self._kinds[1:3]
+            ]
         if isinstance(mode, Editor):
             lake = partial(_write_painted, mode)
             self._kinds[:-1] = [Kind("The lake, as a map file", ".txt", (".txt", ".map"), lake)]

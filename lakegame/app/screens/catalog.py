@@ -9,6 +9,8 @@ from lakegame.app.screens.check_up.screen import CheckUpScreen
 from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.compare.screen import CompareScreen
 from lakegame.app.screens.compare.state import Comparing
+from lakegame.app.screens.debug.screen import DebugScreen
+from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.editor.screen import EditorScreen
 from lakegame.app.screens.editor.state import Editor
 from lakegame.app.screens.game_screen import GameScreen
@@ -45,6 +47,7 @@ SCREENS = dict(
         _pair(Training, TrainScreen),
         _pair(Watching, WatchScreen),
         _pair(Menu, MenuScreen),
+        _pair(Debugging, DebugScreen),
         _pair(Blind, BlindScreen),
         _pair(CheckUp, CheckUpScreen),
         _pair(Comparing, CompareScreen),

@@ -32,7 +32,7 @@ class TableMode(Mode):
     def update(self) -> None:
         self.truth = None
         if self.board.shows_the_truth:
-            self.truth = self.workspace.exact.solution(self.workspace.run.settings.gamma)
+            self.truth = self.workspace.exact.solution(self.workspace.source.settings.gamma)
 
     def click_cell(self, cell: Cell) -> None:
         if self.workspace.ready:

@@ -82,7 +82,9 @@ class TableScreen(GameScreen[Shown]):
         for widget in self.explanation.siblings:
             widget.display = not seen
         if options.overlay != "Q-values":
-            scene.overlay = overlay_for(options.overlay, scene.values.q, workspace.run.tries, truth)
+            scene.overlay = overlay_for(
+                options.overlay, scene.values.q, workspace.source.tries, truth
+            )
         scene.every_value = options.overlay == "every value"
         self.scene = scene
 

@@ -19,7 +19,7 @@ class Inspection:
         self.workspace, self.world = workspace, workspace.world
         self.state = state = workspace.board.focus_or(0)
         self.truth = truth if self.world.playable[state] else None
-        self.greedy = self.best = int(workspace.run.q[state].argmax())
+        self.greedy = self.best = int(workspace.source.q[state].argmax())
         self.reason = Reason("")
         if self.truth:
             if not self.truth.best_actions[state, self.greedy]:
@@ -43,7 +43,7 @@ class Inspector(Lines):
 
 
 def _lines(seen: Inspection, width: int) -> Text:
-    world, state, truth, run = seen.world, seen.state, seen.truth, seen.workspace.run
+    world, state, truth, run = seen.world, seen.state, seen.truth, seen.workspace.source
     lines: list[Line | str] = [[badge("accent", " Inspecting "), f" state {state}"]]
     lines += meaning_lines(world, state, width)
     if not world.playable[state]:

@@ -96,7 +96,7 @@ def _draw_values(
     if not on_floor:
         blank = Tile(columns - 1, rows - 1, "ice")
         if not painter.shows_every_value(scene, state, blank):
-            blank = Tile(min(7, columns), 1, "ice")
+            blank = Tile(min(7, columns - 1), 1, "ice")
         text = painter.draw(painter.fill(scene, state, blank))
         canvas.paste(left + (columns - text.width) // 2, top + (rows - text.height + 1) // 2, text)
         return

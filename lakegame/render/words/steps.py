@@ -43,48 +43,48 @@ def mark_step(scene: Scene, step: Step, learner: Learner) -> Scene:
 
 def explain(world: World, step: Step, learner: Learner, hidden: bool = False) -> list[Line]:
     """With the result `hidden`, it stops at the rule."""
-    lines = [_choice(world, step), _outcome(world, step)]
+    lines = [_choice(world, step), outcome_line(world, step)]
     if step.update is None:
-        return [*lines, [_heading("Waits"), learner.about]]
+        return [*lines, [heading("Waits"), learner.about]]
     lines.append(_rule(world, step.update, learner))
     if hidden:
         return lines
-    lines.append([" " * 9, *_sum(step.update, step.gamma)])
+    lines.append([" " * 9, *sum_line(step.update, step.gamma)])
     return lines + _further_updates(world, step, learner)
 
 
-def _heading(word: str, symbol: str = "") -> Span:
+def heading(word: str, symbol: str = "") -> Span:
     return strong(f"{word} {symbol}".ljust(9))
 
 
 def _choice(world: World, step: Step) -> Line:
-    heading = _heading("Chose", world.kind.actions[step.move.action].symbol)
+    start = heading("Chose", world.kind.actions[step.move.action].symbol)
     if step.steered:
-        return [heading, "because you steered; it learns from your move as from its own"]
+        return [start, "because you steered; it learns from your move as from its own"]
     if step.temperature:
         odds = percent(step.chances[step.move.action])
-        return [heading, f"by softmax at T {plain(step.temperature, 3)}, with a chance of {odds}"]
+        return [start, f"by softmax at T {plain(step.temperature, 3)}, with a chance of {odds}"]
     # Show as many digits as it takes to see which of the two is larger.
     digits = next((n for n in range(2, 9) if f"{step.roll:.{n}f}" != f"{step.epsilon:.{n}f}"), 9)
     roll, epsilon = f"{step.roll:.{digits}f}", f"{step.epsilon:.{digits}f}"
     if step.explored:
-        return [heading, f"rolled {roll} < ε {epsilon}, so explored: an action at random"]
+        return [start, f"rolled {roll} < ε {epsilon}, so explored: an action at random"]
     tied = len(step.best_actions)
     took = "the best known action" if tied == 1 else f"one of {tied} actions that tie for best"
-    return [heading, f"rolled {roll} ≥ ε {epsilon}, so took {took}"]
+    return [start, f"rolled {roll} ≥ ε {epsilon}, so took {took}"]
 
 
-def _outcome(world: World, step: Step) -> Line:
+def outcome_line(world: World, step: Step) -> Line:
     move = step.move
     symbol = world.kind.actions[move.went].symbol
-    heading = _heading("Moved", symbol)
+    start = heading("Moved", symbol)
     if move.slipped:
-        heading = tint("updated", f"Slid {symbol}".ljust(9), bold=True)
+        start = tint("updated", f"Slid {symbol}".ljust(9), bold=True)
     odds = f" (a {chance(move.chance)} chance)" if move.chance < 1 else ""
     event = world.event(move)
     place = tint("source", f"state {move.next_state}", bold=True)
     line: Line = [
-        heading,
+        start,
         f"{event}: " if event else "to ",
         place,
         muted(odds),
@@ -97,7 +97,7 @@ def _outcome(world: World, step: Step) -> Line:
 def _rule(world: World, update: Update, learner: Learner) -> Line:
     words = learner.wordings[update.kind]
     q = words.table
-    line: Line = [_heading("Learned"), tint("updated", value_name(world, update, learner), True)]
+    line: Line = [heading("Learned"), tint("updated", value_name(world, update, learner), True)]
     if update.terminated:
         return [*line, f" = {q} + α × (reward − {q})", muted("   game over: there is no next")]
     source = f"({update.source},{world.kind.actions[update.source_action].symbol})"
@@ -105,7 +105,7 @@ def _rule(world: World, update: Update, learner: Learner) -> Line:
     return [*line, f" = {q} + α × (reward + γ × ", future, f" − {q})"]
 
 
-def _sum(update: Update, gamma: float) -> Line:
+def sum_line(update: Update, gamma: float) -> Line:
     new = figure(update.new)
     future = 0.0 if update.terminated else update.future
     old, alpha, paid, discount, ahead = printed_terms(
@@ -142,13 +142,13 @@ def _further_updates(world: World, step: Step, learner: Learner) -> list[Line]:
         name = value_name(world, update, learner)
         if learner.wordings[update.kind].imagined:
             start = [tint("imagined", "Imagined ", True), tint("imagined", f"{name} ")]
-            lines.append([*start, *_sum(update, step.gamma), muted(f" to {update.source}")])
+            lines.append([*start, *sum_line(update, step.gamma), muted(f" to {update.source}")])
         elif learner.wordings[update.kind].by_trace:
             if not lines:
-                lines.append([_heading("Traces"), muted("Q + α × trace × that same error:")])
+                lines.append([heading("Traces"), muted("Q + α × trace × that same error:")])
             lines.append([" " * 9, f"{name} ", *_trace_sum(update, first.target - first.old)])
         else:
-            lines.append([_heading("Back"), f"{name} ", *_sum(update, step.gamma)])
+            lines.append([heading("Back"), f"{name} ", *sum_line(update, step.gamma)])
     written = min(len(changing), MOST_WRITTEN)
     if unwritten := len(rest) - written:
         imagined = learner.wordings[rest[-1].kind].imagined

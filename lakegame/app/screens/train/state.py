@@ -56,7 +56,7 @@ class Training(TableMode):
         self.steered_in_vain = False
         self.steps_per_second = 0.0
         self.values = workspace.values
-        self._sliders = Sliders(lambda: self.run.rates, lambda *change: self.run.change(*change))
+        self._sliders = Sliders(lambda: self.run.rates, self._change)
         self._focus = self.run.state
         self.route: list[int] = []
         """The likeliest way that the greedy policy wins, while no step is being explained."""
@@ -290,8 +290,13 @@ class Training(TableMode):
             # The next episode starts somewhere else: show where, before taking a move for it.
             self._next_start_shown = (self.run, self.run.steps)
         else:
+            self.workspace.before_branching()
             self.run.steer(action)
             self._animate()
+
+    def _change(self, name: str, value: float) -> None:
+        self.workspace.before_branching()
+        self.run.change(name, value)
 
     def reset(self) -> None:
         self._start_again(self.run.settings.as_options())

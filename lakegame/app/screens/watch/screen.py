@@ -70,6 +70,16 @@ class WatchScreen(TableScreen[Watching]):
 
     def own_story(self) -> Text:
         mode, episode = self.mode, self.mode.episode
+        if mode.untrained and mode.workspace.replay:
+            return [
+                [
+                    "Your table is still untrained here. ",
+                    key("3"),
+                    " and then ",
+                    key("f"),
+                    " goes to its end.",
+                ]
+            ]
         if mode.untrained:
             return [
                 [strong("This agent is untrained: it has not tried a single move yet.")],
@@ -89,7 +99,12 @@ class WatchScreen(TableScreen[Watching]):
         return lines
 
     def _introduction(self) -> str:
-        run = self.mode.workspace.run
+        run, replay = self.mode.workspace.run, self.mode.workspace.replay
+        if replay and self.mode.player == "learned":
+            return (
+                "This player takes the best action in your table, as it was at step "
+                f"{replay.steps:,}."
+            )
         trained = counted(run.episodes, "episode")
         if not run.finished:
             trained = f"{run.episodes:,} of {run.settings.episodes:,} episodes"

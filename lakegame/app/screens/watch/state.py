@@ -61,7 +61,8 @@ class Watching(TableMode):
         return self.episode.focus
 
     def own_commands(self) -> Iterator[Command]:
-        if not self.workspace.run.finished and self.workspace.table is None:
+        given = self.workspace.table is not None or self.workspace.replay
+        if not (self.workspace.run.finished or given):
             hint = "train it now" if self.untrained else "finish training"
             yield Command("f", "Train the agent to the end, at once", self._training.finish, hint)
         if not self.untrained:
@@ -100,7 +101,7 @@ class Watching(TableMode):
         super().update()
         exact = self.workspace.exact
         if self.player == "optimal":
-            self._best = exact.solution(self.workspace.run.settings.gamma)
+            self._best = exact.solution(self.workspace.source.settings.gamma)
         self._follow_the_player()
         if self.player == "random":
             self.expected = exact.random()
@@ -185,7 +186,7 @@ class Watching(TableMode):
         return Chain.following(self.world, self._policy)
 
     def _greedy_policy(self) -> Ints:
-        policy: Ints = self.workspace.run.q.argmax(axis=1)
+        policy: Ints = self.workspace.source.q.argmax(axis=1)
         return policy
 
     def _current_policy(self) -> Ints | None:

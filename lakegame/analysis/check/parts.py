@@ -1,0 +1,41 @@
+"""A script's text, or a notebook's cells as Python."""
+
+import json
+import re
+import tokenize
+from pathlib import Path
+
+from lakegame.errors import InputError
+
+CELL = "#cell"
+MOST_BYTES = 50_000_000
+MAGIC = re.compile(r"^([ \t]*)(?:[%!]\w|!\s|pip install|\?).*$", re.MULTILINE)
+
+
+def read_parts(script: Path) -> dict[str, str]:
+    """By the name that each has in a traceback. Reading runs nothing."""
+    if script.suffix.lower() not in (".py", ".ipynb"):
+        raise InputError(f"{script} is no script: give a .py file or an .ipynb notebook.")
+    try:
+        if not script.is_file() or script.stat().st_size > MOST_BYTES:
+            raise InputError(f"{script} is missing, or is no file of up to 50 MB.")
+        if script.suffix.lower() == ".py":
+            with tokenize.open(script) as file:
+                return {str(script): file.read()}
+        cells = json.loads(script.read_bytes())["cells"]
+        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except OSError as error:
+        raise InputError(f"Cannot read {script}: {str(error.strerror).lower()}.") from None
+    except (SyntaxError, ValueError, LookupError, TypeError, RecursionError):
+        kind = "Python text in UTF-8" if script.suffix.lower() == ".py" else "a Jupyter notebook"
+        raise InputError(f"{script} is not {kind}.") from None
+    return {f"{script}{CELL}{number}": _as_python(text) for number, text in enumerate(code, 1)}
+
+
+def _as_python(cell: str) -> str:
+    """Shell commands and magics are left out, and every line keeps its number."""
+    if magic := re.match(r"\s*%%(\w+)", cell):
+        if magic[1] not in ("time", "timeit", "capture"):
+            return ""
+        cell = cell.replace("%%", "# ", 1)
+    return MAGIC.sub(r"\1pass", re.sub(r"(?m)^([ \t]*)%time +", r"\1", cell))

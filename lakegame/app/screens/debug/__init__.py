@@ -1,0 +1,1 @@
+"""Debug: a user's own script, learning."""

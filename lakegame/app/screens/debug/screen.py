@@ -1,0 +1,144 @@
+"""Debug, on the screen: Train's board, with the script's source beside it."""
+
+from functools import partial
+from textwrap import dedent
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from lakegame.analysis.check.recording import Place
+from lakegame.app.looks import styles_beside
+from lakegame.app.screens.debug import story
+from lakegame.app.screens.debug.state import Debugging
+from lakegame.app.screens.phrases import pace_label
+from lakegame.app.screens.table_screen import TableScreen
+from lakegame.app.session import Session
+from lakegame.app.widgets.curve import Curve
+from lakegame.app.widgets.lines import Lines, Text
+from lakegame.app.widgets.timeline import Timeline
+from lakegame.numerals import headline, measure_noun
+from lakegame.render.boards.scene import Scene
+from lakegame.render.text import Line, badge, muted, strong, tint
+from lakegame.render.words.action_values import StateValues
+from lakegame.render.words.scripts import where
+
+ROOM_FOR_ALL_PANELS = 44
+
+
+class DebugScreen(TableScreen[Debugging]):
+    DEFAULT_CSS = styles_beside(__file__)
+    TAB = "train"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._source, self._prints = Lines("source"), Lines("prints")
+        self._curve, self._timeline = Curve("curve"), Timeline()
+
+    def compose_own_panels(self) -> ComposeResult:
+        yield self._source
+        yield self.q_panel
+        yield self._curve
+        yield self._prints
+
+    def compose_lower(self) -> ComposeResult:
+        yield self.explanation
+        yield self._timeline
+
+    def applies(self, panel: Widget) -> bool:
+        crowded = self.app.size.height < ROOM_FOR_ALL_PANELS or self.app.size.width < 72
+        if crowded and panel.id in ("values", "curve", "prints") and panel.id != self.mode.panel:
+            return False
+        return super().applies(panel)
+
+    def show_state(self) -> None:
+        mode, replay, world = self.mode, self.mode.replay, self.mode.world
+        step = None if mode.pace.blurred else replay.last_step
+        focus = step.move.state if step else replay.state
+        scene = Scene(world, mode.workspace.values, focus, focus, numbered=True)
+        if step:
+            move = step.move
+            scene.player, scene.trail, scene.flowed = (
+                move.next_state,
+                replay.trail,
+                mode.motion.flowed,
+            )
+            if update := step.update:
+                scene.updated, scene.flow = (
+                    (update.state, update.action),
+                    [(move.next_state, update.state)],
+                )
+                scene.also_updated = {each.state: each.action for each in step.updates[1:]}
+        self.show_table(scene, mode.motion)
+        chosen = step.move.action if step else None
+        self.q_panel.show_values(
+            StateValues(world, scene.values, focus, chosen, bool(step and step.update))
+        )
+        self._source.show(self._source_lines)
+        self._prints.show(self._print_lines)
+        title = strong(f"Greedy {measure_noun(world.kind.measure)} ")
+        self._curve.show_chart(mode.curves.greedy, [title, tint("good", self._score, bold=True)])
+        place = f"step {replay.steps:,} of {replay.furthest.steps:,}".rjust(
+            2 * len(f"{replay.furthest.steps:,}") + 9
+        )
+        self._timeline.show_run(
+            replay, [place, "  ", *pace_label(mode.pace.running, mode.pace.speed)]
+        )
+
+    @property
+    def _score(self) -> str:
+        score, world = self.mode.curves.score, self.mode.world
+        return headline(world.kind.measure, score.headline(world)) if score else "…"
+
+    def _marked_line(self) -> Place:
+        replay, source = self.mode.replay, self.mode.replay.verdict.source
+        if bugs := self.mode.bugs_here:
+            return bugs[0].place
+        return source.blame(max(replay.steps - 1, 0), "")
+
+    def _source_lines(self, width: int) -> Text:
+        """Only the marked line wraps."""
+        place, reach = self._marked_line(), 2 if self.app.size.height < 30 else 4
+        every = self.mode.script.texts.get(place.file, "").expandtabs(4).splitlines()
+        first = max(place.line - 1 - reach, 0)
+        shown = dedent("\n".join(every[first : first + 2 * reach + 1])).split("\n")
+        colour = "bad" if self.mode.bugs_here else "updated"
+        lines: list[Line] = [[strong(where(place))]]
+        for number, text in enumerate(shown + [""] * (2 * reach + 1 - len(shown)), first + 1):
+            if number == place.line:
+                lines.append([badge(colour, f"▸{number:>3}"), tint(colour, f" {text}", bold=True)])
+            else:
+                lines.append(
+                    [
+                        muted(f"{number:>4} " if number <= len(every) else ""),
+                        text[: max(width - 6, 0)],
+                    ]
+                )
+        return lines
+
+    def _print_lines(self, width: int) -> Text:
+        script = self.mode.script
+        printed = [line for line in (*script.printed, *script.failure.splitlines()) if line.strip()]
+        room = max(self._prints.size.height - 1, 2)
+        return [[strong("Its prints"), muted("" if printed else " · none yet")], *printed[-room:]]
+
+    def heading(self) -> Line:
+        script = self.mode.script
+        state = "running"
+        if script.ended.is_set():
+            state = "failed" if script.failure else "cut short" if script.cut_short else "ended"
+        return [strong(script.path.name), muted(f" · {state}")]
+
+    def own_headline(self) -> tuple[str, str] | None:
+        return None
+
+    def own_story(self) -> Text:
+        return story.tell(self.mode, self._score)
+
+    def on_curve_picked(self, event: Curve.Picked) -> None:
+        self.act(partial(self.mode.to_episode, event.episode))
+
+    def on_timeline_picked(self, event: Timeline.Picked) -> None:
+        if event.step is None:
+            self.act(partial(self.mode.to_episode, event.episode))
+        else:
+            self.act(partial(self.mode.seek, event.step))

@@ -1,0 +1,180 @@
+"""Going through a script's recording, which may still be growing."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from lakegame.analysis.check.replay import Replay
+from lakegame.analysis.check.script import Arrivals, Script
+from lakegame.analysis.check.source import Bug
+from lakegame.analysis.check.verdict import judge
+from lakegame.app.commands import Command
+from lakegame.app.pace import FLAT_OUT, Pace
+from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.screens.train.curves import Curves
+from lakegame.app.screens.train.state import SPEEDS
+from lakegame.app.workspace import Workspace
+from lakegame.render.art.motion import Motion
+
+PANELS = ("values", "curve", "prints")
+FRAMES_FLAT_OUT = 80
+REST = 3
+"""Times as long as the last judging took, before the next."""
+
+
+def followed_run(script: Script) -> Arrivals:
+    """The first that learns, in the world that the script began in."""
+    runs = [run for run in list(script.runs) if run.steps]
+    runs = [run for run in runs if run.world.rules == runs[0].world.rules]
+    return next((run for run in runs if run.changes), runs[-1])
+
+
+def replay_of(script: Script) -> Replay:
+    return Replay(judge(followed_run(script).so_far(), script.texts))
+
+
+class Debugging(TableMode):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        assert workspace.script
+        self.script = workspace.script
+        self.pace, self.curves, self.motion = Pace(SPEEDS, 5), Curves(), Motion()
+        self.panel = PANELS[0]
+        """The one to show under the source, where there is no room for all."""
+        self._following_the_end = self._stopped_at_a_bug = False
+
+    @property
+    def replay(self) -> Replay:
+        assert self.workspace.replay
+        return self.workspace.replay
+
+    @property
+    def focus(self) -> int:
+        step = self.replay.last_step
+        return step.move.state if step else self.replay.state
+
+    @property
+    def bugs_here(self) -> list[Bug]:
+        return [bug for bug in self.replay.verdict.bugs if bug.step + 1 == self.replay.steps]
+
+    def update(self) -> None:
+        replay = self.replay
+        if replay.verdict.bugs and not self._stopped_at_a_bug:
+            self._stopped_at_a_bug = True
+            self.seek(replay.verdict.bugs[0].step + 1)
+        elif self._following_the_end:
+            replay.seek(replay.furthest.steps)
+        super().update()
+        self.curves.update(replay, self.workspace.exact, None, self.pace.running)
+
+    def own_commands(self) -> Iterator[Command]:
+        replay = self.replay
+        yield Command(
+            "space", "Run or pause", self._toggle, "pause" if self.pace.running else "run"
+        )
+        yield Command("n", "One step, explained", self._one_step, "step")
+        yield Command("b", "One step back", partial(self.seek, replay.steps - 1), "back")
+        yield Command("f", "To the end, and stay with the script", self._to_the_end, "end")
+        yield Command("tab", "Values, curve, or its prints", self._next_panel, "panel")
+        yield from self.pace.commands()
+        yield Command(
+            "e", "To the end of the episode", partial(self.to_episode, replay.episodes + 1)
+        )
+        yield Command("E", "Back to the end of the episode before", self._episode_back)
+        yield Command("[", "Back to the last bug or mark", partial(self._to_mark, -1))
+        yield Command("]", "On to the next bug or mark", partial(self._to_mark, 1))
+        yield Command("r", "Back to the start", partial(self.seek, 0))
+        yield self.board.art_command()
+
+    def seek(self, step: int) -> None:
+        self.pace.running = self._following_the_end = False
+        self.motion.start(None)
+        self.replay.seek(step)
+
+    def to_episode(self, episode: int) -> None:
+        self.replay.seek_episode(episode)
+        self.seek(self.replay.steps)
+
+    def seek_selected_update(self) -> bool:
+        state, action = self.board.focus_or(0), self.board.action
+        step = self.replay.changed_at(
+            state, int(self.replay.q[state].argmax()) if action is None else action
+        )
+        if step:
+            self.seek(step)
+            self.board.leave()
+        else:
+            self.workspace.context.prompts.tell("No update has changed this value yet.")
+        return step > 0
+
+    def _toggle(self) -> None:
+        self._following_the_end = False
+        self.pace.toggle()
+
+    def _one_step(self) -> None:
+        self.seek(self.replay.steps + 1)
+        self._animate()
+
+    def _episode_back(self) -> None:
+        step = self.replay.last_step
+        self.to_episode(step.episode - 1 if step else 0)
+
+    def _to_the_end(self) -> None:
+        self.seek(self.replay.furthest.steps)
+        self._following_the_end = True
+
+    def _to_mark(self, side: int) -> None:
+        now, marks = self.replay.steps, [moment.step for moment in self.replay.moments]
+        beyond = [
+            step for step in (0, *marks, self.replay.furthest.steps) if side * (step - now) > 0
+        ]
+        self.seek(min(beyond, key=lambda step: side * step, default=now))
+
+    def _next_panel(self) -> None:
+        self.panel = PANELS[(PANELS.index(self.panel) + 1) % len(PANELS)]
+
+    def _animate(self) -> None:
+        step = self.replay.last_step
+        slow = step and not (self.pace.running and self.pace.speed > 5)
+        self.motion.start(step.move if step and slow else None, 1)
+
+    @property
+    def busy(self) -> bool:
+        return self.pace.running or self.motion.busy
+
+    def tick(self, seconds: float) -> bool:
+        moved, replay, steps = self.motion.tick(seconds), self.replay, self.pace.due(seconds)
+        if not steps:
+            return moved
+        if steps == FLAT_OUT:
+            steps = replay.furthest.steps // FRAMES_FLAT_OUT + 1
+        ahead = [bug.step + 1 for bug in replay.verdict.bugs if bug.step >= replay.steps]
+        replay.seek(min([replay.steps + int(steps), *ahead]))
+        self._animate()
+        if self.bugs_here or (replay.finished and self.script.ended.is_set()):
+            self.pace.running = False
+        return True
+
+
+class Follower:
+    """Judges the recording again as it grows, whichever screen is open."""
+
+    def __init__(self, workspace: Workspace, script: Script) -> None:
+        self._workspace, self._script = workspace, script
+        self._judged: object = None
+        self._not_before = 0.0
+        self._working = False
+
+    def update(self) -> None:
+        run = followed_run(self._script)
+        due = time.monotonic() > self._not_before or self._script.ended.is_set()
+        if due and not self._working and (id(run), run.steps) != self._judged:
+            self._working, self._judged = True, (id(run), run.steps)
+            done = partial(self._take, time.monotonic())
+            self._workspace.context.jobs.start(partial(replay_of, self._script), done)
+
+    def _take(self, began: float, replay: Replay) -> None:
+        assert self._workspace.replay
+        replay.seek(self._workspace.replay.steps)
+        self._workspace.replay, self._working = replay, False
+        self._not_before = time.monotonic() + REST * (time.monotonic() - began)

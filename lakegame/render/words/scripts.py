@@ -1,0 +1,31 @@
+"""Words for what was seen of a user's script."""
+
+from pathlib import PurePath
+
+from lakegame.analysis.check.inference import Rule
+from lakegame.analysis.check.parts import CELL
+from lakegame.analysis.check.recording import Place
+from lakegame.learners import LEARNERS
+from lakegame.render.text import Line, strong
+
+
+def where(place: Place) -> str:
+    file, _, cell = place.file.partition(CELL)
+    name = PurePath(file).name
+    return f"{name}, code cell {cell}, line {place.line}" if cell else f"{name}, line {place.line}"
+
+
+def rule_line(rule: Rule | None) -> Line:
+    if rule is None:
+        return [strong("Its rule is unknown.")]
+    alpha, gamma, last_alpha = rule.fit
+    rates = (
+        f" with α {alpha:.4g}"
+        if last_alpha is None
+        else f" with α from {alpha:g} to {last_alpha:g}"
+    )
+    return [
+        strong(LEARNERS[rule.algorithm].title),
+        rates,
+        "." if gamma is None else f" and γ {gamma:.4g}.",
+    ]
