@@ -30,7 +30,8 @@ def photograph(app: LakeGame) -> Image.Image:
     for row, strip in enumerate(app.screen._compositor.render_strips()):  # noqa: SLF001
         cells = ((character, style) for text, style, _ in strip for character in text)
         for column, (character, style) in enumerate(cells):
-            ink, x, y = style.color.get_truecolor(), column * WIDTH, row * HEIGHT
+            x, y = column * WIDTH, row * HEIGHT
+            ink = (style.color or style.bgcolor).get_truecolor()
             draw.rectangle((x, y, x + WIDTH, y + HEIGHT), style.bgcolor.get_truecolor())
             if character in BLOCKS:
                 left, top, right, bottom = (eighths / 8 for eighths in BLOCKS[character])

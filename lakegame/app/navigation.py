@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lakegame.app.context import Context
 from lakegame.app.mode import Mode
 from lakegame.app.workspace import Workspace
-from lakegame.classroom.script import Lesson
 from lakegame.errors import InputError
+
+if TYPE_CHECKING:
+    from lakegame.classroom.script import Lesson
 
 Result = TypeVar("Result")
 DEEPEST = 20
@@ -17,7 +19,7 @@ DEEPEST = 20
 class OpenPage(NamedTuple):
     """A lesson's page. Its numbers are those of its scene as that was set up."""
 
-    lesson: Lesson
+    lesson: "Lesson"
     number: int
     """Counted from 0."""
     title: str

@@ -208,7 +208,7 @@ def test_a_loop_that_learns_later_is_told_so_and_the_exception_pickles():
     env.reset(seed=0)
     env.step(0)
     q[9, 1] = q[10, 1] = 0.1
-    with pytest.raises(lakegame.WrongUpdate, match="is right, but.*\n.*Monte Carlo") as caught:
+    with pytest.raises(lakegame.WrongUpdate, match=r"is right, but.*\n.*Monte Carlo") as caught:
         env.report()
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (str(copy), copy.step) == (str(caught.value), 1)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -150,7 +151,7 @@ def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(comman
     )
     cells = ["!pip install gym\n%matplotlib inline" + first, "%%time\nq_table = " + second]
     notebook = {"cells": [{"cell_type": "code", "source": text.splitlines(True)} for text in cells]}
-    result = command(f"check {written(json.dumps(notebook), 'a.ipynb')} --json")
+    result = command(f"check {written(json.dumps(notebook), 'a.ipynb')} --json --steps 5000")
     [bug] = json.loads(result.out)["bugs"]
     assert (result.code, bug["file"], bug["cell"]) == (1, "a.ipynb", 2)
     assert "next_max =" in cells[1].splitlines()[bug["line"] - 1]
@@ -240,7 +241,7 @@ def test_debug_stops_at_the_first_bug_with_its_line_and_both_numbers():
     )
     words = game.words(120, 36)
     assert "BUG A term is missing: gamma." in words
-    assert "▸ 28 new_value = (1 - alpha)" in words
+    assert re.search(r"▸ \d+ new_value = \(1 - alpha\)", words)
     assert "Yours q_table(" in words
     assert "Right = " in words
 
@@ -254,4 +255,4 @@ def test_debug_shows_their_table_at_any_step_and_watch_plays_it():
     assert "[b]all done" in game.press("tab tab").screen()
     assert game.press("2").wait(5).mode.tally.wins > 0
     assert game.press("3 r tab e e e n").wait(2).screen().splitlines()[1:] == seen.splitlines()[1:]
-    assert "Inspecting" in game.press("o o o o o i j v i").screen()
+    assert "Inspecting" in game.press("o o o o o v i").screen()

@@ -11,6 +11,7 @@ USUAL_PARTS = [
     "rewinding",
     "lakes",
     "tables",
+    "scripts",
     "experiments",
     "visitors",
     "everything",

@@ -1,14 +1,19 @@
 """The app in a real terminal: first frame, keys, frame rate, idling and memory."""
 
+import compileall
+import shutil
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 import psutil
 
+import lakegame
 from tests.benchmarks.measuring import ms
 from tests.terminal import Terminal
 
+NO_CACHES = shutil.ignore_patterns("__pycache__")
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -37,14 +42,17 @@ def key_delays(terminal, keys):
 
 
 def measure():
-    with tempfile.TemporaryDirectory() as empty_cache:
-        cold = {"NUMBA_CACHE_DIR": empty_cache}
-        pairs = [
-            (first_frame("-c", EMPTY_APP), first_frame("-m", "lakegame", env=cold))
-            for _ in range(7)
-        ]
-    empty, ours = map(median, zip(*pairs, strict=True))
-    yield "First frame, nothing compiled yet", ms(ours), f"{ours / empty:.2f}× an empty Textual app"
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(Path(lakegame.__file__).parent, f"{folder}/lakegame", ignore=NO_CACHES)
+        cold = {"PYTHONPATH": folder, "PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        for kind in ("with no bytecode of ours", "as pip installs it"):
+            pairs = [
+                (first_frame("-c", EMPTY_APP), first_frame("-m", "lakegame", env=cold))
+                for _ in range(7)
+            ]
+            empty, ours = map(median, zip(*pairs, strict=True))
+            yield f"First frame, {kind}", ms(ours), f"{ours / empty:.2f}× an empty Textual app"
+            compileall.compile_dir(folder, quiet=1)
 
     for world, size in (("lake", (80, 24)), ("taxi", (200, 50)), ("random:100", (200, 50))):
         where = f"`{world}` at {size[0]}×{size[1]}"

@@ -41,7 +41,7 @@ def measure():
     for env_id in ("FrozenLake-v1", "Taxi-v4"):
         plain, checked = (seconds(lambda c=c, e=env_id: tutorial_loop(e, c)) for c in (False, True))
         yield (
-            f"A tutorial's loop under `check`, {env_id}",
+            f"A tutorial's loop under `lakegame.check`, {env_id}",
             f"{checked / 0.05:.0f} µs a step",
             f"{checked / plain:.2f}× unchecked",
         )

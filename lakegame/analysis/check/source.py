@@ -118,9 +118,9 @@ class Source:
         if trace is None or trace.write is None:
             return self.step_line(step)
         names = {name: re.escape(text) for name, text in self.names.items()}
-        next_value = rf"max|min\b|sum\(|\[\(?({names['next_state']})\b"
+        next_value = rf"\[\(?({names['next_state']})\b"
         patterns = {
-            "future": [r"max|min\b|sum\(", next_value, rf"\b{names['gamma']}\b"],
+            "future": [r"(max|min|sum)\(", next_value, rf"\b{names['gamma']}\b"],
             "target": [
                 rf"\b{names['gamma']}\b",
                 rf"[-+] {names['reward']}\b|\b{names['reward']} [-+]",

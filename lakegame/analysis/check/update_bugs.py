@@ -85,7 +85,7 @@ def judge_endings(
         elif u.matches(u.reward).all():
             yield "At an episode's end it sets the value to the reward outright."
         else:
-            yield "At an episode's end it learns from something other than the environment's reward."
+            yield "At an episode's end it learns from a reward of its own."
     u = updates[updates.truncated]
     if len(u):
         dropped = u.matches(TIME_OUT.formula(u, u.best, alpha, gamma)) | u.matches(u.reward)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +35,15 @@ class Offer(NamedTuple):
         return self.world
 
 
+@cache
+def named_offers() -> tuple[Offer, ...]:
+    return tuple(
+        Offer(name, named.about, World(name, named.rules)) for name, named in NAMED.items()
+    )
+
+
 def offers(session: Session) -> list[Offer]:
-    found = [Offer(name, named.about, World(name, named.rules)) for name, named in NAMED.items()]
+    found = list(named_offers())
     found.append(Offer("random", "A lake of any size", fields=("size", "seed")))
     found += _open_work(session.work.pieces)
     if not session.context.guest:

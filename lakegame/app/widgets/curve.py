@@ -15,7 +15,7 @@ from lakegame.render.words.terms import meaning_at
 
 
 class Curve(Picture):
-    DEFAULT_CSS = "Curve { width: 1fr; height: 1fr; min-height: 5; }"
+    DEFAULT_CSS = "Curve { width: 1fr; height: 1fr; min-height: 4; }"
 
     @dataclass
     class Picked(Message):

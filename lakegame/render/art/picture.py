@@ -66,7 +66,7 @@ def paint_picture(
         left, top = grid.corner(cell)
         hidden = covered[top : top + rows, left : left + columns].sum() > 2
         _draw_values(canvas, grid, scene, cell, bool(artist.floor), hidden)
-        if scene.numbered and columns >= 8:
+        if scene.numbered and columns >= (8 if state > 99 or place_names else 6):
             _draw_number(canvas, grid, cell, state, on_right=bool(place_names))
     for cell, name in place_names.items():
         left, top = grid.corner(cell)
