@@ -196,8 +196,12 @@ class Routes:
     def _jump_to_update(self) -> None:
         workspace = self._workspace
         training = workspace.mode(Debugging) if workspace.script else workspace.mode(Training)
-        if training.seek_selected_update():
+        if step := training.selected_update():
+            training.seek(step)
+            workspace.board.leave()
             self.switch(Training)
+        else:
+            self._prompts.tell("No update has changed this value yet.")
 
     def _push_paused(self, training: Training, kind: Callable[[Workspace], Mode]) -> None:
         training.pause()

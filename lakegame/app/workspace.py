@@ -133,7 +133,7 @@ class Workspace:
             self.mark_saved()
 
         if self.precious:
-            question = "This run has been steered or tuned, and is not saved."
+            question = "This steered or tuned run is not saved. Its kept copy goes with it."
             self.context.prompts.ask(question, Command("y", "reset anyway", start))
         else:
             start()

@@ -51,7 +51,7 @@ class Taxi(WorldKind):
     usual_success_rate = 0.8
     measure = "mean_return"
     slip_cause = "the rain"
-    hazard = "fine"
+    hazard = "penalty"
     other_parts: ClassVar[dict[str, str]] = {"p": "passenger", "d": "destination"}
     aim = "Drive to the passenger, pick up (p), drive to the marker, drop off (d)."
     state_form = "ROW,COLUMN,PASSENGER,DESTINATION such as 3,1,2,0"

@@ -144,6 +144,20 @@ def test_every_letter_and_digit_is_legible(world, look):
                     assert contrast(ink, ground) >= 4.5, (keys, text)
 
 
+def test_in_ascii_every_sign_has_a_stand_in():
+    game = Game("taxi", "train").press("A")
+    for keys in ("n", "f", "t left", "t i", "escape o", "v", "2", "m"):
+        assert "?" not in "".join(game.press(keys).screen().splitlines()[:-1]).replace("? ", "")
+
+
+@pytest.mark.parametrize("size", [(58, 32), (45, 44), (81, 24)])
+def test_both_racers_get_the_same_board(size):
+    game = Game("taxi").choose("Race")
+    game.screen(*size)
+    yours, theirs = (board.canvas.grid for board in game.app.game.query("Board"))
+    assert yours == theirs
+
+
 def test_escape_goes_back_one_step_at_a_time():
     game = Game().choose("Levels").press("enter right right down down right g")
     titles = [game.press("escape").screen().splitlines()[0][28:34] for _ in range(4)]

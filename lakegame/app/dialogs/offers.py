@@ -61,7 +61,7 @@ def _open_work(pieces: list[Piece]) -> Iterator[Offer]:
         usual = world.name in NAMED and NAMED[world.name].rules == world.rules
         if not isinstance(piece, Workspace):
             if piece.precious:
-                yield Offer(world.name, "in the editor", world, piece)
+                yield Offer(world.name, "painted", world, piece)
         elif piece.precious:
             done = "tuned" if piece.tuned else "steered"
             yield Offer(world.name, f"{done}, at step {piece.run.steps:,}", world, piece)
@@ -73,6 +73,7 @@ def _kept_work(open_now: list[Path]) -> Iterator[Offer]:
     for path in kept_files():
         with suppress(OSError):
             when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
-            what = "run" if path.suffix == RUN_SUFFIX else "lake"
+            name = path.stem.partition("-")[0].replace("_", " ")
+            name += " run" if path.suffix == RUN_SUFFIX else ""
             if path not in open_now:
-                yield Offer(f"{path.stem.partition('-')[0]} {what}", f"kept {when}", path=path)
+                yield Offer(name, f"kept {when}", path=path)

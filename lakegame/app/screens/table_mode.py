@@ -34,6 +34,11 @@ class TableMode(Mode):
         if self.board.shows_the_truth:
             self.truth = self.workspace.exact.solution(self.workspace.source.settings.gamma)
 
+    def selected_update(self) -> int:
+        """The step that last changed the inspected value; 0 if none has."""
+        source, state, action = self.workspace.source, self.board.focus_or(0), self.board.action
+        return source.changed_at(state, int(source.q[state].argmax()) if action is None else action)
+
     def click_cell(self, cell: Cell) -> None:
         if self.workspace.ready:
             self.board.select_cell(cell, self.focus)

@@ -1,12 +1,13 @@
 """A button for each action, so that a mouse alone can play."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from lakegame.app.widgets.lines import KeyClicked, Lines
+from lakegame.app.widgets.lines import KeyClicked, Lines, Text
 from lakegame.render.text import muted, tint
 from lakegame.worlds.kind import ARROWS, WorldKind
 
@@ -50,4 +51,10 @@ class MovePad(Widget):
             button.display = place < len(keys)
         for button, (key, label) in zip(self._buttons, keys, strict=False):
             button.key = key if live else ""
-            button.show([[tint("accent", label, bold=True) if live else muted(label)]])
+            button.show(partial(_label, label, live))
+
+
+def _label(label: str, live: bool, width: int) -> Text:
+    """Its sign alone, where its name does not fit."""
+    text = label if width >= len("D dropoff") else label.partition(" ")[0]
+    return [[tint("accent", text, bold=True) if live else muted(text)]]

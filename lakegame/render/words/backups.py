@@ -25,11 +25,15 @@ def backup_line(
 
     total = figure(mean(*worths))
     head = f"{world.kind.actions[action].symbol} {total}"
+    name = tint("good", head, bold=True) if best else strong(head)
+    if len(moves) == 1 and not moves[0].terminated:
+        terms = (moves[0].reward, gamma, values[moves[0].next_state])
+        reward, discount, ahead = printed_terms(terms, lambda r, g, v: r + g * v, total, (0, 1))
+        return [name, f" = {reward} + {discount}×{bracketed(ahead)} ", _place(world, moves[0])]
     outcomes: list[Line] = [
         [_share(move.chance), bracketed(worth), " ", _place(world, move)]
         for move, worth in zip(moves, printed_terms(worths, mean, total), strict=True)
     ]
-    name = tint("good", head, bold=True) if best else strong(head)
     return [name, " = ", *joined(outcomes, Span(" + "))]
 
 

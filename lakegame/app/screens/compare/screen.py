@@ -67,7 +67,11 @@ class CompareScreen(GameScreen[Comparing]):
             optimal = comparison.optimal if mode.results else 0.0
             charts = pictures.charts(mode.world, results, optimal, mode.variant)
             for curve, (title, chart) in zip(self._curves, charts.items(), strict=True):
-                curve.show_chart(chart if mode.results else None, [strong(title)])
+                curve.show_chart(
+                    chart if mode.results else None,
+                    [strong(title)],
+                    [strong(title.partition(",")[0])],
+                )
 
         rows = []
         for index, (variant, result) in enumerate(zip(comparison.variants, results, strict=True)):
@@ -111,7 +115,7 @@ class CompareScreen(GameScreen[Comparing]):
         if mode.comparison.error:
             return [str(mode.comparison.error)]
         if not mode.results and mode.busy:
-            return ["Training… A learner's first use compiles it, which takes a few seconds."]
+            return ["Training… The first time, each learner takes a few seconds to compile."]
         about = [
             f"Greedy is the final score; training, the return in the last {LATE:.0%} of episodes.",
             "± and bands are 95% intervals. Near optimal is the median time to within 5%.",

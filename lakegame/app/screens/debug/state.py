@@ -95,18 +95,6 @@ class Debugging(TableMode):
         self.replay.seek_episode(episode)
         self.seek(self.replay.steps)
 
-    def seek_selected_update(self) -> bool:
-        state, action = self.board.focus_or(0), self.board.action
-        step = self.replay.changed_at(
-            state, int(self.replay.q[state].argmax()) if action is None else action
-        )
-        if step:
-            self.seek(step)
-            self.board.leave()
-        else:
-            self.workspace.context.prompts.tell("No update has changed this value yet.")
-        return step > 0
-
     def _toggle(self) -> None:
         self._following_the_end = False
         self.pace.toggle()

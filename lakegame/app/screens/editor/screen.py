@@ -18,7 +18,11 @@ from lakegame.render.values import Values
 
 
 class EditorScreen(GameScreen[Editor]):
-    DEFAULT_CSS = "EditorScreen.-narrow Controls { layout: grid; grid-size: 2; grid-rows: 1; }"
+    DEFAULT_CSS = """
+    EditorScreen.-narrow Controls, EditorScreen.-slim Controls {
+        layout: grid; grid-size: 2; grid-rows: 1;
+    }
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

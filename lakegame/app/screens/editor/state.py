@@ -75,7 +75,7 @@ class Editor(Mode):
 
     @property
     def file_name(self) -> str:
-        return "painted.txt"
+        return f"{self._name.replace(' ', '_')}.txt"
 
     def snapshot(self) -> Callable[[Path], None]:
         return partial(write_lake, rules=self.world.rules)

@@ -269,19 +269,6 @@ class Training(TableMode):
         beyond = [step for step in steps if side * (step - run.steps) > 0]
         self.seek(min(beyond, key=lambda step: side * step, default=run.steps))
 
-    def seek_selected_update(self) -> bool:
-        """Go to the update that last changed the inspected value, if any has."""
-        state, action = self.board.focus_or(0), self.board.action
-        step = self.run.changed_at(
-            state, int(self.run.q[state].argmax()) if action is None else action
-        )
-        if step:
-            self.seek(step)
-            self.board.leave()
-        else:
-            self.workspace.context.prompts.tell("No update has changed this value yet.")
-        return step > 0
-
     # Intervening
 
     def steer(self, action: int) -> None:

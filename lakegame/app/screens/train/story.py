@@ -91,12 +91,13 @@ def _scores(mode: Training) -> Line:
 def _summary(mode: Training) -> list[Line | str]:
     run = mode.run
     trained = strong(f"Trained for {counted(run.episodes, 'episode')}")
+    route = " The line is its likeliest way." if mode.route else ""
     more: Line = [
         key("i"), muted(" asks why,  "), key("o"), muted(" changes the overlay,  "),
         key("t"), muted(" tries what if,  "), key("b"), muted(" rewinds."),
     ]  # fmt: skip
     return [
-        [trained, f" ({counted(run.steps, 'step')})."],
+        [trained, f" ({counted(run.steps, 'step')}).", muted(route)],
         _scores(mode),
         [key("2" if mode.what_if else "enter"), " shows it play. ", key("space"), " trains on."],
         [tint("updated", IN_VAIN)] if mode.steered_in_vain else more,
