@@ -160,6 +160,46 @@ def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(comman
     )
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "on_line"),
+    [
+        (
+            "    state, done = env.reset(), False",
+            "    env.reset()\n    done = False",
+            "stale-start",
+            "    env.reset()",
+        ),
+        (
+            "        state = next_state",
+            "        state = next_state\n        alpha *= 0.99",
+            "alpha-gone",
+            "alpha *=",
+        ),
+        ("np.argmax(q_table[state])", "np.argmax(q_table[state] > 0)", "not-greedy", "> 0)"),
+        ("random.uniform(0, 1)", "np.random.randn()", "normal-roll", "randn"),
+    ],
+)
+def test_other_bugs_outside_the_update(old, new, kind, on_line):
+    text = (
+        TAXI_TUTORIAL.replace("601", "150")
+        .replace('v2").env', 'v3").env; env = gym.make("Taxi-v3")')
+        .replace(old, new)
+    )
+    [bug] = verdict_on(text).bugs
+    assert bug.kind == kind
+    assert on_line in text.splitlines()[bug.place.line - 1]
+
+
+def test_a_table_keyed_by_text_is_found():
+    text = (
+        LAKE_TUTORIAL.replace("Q[s, a]", "Q[s][a]")
+        .replace("[s]", "[str(s)]")
+        .replace("[s1]", "[str(s1)]")
+    )
+    text = re.sub(r"Q = .*", "Q = {str(n): [0.0] * 4 for n in range(16)}", text)
+    assert verdict_on(text).gamma == 0.95
+
+
 def test_a_bug_in_another_file_is_found_there(command):
     written(
         "def learn(q, s, a, r, s2, lr, gamma):\n    q[s, a] += lr * (r + gamma * q[s2].max())\n",

@@ -57,6 +57,7 @@ class Choices:
             if isinstance(statement, ast.For):
                 yield from self._search_from_zero(place, statement)
         yield from self._worst_action()
+        yield from self._normal_roll()
         yield from self._never_drawn()
         yield from self._gone_too_soon()
 
@@ -205,6 +206,44 @@ class Choices:
                 evidence,
                 "Use argmax in place of argmin.",
                 int(self._steps[clear][worst][0]),
+            )
+
+    def not_greedy(self) -> Iterator[Bug]:
+        """For a script whose table and rule are beyond doubt, and that has no other bug."""
+        source, (_, late) = self._source, self.exploration.shares or (0.0, 0.0)
+        later = [t for t in source.traces if t.step >= self._learning[len(self._learning) // 3]]
+        rates = [
+            value for t in later for name, value in t.numbers.items() if is_setting("epsilon", name)
+        ]
+        if late < 0.8 or not rates or max(rates) > 0.3 or source.mentions("mask"):
+            return
+        for place in source.running(r"^(return|[\w.]+ =) [^+]*argmax\([^+]*$"):
+            if any(place in trace.lines[(trace.write or 0) :] for trace in later):
+                evidence = (
+                    f"Late on, its ε was {max(rates):.2g}, yet it passed over its best action "
+                    "about as often as chance would."
+                )
+                fix = "Take the argmax of the whole row of the state that it is in now."
+                yield Bug(
+                    "not-greedy",
+                    place,
+                    "Its greedy choice is not the best action",
+                    evidence,
+                    fix,
+                    0,
+                )
+                return
+
+    def _normal_roll(self) -> Iterator[Bug]:
+        for place in self._source.running(r"(randn|\.normal)\(\) [<>]=? [\w.]*eps"):
+            evidence = f"Half of its draws are below 0, whatever ε is. {self.exploration.summary}"
+            yield Bug(
+                "normal-roll",
+                place,
+                "ε is compared with a normal draw",
+                evidence,
+                "Use rand() or random(), which draw from 0 to 1.",
+                0,
             )
 
     def _never_drawn(self) -> Iterator[Bug]:

@@ -68,7 +68,10 @@ def infer_rule(
     rules = [Rule("double-q", unknown)] if paired else rules
     futures = [(rule, rule.future(u, world)) for rule in rules]
     if len(u) < FEWEST_UPDATES:
-        return None
+        # At α 1 on firm ice, each cell changes just once. That can name a rule, but accuse none.
+        u = updates[~updates.truncated]
+        fit = fitting.steady_fit(u, right, u.best) if len(u) >= 4 and not paired else None
+        return Rule("q-learning", fit) if fit else None
     return next(_explanations(u, futures, alphas, gammas), None)
 
 

@@ -17,7 +17,7 @@ FUTURES = {
     "sarsa": "(the value of the next action in {next_row})",
     "double-q": "(the other table's value of the best action in {next_row})",
 }
-MATTERS = 0.01
+MATTERS, VANISHED = 0.01, 1e-7
 
 
 def right_line(source: Source, algorithm: str) -> str:
@@ -120,6 +120,51 @@ def wrong_cell(recording: Recording, source: Source) -> Bug | None:
         state = source.code(place).partition("[")[2].lstrip("(").replace("]", ",").partition(",")[0]
         fix = f"End each step with: {state or 'state'} = {names['next_state']}"
         return Bug("state-stuck", place, "The state is never advanced", evidence, fix, step)
+    return None
+
+
+def stale_start(recording: Recording, source: Source) -> Bug | None:
+    """Each episode's first update goes to the state in which the one before ended."""
+    strays = recording.learned[~is_own(recording, recording.learned, 0)][:20]
+    taken, before = recording.steps[strays["step"]], recording.steps[strays["step"] - 1]
+    stale = (
+        taken["first"]
+        & (strays["state"] == before["next_state"])
+        & (strays["action"] == taken["action"])
+    )
+    if stale.sum() < max(len(strays) - 1, 3):  # The very first may be from before the loop.
+        return None
+    strays, taken = strays[stale], taken[stale]
+    step = int(strays["step"][0])
+    place = next(source.running(r"^[\w.]+\.reset\("), None) or source.step_line(step)
+    evidence = (
+        f"Step {step + 1:,} began an episode in state {taken['state'][0]}, but it updated state "
+        f"{strays['state'][0]}, where the last one ended."
+    )
+    fix = f"Set {source.names['state']} to the state that reset returns."
+    return Bug(
+        "stale-start", place, "An episode starts from the last one's state", evidence, fix, step
+    )
+
+
+def alpha_gone(recording: Recording, source: Source) -> Bug | None:
+    place = next(source.assignments("alpha"), None)
+    for name, values in source.settings("alpha").items():
+        gone = next((t.step for t in source.traces if t.numbers.get(name, 1) < VANISHED), None)
+        if (
+            place
+            and gone
+            and gone < len(recording.steps) / 2
+            and values[0] > 0.001 > VANISHED > values[-1]
+        ):
+            evidence = (
+                f"By step {gone + 1:,} of {len(recording.steps):,}, {name} had fallen from "
+                f"{values[0]:.2g} to under {VANISHED:g}, so nothing more was learned."
+            )
+            fix = f"Lower {name} once an episode, not at every step, and keep it above about 0.01."
+            return Bug(
+                "alpha-gone", place, "The learning rate vanishes too soon", evidence, fix, gone
+            )
     return None
 
 

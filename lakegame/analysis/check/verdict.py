@@ -44,10 +44,13 @@ def judge(recording: Recording, texts: Mapping[str, str]) -> Verdict:
         rule, lag, found = _judge_updates(recording, source)
         choices = Choices(recording, source)
         chosen = list(choices.bugs())
+        if rule and not (chosen or rule.masked or rule.mistake):
+            chosen += choices.not_greedy()
     if any(bug.kind == "steps-on" for bug in chosen):  # That alone gives an end its values.
         found = [each for each in found if not isinstance(each, Bug) or each.kind != "future-kept"]
     found += chosen
-    if choices.test_steps > 0 and rule and recording.world.rules.kind != "lake":
+    faultless = not any(isinstance(each, Bug) for each in found)
+    if choices.test_steps > 0 and rule and faultless and recording.world.rules.kind != "lake":
         found.append(
             f"Its last {choices.test_steps:,} steps changed nothing, and are taken for test games."
         )
@@ -66,9 +69,13 @@ def _judge_updates(
     changes = recording.learned[:20_000]
     if broken := update_bugs.broken_table(recording, source):
         return None, 0, [broken]
-    if stray := update_bugs.wrong_cell(recording, source):
+    if stray := update_bugs.stale_start(recording, source) or update_bugs.wrong_cell(
+        recording, source
+    ):
         return None, 0, [stray]
-    found: list[Bug | str] = list(filter(None, [update_bugs.unlearned_win(recording, source)]))
+    found: list[Bug | str] = []
+    for look in (update_bugs.unlearned_win, update_bugs.alpha_gone):
+        found += filter(None, [look(recording, source)])
     if not len(changes):
         return None, 0, [*found, "No value changed, so nothing can be told of its rule."]
 

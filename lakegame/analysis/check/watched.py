@@ -49,7 +49,9 @@ class Watched:
             return float(q[state][action])
         row = q.get(state)
         if row is None:
-            row = q.get((state, action), self._missing)
+            row = q.get((state, action))
+        if row is None:
+            row = q.get(str(state), self._missing)
         return _value_in(row, action)
 
     def take(self, state: int, action: int) -> float | None:
@@ -76,7 +78,8 @@ class Watched:
             return q if self.is_array else np.array(q, float)
         whole = np.empty(self.shape)
         whole[:] = [_value_in(self._missing, action) for action in range(actions)]
-        for key, row in list(q.items()):
+        for name, row in list(q.items()):
+            key = int(name) if isinstance(name, str) else name
             if isinstance(key, tuple):
                 whole[key] = row
             elif not 0 <= key < states:

@@ -15,7 +15,8 @@ from lakegame.worlds.world import World
 FIRST_STEPS = 100
 TRACES = {"win": 6, "end": 3, "change": 60}
 """How many steps of each kind are traced, beside the first ones."""
-WATCHED_ENDS, WATCHED_STRAYS = 20, 500
+WATCHED_EDGES, WATCHED_STRAYS = 40, 500
+"""The whole table is read after so many first and last steps, and after so many other cells."""
 
 
 class Recorder:
@@ -70,9 +71,9 @@ class Recorder:
             self.tracer, thorough = None, True
         if not episode:
             return
-        if ended:
-            seen["ends"] += 1
-            thorough |= seen["ends"] <= WATCHED_ENDS
+        if ended or len(episode) == 1:
+            seen["edges"] += 1
+            thorough |= seen["edges"] <= WATCHED_EDGES
         self._take(
             episode if ended and self._waits else episode[-2:] if self._lags else episode[-1:]
         )
