@@ -27,6 +27,7 @@ from IPython.display import clear_output
 from time import sleep
 
 env = gym.make("Taxi-v2").env
+random.seed(0); env.seed(0); env.action_space.seed(0)
 env.render()
 env.s = env.encode(3, 1, 2, 0)
 print(env.P[328], env.nS)
@@ -180,11 +181,7 @@ def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(comman
     ],
 )
 def test_other_bugs_outside_the_update(old, new, kind, on_line):
-    text = (
-        TAXI_TUTORIAL.replace("601", "150")
-        .replace('v2").env', 'v3").env; env = gym.make("Taxi-v3")')
-        .replace(old, new)
-    )
+    text = TAXI_TUTORIAL.replace("601", "150").replace('v2").env', 'v3")').replace(old, new)
     [bug] = verdict_on(text).bugs
     assert bug.kind == kind
     assert on_line in text.splitlines()[bug.place.line - 1]

@@ -183,30 +183,28 @@ class Choices:
                 return
 
     def _worst_action(self) -> Iterator[Bug]:
-        rows, place = self._rows, next(self._source.running(r"argmin|[=n] min\(.*key="), None)
-        clear = rows.max(axis=1) > rows.min(axis=1)
-        if place is None or not len(self._recording.learned) or clear.sum() < 30:
-            return
-        chosen = rows[np.arange(len(rows)), self._actions][clear]
-        worst, chance = (
-            chosen == rows[clear].min(axis=1),
-            (rows == rows.min(axis=1, keepdims=True))[clear].mean(),
+        """Those who count costs take the least in their update as well, and are right."""
+        source, table = self._source, re.escape(self._recording.table.name.rpartition(".")[2])
+        place = next(source.running(rf"argmin\(.*\b{table}\[|\b{table}\[.*\.argmin\("), None)
+        learned = self._recording.learned["new"]
+        counts_costs = any(source.running(r"(?<!arg)min\([^,]*\[")) or (
+            len(learned) and learned[0] * self._first_reward < 0
         )
-        if worst.mean() > chance + 2 / np.sqrt(len(worst)) and self._source.names[
-            "q"
-        ] in self._source.code(place):
-            evidence = (
-                f"It took a worst action on {worst.mean():.0%} of its steps, where chance would "
-                f"give {chance:.0%}."
-            )
+        if place and not counts_costs:
+            evidence = "It learns values of which more is better, and then chooses the least."
             yield Bug(
                 "worst-action",
                 place,
                 "Its greedy choice is the worst action",
                 evidence,
                 "Use argmax in place of argmin.",
-                int(self._steps[clear][worst][0]),
+                0,
             )
+
+    @property
+    def _first_reward(self) -> float:
+        """That of the first step that changed a value."""
+        return float(self._recording.steps["reward"][self._recording.learned["step"][0]])
 
     def not_greedy(self) -> Iterator[Bug]:
         """For a script whose table and rule are beyond doubt, and that has no other bug."""
@@ -218,7 +216,7 @@ class Choices:
         if late < 0.8 or not rates or max(rates) > 0.3 or source.mentions("mask"):
             return
         for place in source.running(r"^(return|[\w.]+ =) [^+]*argmax\([^+]*$"):
-            if any(place in trace.lines[(trace.write or 0) :] for trace in later):
+            if any(place in trace.lines[(trace.write or 0) :] for trace in source.traces):
                 evidence = (
                     f"Late on, its ε was {max(rates):.2g}, yet it passed over its best action "
                     "about as often as chance would."

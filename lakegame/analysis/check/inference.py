@@ -8,8 +8,9 @@ import numpy as np
 
 from lakegame.analysis.check import fitting
 from lakegame.analysis.check.fitting import Fit
-from lakegame.analysis.check.mistakes import MISTAKES, Mistake, right
+from lakegame.analysis.check.mistakes import Mistake, right
 from lakegame.analysis.check.recording import Recording
+from lakegame.analysis.check.source import Source
 from lakegame.analysis.check.updates import Updates
 from lakegame.learners.table import Transition, td_target
 from lakegame.worlds.model import Floats
@@ -48,13 +49,8 @@ class Rule(NamedTuple):
         return {"sarsa": u.taken, "double-q": u.doubled}.get(self.algorithm, u.best)
 
 
-def infer_rule(
-    recording: Recording, updates: Updates, alphas: list[float], gammas: list[float]
-) -> Rule | None:
-    """`alphas` and `gammas` are those that the script's own variables hold.
-
-    Episodes' last steps are written in many harmless ways, so they are judged apart.
-    """
+def infer_rule(recording: Recording, updates: Updates, source: Source) -> Rule | None:
+    """Episodes' last steps are written in many harmless ways, so they are judged apart."""
     world, paired = recording.world, len(recording.used) == 2
     u = updates[~(updates.terminated | updates.truncated)]
     if paired:  # A tie may be broken either way.
@@ -72,12 +68,10 @@ def infer_rule(
         u = updates[~updates.truncated]
         fit = fitting.steady_fit(u, right, u.best) if len(u) >= 4 and not paired else None
         return Rule("q-learning", fit) if fit else None
-    return next(_explanations(u, futures, alphas, gammas), None)
+    return next(_explanations(u, futures, source), None)
 
 
-def mistake_at_own_settings(
-    recording: Recording, updates: Updates, alphas: list[float], gammas: list[float]
-) -> Rule | None:
+def mistake_at_own_settings(recording: Recording, updates: Updates, source: Source) -> Rule | None:
     """One that gives every value at the script's own α and γ, where no right rule does.
 
     This takes nothing on trust, so a few updates are enough, and so are steps that changed nothing.
@@ -89,7 +83,7 @@ def mistake_at_own_settings(
     rules = [
         Rule(name, Fit(*pair))
         for name in ("q-learning", "sarsa")
-        for pair in product(alphas, gammas)
+        for pair in product(source.values_of("alpha"), source.values_of("gamma"))
     ]
 
     def fits(rule: Rule) -> bool:
@@ -99,16 +93,17 @@ def mistake_at_own_settings(
 
     if any(map(fits, [*rules, *(rule._replace(masked=True) for rule in rules)])):
         return None
-    return next(filter(fits, (rule._replace(mistake=m) for rule in rules for m in MISTAKES)), None)
+    return next(
+        filter(fits, (rule._replace(mistake=m) for rule in rules for m in source.suspects)), None
+    )
 
 
-def _explanations(
-    u: Updates, futures: list[tuple[Rule, Floats]], alphas: list[float], gammas: list[float]
-) -> Iterator[Rule]:
+def _explanations(u: Updates, futures: list[tuple[Rule, Floats]], source: Source) -> Iterator[Rule]:
     """The more that one takes on trust, the later it comes. At each stage, right comes first."""
-    settings = list(product(alphas, gammas))
+    gammas = source.values_of("gamma")
+    settings = list(product(source.values_of("alpha"), gammas))
     paired = futures[0][0].algorithm == "double-q"
-    mistakes = [OWN_TABLE, *MISTAKES] if paired else MISTAKES
+    mistakes = [OWN_TABLE, *source.suspects] if paired else source.suspects
     wrong = [
         (rule._replace(mistake=m), future, m) for rule, future in futures[:2] for m in mistakes
     ]
@@ -134,7 +129,7 @@ def _explanations(
         if fit := fitting.falling_fit(u, right, future, gammas):
             yield rule._replace(fit=fit)
     for rule, future, mistake in wrong:
-        by_alpha_alone = not mistake.needs_settings or mistake.kind == "no-gamma"
+        by_alpha_alone = not mistake.needs_settings or mistake.kind in ("no-gamma", "blend-swapped")
         if by_alpha_alone and (fit := fitting.falling_fit(u, mistake.formula, future, gammas)):
             yield rule._replace(fit=fit)
     for rule, future in futures:

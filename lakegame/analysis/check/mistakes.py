@@ -1,5 +1,6 @@
 """The usual wrong ways to write the update, and the values that each would give."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -94,6 +95,16 @@ TIME_OUT = Mistake(
     lambda u, f, a, g: right(u, np.where(u.truncated, 0, f), a, g),
     "target",
 )
+# On a lake, several mistakes can give the same values. Then the code tells which it is.
+SIGNS = {"min": r"\bmin\(", "sum": r"\bsum\(", "bracket": r"{gamma} \* \(.* - "}
+
+
+def likeliest_first(code: str, gamma: str) -> list[Mistake]:
+    """For an update that is written like this, and calls γ by that name."""
+    signs = {kind: sign.replace("{gamma}", re.escape(gamma)) for kind, sign in SIGNS.items()}
+    return sorted(MISTAKES, key=lambda m: not (m.kind in signs and re.search(signs[m.kind], code)))
+
+
 USUAL_NAMES = {
     "q": "q",
     "cell": "q[state, action]",

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from lakegame.analysis.check.mistakes import USUAL_NAMES
+from lakegame.analysis.check.mistakes import USUAL_NAMES, Mistake, likeliest_first
 from lakegame.analysis.check.recording import Place, Recording, Trace
 
 SETTING_NAMES = {
@@ -91,6 +91,13 @@ class Source:
 
     def values_of(self, which: str) -> list[float]:
         return list(dict.fromkeys(values[0] for values in self.settings(which).values()))
+
+    @cached_property
+    def suspects(self) -> list[Mistake]:
+        """The mistakes that it might have made, the likeliest first."""
+        trace = self.trace_like(0)
+        lines = trace.lines[: (trace.write or 0) + 1] if trace else []
+        return likeliest_first("\n".join(map(self.code, lines)), self.names["gamma"])
 
     def trace_like(self, step: int) -> Trace | None:
         """That of a step's own update, or else of one that is made in the same way."""

@@ -86,12 +86,12 @@ def _judge_updates(
     if at_ends.all() and lag:
         rule, lag = inference.infer_monte_carlo(recording, gammas), 0
     elif (own | is_own(recording, changes, lag)).mean() >= NEARLY_ALL:
-        alphas, updates = source.values_of("alpha"), sample(recording, lag)
-        rule = inference.infer_rule(recording, updates, alphas, gammas)
+        updates = sample(recording, lag)
+        rule = inference.infer_rule(recording, updates, source)
         shown_by = updates[~(updates.terminated | updates.truncated)]
         if not (lag or found or (rule and (rule.mistake or len(shown_by) > PLENTY))):
             early = first_learning(recording)
-            if wrong := inference.mistake_at_own_settings(recording, early, alphas, gammas):
+            if wrong := inference.mistake_at_own_settings(recording, early, source):
                 rule, shown_by = wrong, early[~early.truncated]
         if rule and rule.mistake:
             found += filter(
