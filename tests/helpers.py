@@ -9,6 +9,7 @@ import numpy as np
 from lakegame import make_world
 from lakegame.app.app import LakeGame
 from lakegame.app.context import Context
+from lakegame.app.screens.catalog import SCREENS
 from lakegame.app.screens.train.state import Training
 from lakegame.app.session import Session
 from lakegame.app.workspace import Workspace
@@ -117,6 +118,15 @@ class Game:
         await self.app.show()
         await painted(self._pilot)
         return strips_of(self.app)
+
+    def mount_every_screen(self):
+        """As the app does in its first seconds."""
+
+        async def mount():
+            for kind in SCREENS:
+                await self.app._get_screen(self.app._game_for(kind))[1]
+
+        self._loop.run(mount())
 
     def close(self):
         self._loop.run(self._exits.aclose())

@@ -29,6 +29,7 @@ def slowest_key(world, before, keys):
     """From a key to its painted frame at 120×36. Slow exact answers follow in later frames."""
     game = Game(world, learning={"episodes": EPISODES}).press(before)
     game.strips(120, 36)
+    game.mount_every_screen()
     gc.freeze()  # As the app does once it has loaded.
     delays = []
     for key in keys.split():
@@ -64,7 +65,7 @@ def commands(name, folder):
         "doctor": f"doctor {table} --world {name}",
         "inspect": f"inspect {name} 0",
         "compare": f"compare {name} --episodes {EPISODES} --seeds 4",
-        "worksheet": f"worksheet {name} --students 5 --out {folder}/sheets.html",
+        "worksheet": f"worksheet {name} --students 5 --force --out {folder}/sheets.html",
     }
 
 
