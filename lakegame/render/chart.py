@@ -118,7 +118,7 @@ def _draw_axes(canvas: Canvas, chart: Chart, scale: Scale) -> None:
         labels[y] = value
         canvas.put(AXIS, y, "╌" * columns, Ink("track"))
     for y, value in labels.items():
-        text = fitted(value, AXIS - 1, 1 if abs(value) < 10 else 0)
+        text = fitted(value, AXIS - 1, 2 if abs(value) < 1 else 1 if abs(value) < 10 else 0)
         label = percent(value) if chart.measure == "win_rate" else text
         canvas.put(0, y, label.rjust(AXIS - 1), Ink("muted"))
         canvas.put(AXIS - 1, y, "┤", Ink("dim"))

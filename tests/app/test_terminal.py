@@ -26,3 +26,11 @@ def test_show_opens_a_table_from_python():
     with Terminal("-c", code) as terminal:
         terminal.type("", until="IT WON")
         terminal.type("q", until="back again")
+
+
+def test_a_changed_row_of_the_board_reaches_the_terminal():
+    line = ["-m", "lakegame", "train", "--no-slippery", "--start", "14"]
+    with Terminal(*line, env={"NO_COLOR": "1"}) as terminal:
+        terminal.type("", until="knows nothing")
+        terminal.type("\x1b[C", until="┏━")
+        terminal.type("b", until="╭─")
