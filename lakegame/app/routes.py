@@ -1,28 +1,21 @@
 """The ways from one screen to another. No screen's state knows of these, or of other screens."""
 
 from collections.abc import Callable, Iterator
-from datetime import date
 from functools import partial
 from typing import Any
 
-from lakegame.analysis.compare.comparison import USUAL_SEEDS
-from lakegame.app import levels
 from lakegame.app.commands import Command
 from lakegame.app.context import Context
-from lakegame.app.levels import Level
+from lakegame.app.menus import Menus
 from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, Place
-from lakegame.app.screens.blind.state import Blind
 from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.compare.state import Comparing
 from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.editor.state import Editor, new_lake
 from lakegame.app.screens.lessons.state import Lessons
-from lakegame.app.screens.menu.state import Entry, Menu
-from lakegame.app.screens.planning.state import Planning
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.state import Predict
-from lakegame.app.screens.race.state import Race
 from lakegame.app.screens.review.state import Review
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.screens.train.state import Training, Trial
@@ -33,9 +26,7 @@ from lakegame.app.workspace import Workspace
 from lakegame.catalog import make_world
 from lakegame.learners import LEARNERS
 from lakegame.numerals import counted
-from lakegame.places import data_folder
 from lakegame.storage.autosave import kept_files
-from lakegame.storage.stars import Stars
 from lakegame.training.settings import LearningOptions, split_options
 from lakegame.worlds.world import World
 
@@ -56,9 +47,8 @@ class Routes:
         self._context, self._navigation, self._work = context, navigation, work
         self._prompts = context.prompts
         self.lessons = Lessons(context, navigation)
-        self.stars = Stars(None if context.guest else data_folder() / "records.sqlite")
+        self._menus = Menus(context, navigation, work, self.lessons, self.workspace_for)
         self._kept = 0 if context.guest else len(kept_files())
-        levels.of_the_day(date.today())  # So that the menu need not draw it.
 
     def welcome(self) -> None:
         mode = self._mode
@@ -76,10 +66,7 @@ class Routes:
         return self._navigation.here.workspace
 
     def update(self) -> None:
-        mode, level = self._mode, self._workspace.level
-        if isinstance(mode, Playing) and level and mode.stars is not None and not mode.recorded:
-            mode.recorded = True
-            self._report(self.stars.add(level.id, mode.stars))
+        self._menus.record_stars()
         pieces: list[Piece] = []
         for place in self._navigation.places:
             if not place.page:
@@ -103,7 +90,7 @@ class Routes:
         match mode:
             case Playing(judgement=judgement, workspace=workspace) if judgement:
                 if workspace.level:
-                    yield Command("n", "Next level", self._next_level, "next level")
+                    yield Command("n", "Next level", self._menus.next_level, "next level")
                 yield Command("space", "Watch an agent learn this", self._watch_it_learn, "agent")
                 review = partial(push, Review(judgement))
                 yield Command("g", "Go over the game, move by move", review, "review")
@@ -116,8 +103,8 @@ class Routes:
             case Comparing():
                 yield Command("enter", "Open the chosen run in Train", self._open_trial, "open it")
             case Editor():
-                yield Command("n", "Start a new lake", partial(self._edit, new_lake()))
-                open_one = partial(self._edit, self._workspace.world)
+                yield Command("n", "Start a new lake", lambda: self._menus.edit(new_lake()))
+                open_one = partial(self._menus.edit, self._workspace.world)
                 yield Command("o", "Take the lake that is open in the game", open_one)
 
     def last_commands(self) -> Iterator[Command]:
@@ -133,7 +120,8 @@ class Routes:
             yield self.lessons.command()
         for number, (name, kind) in enumerate(TABS.items(), 1):
             yield Command(str(number), name, partial(self.switch, kind))
-        yield Command("m", "Menu: levels, games, lessons and tools", self.open_menu, "menu")
+        about = "Menu: levels, games, lessons and tools"
+        yield Command("m", about, lambda: self._menus.open(self._home), "menu")
 
     # Play, Watch and Train
 
@@ -275,100 +263,3 @@ class Routes:
             workspace.mode(Training).finish()
 
         self._navigation.when_ready(workspace, go)
-
-    # The menu
-
-    def open_menu(self) -> None:
-        home, push = self._home, self._navigation.push
-        workspace, here = home.workspace, home.workspace.world
-        self._report(self.stars.sync())
-        painting = next(
-            (p for p in self._work.pieces if isinstance(p, Editor) and p.precious), None
-        )
-        entries = [
-            Entry(
-                "Lessons",
-                "Nine short lessons, from your first blind steps to mending a broken agent.",
-                self.lessons.choose,
-                here,
-            ),
-            Entry(
-                "Levels",
-                "From firm ground to treacherous, a few Taxi shifts, then endless lakes.",
-                self._choose_level,
-                levels.designed()[0].world,
-            ),
-            self._level_entry(levels.of_the_day(date.today())),
-            Entry(
-                "Race",
-                "You against the learned or the optimal player, with the same luck.",
-                lambda: push(workspace.mode(Race)),
-                here,
-            ),
-            Entry(
-                "Blind play",
-                "Play as the agent must: no map, only state numbers and rewards.",
-                lambda: push(Blind(workspace.draw_luck)),
-                here,
-            ),
-            Entry(
-                "Editor",
-                "Paint a lake, and see the best play change with every stroke.",
-                lambda: push(painting or self._editor(here)),
-                painting.world if painting else here,
-            ),
-            Entry(
-                "Compare",
-                "Learners or settings against each other, over many seeds.",
-                lambda: push(Comparing(workspace, None, USUAL_SEEDS)),
-                here,
-            ),
-            Entry(
-                "Planning",
-                "Value iteration and policy iteration: solve it from the rules, a sweep at a time.",
-                lambda: push(Planning(workspace)),
-                here,
-            ),
-        ]
-        under = self._navigation.places[: self._navigation.places.index(home) + 1]
-        # A what if keeps the run that it was switched on from; all else begins again from here.
-        if not workspace.mode(Training).what_if:
-            under = [home]
-        self._navigation.go([*under, Place(Menu("Menu", entries), workspace)])
-
-    def _choose_level(self) -> None:
-        self._report(self.stars.sync())
-        listed = [*levels.designed(), levels.next_endless(self.stars.best)]
-        unwon = next(i for i, level in enumerate(listed) if not self.stars.best.get(level.id))
-        self._navigation.push(Menu("Levels", list(map(self._level_entry, listed)), unwon))
-
-    def _level_entry(self, level: Level) -> Entry:
-        play = partial(self._play_level, level, self._navigation.push)
-        return Entry(
-            level.name, level.teaches, play, level.world, lambda: self.stars.best.get(level.id)
-        )
-
-    def _play_level(self, level: Level, go: Callable[[Mode, Workspace], None]) -> None:
-        workspace = self.workspace_for(level.world)
-        workspace.level = level
-        workspace.mode(Playing).restart()
-        self._navigation.when_ready(workspace, lambda: go(workspace.mode(Playing), workspace))
-
-    def _next_level(self) -> None:
-        assert self._workspace.level
-        self._play_level(
-            levels.after(self._workspace.level, self.stars.best), self._navigation.replace
-        )
-
-    def _editor(self, like: World) -> Editor:
-        self._work.check_room()
-        taken = {piece.world.name for piece in self._work.pieces}
-        name = next(name for n in range(1, len(taken) + 2) if (name := f"my lake {n}") not in taken)
-        return Editor(self._context, like, name)
-
-    def _edit(self, like: World) -> None:
-        self._navigation.replace(self._editor(like))
-
-    def _report(self, trouble: str) -> None:
-        if trouble:
-            self._prompts.tell(trouble)

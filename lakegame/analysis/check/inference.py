@@ -46,7 +46,9 @@ class Rule(NamedTuple):
             allowed = goes.any(axis=2)[u.next_state] | u.terminated[:, None]
             best: Floats = np.where(allowed, u.next_row, u.next_row.min(initial=0)).max(axis=1)
             return best
-        return {"sarsa": u.taken, "double-q": u.doubled}.get(self.algorithm, u.best)
+        if self.algorithm == "sarsa":
+            return u.taken
+        return u.doubled if self.algorithm == "double-q" else u.best
 
 
 def infer_rule(recording: Recording, updates: Updates, source: Source) -> Rule | None:

@@ -1,6 +1,5 @@
 """Debug, on the screen: Train's board, with the script's source beside it."""
 
-from functools import partial
 from textwrap import dedent
 
 from textual.app import ComposeResult
@@ -11,12 +10,10 @@ from lakegame.app.looks import styles_beside
 from lakegame.app.screens.debug import story
 from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.phrases import pace_label
-from lakegame.app.screens.table_screen import TableScreen
+from lakegame.app.screens.timeline_screen import TimelineScreen
 from lakegame.app.session import Session
-from lakegame.app.widgets.curve import Curve
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.app.widgets.timeline import Timeline
-from lakegame.numerals import headline, measure_noun
+from lakegame.numerals import measure_noun
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, muted, strong, tint
 from lakegame.render.words.action_values import StateValues
@@ -25,24 +22,22 @@ from lakegame.render.words.scripts import where
 ROOM_FOR_ALL_PANELS = 44
 
 
-class DebugScreen(TableScreen[Debugging]):
+class DebugScreen(TimelineScreen[Debugging]):
     DEFAULT_CSS = styles_beside(__file__)
-    TAB = "train"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._source, self._prints = Lines("source"), Lines("prints")
-        self._curve, self._timeline = Curve("curve"), Timeline()
 
     def compose_own_panels(self) -> ComposeResult:
         yield self._source
         yield self.q_panel
-        yield self._curve
+        yield self.curve
         yield self._prints
 
     def compose_lower(self) -> ComposeResult:
         yield self.explanation
-        yield self._timeline
+        yield self.timeline
 
     def applies(self, panel: Widget) -> bool:
         crowded = self.app.size.height < ROOM_FOR_ALL_PANELS or self.app.size.width < 72
@@ -76,18 +71,15 @@ class DebugScreen(TableScreen[Debugging]):
         self._source.show(self._source_lines)
         self._prints.show(self._print_lines)
         title = strong(f"Greedy {measure_noun(world.kind.measure)} ")
-        self._curve.show_chart(mode.curves.greedy, [title, tint("good", self._score, bold=True)])
+        self.curve.show_chart(
+            mode.curves.greedy, [title, tint("good", mode.greedy_score, bold=True)]
+        )
         place = f"step {replay.steps:,} of {replay.furthest.steps:,}".rjust(
             2 * len(f"{replay.furthest.steps:,}") + 9
         )
-        self._timeline.show_run(
+        self.timeline.show_run(
             replay, [place, "  ", *pace_label(mode.pace.running, mode.pace.speed)]
         )
-
-    @property
-    def _score(self) -> str:
-        score, world = self.mode.curves.score, self.mode.world
-        return headline(world.kind.measure, score.headline(world)) if score else "…"
 
     def _marked_line(self) -> Place:
         replay, source = self.mode.replay, self.mode.replay.verdict.source
@@ -132,13 +124,4 @@ class DebugScreen(TableScreen[Debugging]):
         return None
 
     def own_story(self) -> Text:
-        return story.tell(self.mode, self._score)
-
-    def on_curve_picked(self, event: Curve.Picked) -> None:
-        self.act(partial(self.mode.to_episode, event.episode))
-
-    def on_timeline_picked(self, event: Timeline.Picked) -> None:
-        if event.step is None:
-            self.act(partial(self.mode.to_episode, event.episode))
-        else:
-            self.act(partial(self.mode.seek, event.step))
+        return story.tell(self.mode)

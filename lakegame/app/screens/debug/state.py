@@ -10,11 +10,9 @@ from lakegame.analysis.check.source import Bug
 from lakegame.analysis.check.verdict import judge
 from lakegame.app.commands import Command
 from lakegame.app.pace import FLAT_OUT, Pace
-from lakegame.app.screens.table_mode import TableMode
-from lakegame.app.screens.train.curves import Curves
+from lakegame.app.screens.timeline_mode import TimelineMode
 from lakegame.app.screens.train.state import SPEEDS
 from lakegame.app.workspace import Workspace
-from lakegame.render.art.motion import Motion
 
 PANELS = ("values", "curve", "prints")
 FRAMES_FLAT_OUT = 80
@@ -33,12 +31,12 @@ def replay_of(script: Script) -> Replay:
     return Replay(judge(followed_run(script).so_far(), script.texts))
 
 
-class Debugging(TableMode):
+class Debugging(TimelineMode):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         assert workspace.script
         self.script = workspace.script
-        self.pace, self.curves, self.motion = Pace(SPEEDS, 5), Curves(), Motion()
+        self.pace = Pace(SPEEDS, 5)
         self.panel = PANELS[0]
         """The one to show under the source, where there is no room for all."""
         self._following_the_end = self._stopped_at_a_bug = False
@@ -80,9 +78,9 @@ class Debugging(TableMode):
         yield Command(
             "e", "To the end of the episode", partial(self.to_episode, replay.episodes + 1)
         )
-        yield Command("E", "Back to the end of the episode before", self._episode_back)
-        yield Command("[", "Back to the last bug or mark", partial(self._to_mark, -1))
-        yield Command("]", "On to the next bug or mark", partial(self._to_mark, 1))
+        yield Command("E", "Back to the end of the episode before", self.episode_back)
+        yield Command("[", "Back to the last bug or mark", partial(self.to_mark, -1))
+        yield Command("]", "On to the next bug or mark", partial(self.to_mark, 1))
         yield Command("r", "Back to the start", partial(self.seek, 0))
         yield self.board.art_command()
 
@@ -103,20 +101,9 @@ class Debugging(TableMode):
         self.seek(self.replay.steps + 1)
         self._animate()
 
-    def _episode_back(self) -> None:
-        step = self.replay.last_step
-        self.to_episode(step.episode - 1 if step else 0)
-
     def _to_the_end(self) -> None:
         self.seek(self.replay.furthest.steps)
         self._following_the_end = True
-
-    def _to_mark(self, side: int) -> None:
-        now, marks = self.replay.steps, [moment.step for moment in self.replay.moments]
-        beyond = [
-            step for step in (0, *marks, self.replay.furthest.steps) if side * (step - now) > 0
-        ]
-        self.seek(min(beyond, key=lambda step: side * step, default=now))
 
     def _next_panel(self) -> None:
         self.panel = PANELS[(PANELS.index(self.panel) + 1) % len(PANELS)]

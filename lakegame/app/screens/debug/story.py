@@ -10,7 +10,7 @@ from lakegame.training.step import Step
 MOST_WRITTEN = 30
 
 
-def tell(mode: Debugging, score: str) -> list[Line | str]:
+def tell(mode: Debugging) -> list[Line | str]:
     replay, script, step = mode.replay, mode.script, mode.replay.last_step
     rule = rule_line(replay.verdict.rule)
     if bugs := mode.bugs_here:
@@ -42,7 +42,7 @@ def tell(mode: Debugging, score: str) -> list[Line | str]:
         found = counted(len(replay.verdict.bugs), "bug")
         lines = [
             [*rule, f" {found} found."],
-            [gets, tint("good", score, bold=True), ". ", key("2"), " shows it play."],
+            [gets, tint("good", mode.greedy_score, bold=True), ". ", key("2"), " shows it play."],
         ]
         if script.cut_short:
             lines.append([tint("updated", f"The script was cut short: {script.cut_short}.")])

@@ -8,14 +8,13 @@ from textual.widget import Widget
 
 from lakegame.app.looks import styles_beside
 from lakegame.app.screens.phrases import pace_label
-from lakegame.app.screens.table_screen import TableScreen
+from lakegame.app.screens.timeline_screen import TimelineScreen
 from lakegame.app.screens.train import story
 from lakegame.app.screens.train.state import Training
 from lakegame.app.session import Session
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.curve import Curve
 from lakegame.app.widgets.lines import Text
-from lakegame.app.widgets.timeline import Timeline
 from lakegame.numerals import brief_count, figure, fitted, headline, measure_noun
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, length, muted, strong, tint
@@ -26,24 +25,22 @@ ROOM_FOR_TWO_CURVES = 28
 """Rows of the screen, beyond one for each action."""
 
 
-class TrainScreen(TableScreen[Training]):
+class TrainScreen(TimelineScreen[Training]):
     DEFAULT_CSS = styles_beside(__file__)
-    TAB = "train"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._greedy, self._earned = Curve("curve"), Curve("earned")
-        self._controls, self._timeline = Controls(), Timeline()
+        self._earned, self._controls = Curve("earned"), Controls()
 
     def compose_own_panels(self) -> ComposeResult:
         yield self.q_panel
-        yield self._greedy
+        yield self.curve
         yield self._earned
 
     def compose_lower(self) -> ComposeResult:
         yield self._controls
         yield self.explanation
-        yield self._timeline
+        yield self.timeline
 
     def applies(self, panel: Widget) -> bool:
         if panel is self._earned:
@@ -60,7 +57,7 @@ class TrainScreen(TableScreen[Training]):
         self._show_curves()
         planned = not run.finished or mode.what_if
         self._controls.show_sliders(mode.sliders, run.settings.moving if planned else ())
-        self._timeline.show_run(run, *self._timeline_labels())
+        self.timeline.show_run(run, *self._timeline_labels())
 
     def heading(self) -> Line:
         settings, title = self.mode.run.settings, self.world_title
@@ -97,12 +94,12 @@ class TrainScreen(TableScreen[Training]):
     def _show_curves(self) -> None:
         curves, world = self.mode.curves, self.mode.world
         measure, noun = world.kind.measure, measure_noun(world.kind.measure)
-        title = [strong(f"Greedy {noun} "), tint("good", story.greedy_score(self.mode), bold=True)]
+        title = [strong(f"Greedy {noun} "), tint("good", self.mode.greedy_score, bold=True)]
         horizon = "" if world.max_steps else f" in {world.horizon} steps"
         earlier = curves.greedy and len(curves.greedy.lines) > 1
         before = [tint("player", "  ·· before")] if earlier else []
         notes = (f"{horizon} · exact", horizon, horizon.replace(" in ", "/"), "")
-        self._greedy.show_chart(curves.greedy, *([*title, muted(note), *before] for note in notes))
+        self.curve.show_chart(curves.greedy, *([*title, muted(note), *before] for note in notes))
         earned = "–" if curves.lately is None else headline(measure, curves.lately)
         title = [strong(f"Training {noun} "), tint("accent", earned, bold=True)]
         self._earned.show_chart(curves.training, [*title, muted(" lately, exploring")], title)
@@ -124,19 +121,10 @@ class TrainScreen(TableScreen[Training]):
             name = value_name(mode.world, update, mode.run.settings.learner)
             digits = 5 if update.new < 0 else 4
             return f"{name} was {figure(update.old)}, and is", fitted(update.new, digits)
-        return f"Greedy {measure_noun(mode.world.kind.measure)}", story.greedy_score(mode)
+        return f"Greedy {measure_noun(mode.world.kind.measure)}", mode.greedy_score
 
     def own_story(self) -> Text:
         return story.tell(self.mode)
 
     def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:
         self.act(partial(self.mode.sliders.drag, event.name, event.share))
-
-    def on_curve_picked(self, event: Curve.Picked) -> None:
-        self.act(partial(self.mode.to_episode, event.episode))
-
-    def on_timeline_picked(self, event: Timeline.Picked) -> None:
-        if event.step is None:
-            self.act(partial(self.mode.to_episode, event.episode))
-        else:
-            self.act(partial(self.mode.seek, event.step))

@@ -11,16 +11,14 @@ from lakegame.analysis.doctor.checkup import Finding
 from lakegame.app.commands import Command, action_commands
 from lakegame.app.pace import FASTEST_READABLE, FLAT_OUT, WORK_PER_FRAME, Pace, work_off
 from lakegame.app.screens.check_up.state import findings_on
-from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.screens.timeline_mode import TimelineMode
 from lakegame.app.screens.train import goals
-from lakegame.app.screens.train.curves import Curves
 from lakegame.app.screens.train.directing import READABLE, Director, write_script
 from lakegame.app.screens.train.goals import Goal
 from lakegame.app.screens.train.steering import steering_was_in_vain
 from lakegame.app.sliders import Sliders
 from lakegame.app.workspace import Workspace
 from lakegame.exact.route import likeliest_route
-from lakegame.render.art.motion import Motion
 from lakegame.render.words.steps import flowing
 from lakegame.training.run import MOST_COUNTED, Run
 from lakegame.training.settings import LearningOptions
@@ -42,7 +40,7 @@ class Trial(NamedTuple):
     """The trial before any slider moved, unless this is it."""
 
 
-class Training(TableMode):
+class Training(TimelineMode):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.pace = Pace(SPEEDS, READABLE)
@@ -50,7 +48,6 @@ class Training(TableMode):
         """Whether `space` follows a script, as it does until the user sets a speed."""
         self.director: Director | None = None
         self.what_if: Trial | None = None
-        self.curves, self.motion = Curves(), Motion()
         self.finding: Finding | None = None
         """The one that the screen should bring up now."""
         self.steered_in_vain = False
@@ -250,10 +247,6 @@ class Training(TableMode):
     def step_back(self) -> None:
         self.seek(self.run.steps - 1)
 
-    def episode_back(self) -> None:
-        last = self.run.last_step
-        self.to_episode(last.episode - 1 if last else 0)
-
     def to_episode(self, episode: int) -> None:
         self.pause()
         self._next_start_shown = None
@@ -262,12 +255,6 @@ class Training(TableMode):
         else:
             self.run.seek(self.run.furthest.steps)
             self.hurry(goals.episode(self.run, episode))
-
-    def to_mark(self, side: int) -> None:
-        run = self.run
-        steps = [0, *(moment.step for moment in run.moments), run.furthest.steps]
-        beyond = [step for step in steps if side * (step - run.steps) > 0]
-        self.seek(min(beyond, key=lambda step: side * step, default=run.steps))
 
     # Intervening
 

@@ -49,11 +49,6 @@ def tell(mode: Training) -> list[Line | str]:
     ]
 
 
-def greedy_score(mode: Training) -> str:
-    score, world = mode.curves.score, mode.world
-    return headline(world.kind.measure, score.headline(world)) if score else "…"
-
-
 def cause_of(finding: Finding) -> Line:
     sign = badge("bad", " ! ") if finding.alarm else badge("good", " ✓ ")
     return [sign, strong(f" {finding.cause}.")]
@@ -84,7 +79,7 @@ def _scores(mode: Training) -> Line:
     best = headline(world.kind.measure, optimal.headline(world)) if optimal else "…"
     beaten = score and optimal and score.headline(world) > optimal.headline(world) + 0.005
     rival = f"Optimal at γ {gamma:g}" if beaten or gamma < USUAL_GAMMA else "Optimal play"
-    own = tint("good", greedy_score(mode), bold=True)
+    own = tint("good", mode.greedy_score, bold=True)
     return [f"Always taking its best action, it {gets} ", own, f". {rival} {gets} {best}."]
 
 

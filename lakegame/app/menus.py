@@ -1,0 +1,143 @@
+"""What the menu offers, and the levels with their stars."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from lakegame.analysis.compare.comparison import USUAL_SEEDS
+from lakegame.app import levels
+from lakegame.app.context import Context
+from lakegame.app.levels import Level
+from lakegame.app.mode import Mode
+from lakegame.app.navigation import Navigation, Place
+from lakegame.app.screens.blind.state import Blind
+from lakegame.app.screens.compare.state import Comparing
+from lakegame.app.screens.editor.state import Editor
+from lakegame.app.screens.lessons.state import Lessons
+from lakegame.app.screens.menu.state import Entry, Menu
+from lakegame.app.screens.planning.state import Planning
+from lakegame.app.screens.play.state import Playing
+from lakegame.app.screens.race.state import Race
+from lakegame.app.screens.train.state import Training
+from lakegame.app.work import Work
+from lakegame.app.workspace import Workspace
+from lakegame.places import data_folder
+from lakegame.storage.stars import Stars
+from lakegame.worlds.world import World
+
+
+class Menus:
+    def __init__(
+        self,
+        context: Context,
+        navigation: Navigation,
+        work: Work,
+        lessons: Lessons,
+        workspace_for: Callable[[World], Workspace],
+    ) -> None:
+        self._context, self._navigation, self._work = context, navigation, work
+        self._lessons, self._workspace_for = lessons, workspace_for
+        self._stars = Stars(None if context.guest else data_folder() / "records.sqlite")
+        levels.of_the_day(date.today())  # So that the menu need not draw it.
+
+    def record_stars(self) -> None:
+        """Those of a level that has just been finished."""
+        mode, level = self._navigation.here.mode, self._navigation.here.workspace.level
+        if isinstance(mode, Playing) and level and mode.stars is not None and not mode.recorded:
+            mode.recorded = True
+            self._report(self._stars.add(level.id, mode.stars))
+
+    def open(self, home: Place) -> None:
+        """`home` is the user's own Play, Watch or Train."""
+        push = self._navigation.push
+        workspace, here = home.workspace, home.workspace.world
+        self._report(self._stars.sync())
+        painting = next(
+            (p for p in self._work.pieces if isinstance(p, Editor) and p.precious), None
+        )
+        entries = [
+            Entry(
+                "Lessons",
+                "Nine short lessons, from your first blind steps to mending a broken agent.",
+                self._lessons.choose,
+                here,
+            ),
+            Entry(
+                "Levels",
+                "From firm ground to treacherous, a few Taxi shifts, then endless lakes.",
+                self._choose_level,
+                levels.designed()[0].world,
+            ),
+            self._level_entry(levels.of_the_day(date.today())),
+            Entry(
+                "Race",
+                "You against the learned or the optimal player, with the same luck.",
+                lambda: push(workspace.mode(Race)),
+                here,
+            ),
+            Entry(
+                "Blind play",
+                "Play as the agent must: no map, only state numbers and rewards.",
+                lambda: push(Blind(workspace.draw_luck)),
+                here,
+            ),
+            Entry(
+                "Editor",
+                "Paint a lake, and see the best play change with every stroke.",
+                lambda: push(painting or self._editor(here)),
+                painting.world if painting else here,
+            ),
+            Entry(
+                "Compare",
+                "Learners or settings against each other, over many seeds.",
+                lambda: push(Comparing(workspace, None, USUAL_SEEDS)),
+                here,
+            ),
+            Entry(
+                "Planning",
+                "Value iteration and policy iteration: solve it from the rules, a sweep at a time.",
+                lambda: push(Planning(workspace)),
+                here,
+            ),
+        ]
+        under = self._navigation.places[: self._navigation.places.index(home) + 1]
+        # A what if keeps the run that it was switched on from; all else begins again from here.
+        if not workspace.mode(Training).what_if:
+            under = [home]
+        self._navigation.go([*under, Place(Menu("Menu", entries), workspace)])
+
+    def _choose_level(self) -> None:
+        self._report(self._stars.sync())
+        listed = [*levels.designed(), levels.next_endless(self._stars.best)]
+        unwon = next(i for i, level in enumerate(listed) if not self._stars.best.get(level.id))
+        self._navigation.push(Menu("Levels", list(map(self._level_entry, listed)), unwon))
+
+    def _level_entry(self, level: Level) -> Entry:
+        play = partial(self._play_level, level, self._navigation.push)
+        return Entry(
+            level.name, level.teaches, play, level.world, lambda: self._stars.best.get(level.id)
+        )
+
+    def _play_level(self, level: Level, go: Callable[[Mode, Workspace], None]) -> None:
+        workspace = self._workspace_for(level.world)
+        workspace.level = level
+        workspace.mode(Playing).restart()
+        self._navigation.when_ready(workspace, lambda: go(workspace.mode(Playing), workspace))
+
+    def next_level(self) -> None:
+        level = self._navigation.here.workspace.level
+        assert level
+        self._play_level(levels.after(level, self._stars.best), self._navigation.replace)
+
+    def _editor(self, like: World) -> Editor:
+        self._work.check_room()
+        taken = {piece.world.name for piece in self._work.pieces}
+        name = next(name for n in range(1, len(taken) + 2) if (name := f"my lake {n}") not in taken)
+        return Editor(self._context, like, name)
+
+    def edit(self, like: World) -> None:
+        self._navigation.replace(self._editor(like))
+
+    def _report(self, trouble: str) -> None:
+        if trouble:
+            self._context.prompts.tell(trouble)
