@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from lakegame.app.show import show as show
     from lakegame.catalog import make_world as make_world
     from lakegame.errors import InputError as InputError
+    from lakegame.notebook.magic import load_ipython_extension as load_ipython_extension
+    from lakegame.reports.doctor import doctor as doctor
+    from lakegame.reports.exports import save as save
+    from lakegame.reports.plots import plot as plot
     from lakegame.storage.runs import load as load
-    from lakegame.storage.runs import save as save
     from lakegame.training.run import Run as Run
 
 # Each name is imported on first use, so that the command starts without NumPy or Numba.
@@ -29,7 +32,10 @@ _HOMES = {
     "compare": "analysis.compare.comparison",
     "load": "storage.runs",
     "make_world": "catalog",
-    "save": "storage.runs",
+    "save": "reports.exports",
+    "doctor": "reports.doctor",
+    "plot": "reports.plots",
+    "load_ipython_extension": "notebook.magic",
     "score": "api",
     "solve": "api",
     "train": "api",

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
     from lakegame.exact import sweeps as sweeps
     from lakegame.exact import unlimited as unlimited
+    from lakegame.notebook import cards as cards
     from lakegame.training import loops as loops
     from lakegame.worlds import maps as maps
     from lakegame.worlds import saved as saved
@@ -34,6 +35,7 @@ else:
     gymnasium = Later("gymnasium")
     toy_text = Later("gymnasium.envs.toy_text")
     event = Later("numba.core.event")
+    cards = Later("lakegame.notebook.cards")
     special = Later("scipy.special")
     sweeps = Later("lakegame.exact.sweeps")
     unlimited = Later("lakegame.exact.unlimited")

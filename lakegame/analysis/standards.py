@@ -77,7 +77,7 @@ class Standards:
             return None
         return Standards(make_world(self.world, slippery=not self.world.rules.slippery))
 
-    def curve_mark(self, gamma: float) -> float:
+    def curve_mark(self, gamma: float | None) -> float:
         """Where the optimal mark stands on a curve, which is scored within the horizon."""
         solution = self.solution(gamma)
         if self.world.max_steps:

@@ -13,7 +13,10 @@ from lakegame.numerals import printable
 
 def require_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
-        raise InputError("The game needs a terminal. Without one, use run, solve, score or serve.")
+        raise InputError(
+            "The game needs a terminal. Without one, use run, solve, score or serve.\n"
+            "A run that is saved as .html is a replay for any browser."
+        )
 
 
 def begin() -> int:

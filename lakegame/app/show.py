@@ -1,21 +1,44 @@
-"""Opening the game on a table from Python."""
+"""`lakegame.show`: a replay in a notebook, and the game in a terminal."""
 
 from typing import Unpack
 
 from numpy.typing import ArrayLike
 
+from lakegame.app import later
 from lakegame.app.context import Context
-from lakegame.app.launch import launch
 from lakegame.app.session import Session
 from lakegame.app.workspace import Workspace
-from lakegame.catalog import WorldLike, make_world
-from lakegame.storage.tables.matching import world_for_shape
+from lakegame.catalog import WorldLike
+from lakegame.errors import InputError
+from lakegame.notebook.embedding import show_page
+from lakegame.progress import in_notebook
+from lakegame.reports.exports import page_of
+from lakegame.reports.replay import table_page
+from lakegame.storage.tables.opening import open_array
+from lakegame.training.run import Run
 from lakegame.worlds.options import WorldOptions
-from lakegame.worlds.table import numbers_of, trainable
+from lakegame.worlds.table import trainable
 
 
-def show(q: ArrayLike, world: "WorldLike | None" = None, **options: Unpack[WorldOptions]) -> None:
-    """Watch a table play. It is copied, so training in the game leaves yours as it is."""
-    table = numbers_of(q)
-    world = make_world(world_for_shape(table.shape) if world is None else world, **options)
-    launch(Session(Workspace(Context(), world, table=trainable(world, table)), "watch"))
+def show(
+    q: ArrayLike | Run, world: "WorldLike | None" = None, **options: Unpack[WorldOptions]
+) -> None:
+    """Watch a run learn, or a table play. The game gets a copy, and leaves yours as it is."""
+    if isinstance(q, Run):
+        if world is not None or options:
+            raise InputError("A run has its own world. To show its table in another, give run.q.")
+        _show_run(q)
+        return
+    subject = open_array(q, world, options).subject
+    table = trainable(subject.world, subject.q)
+    if in_notebook():
+        show_page(table_page(subject.world, table))
+    else:
+        later.launch.launch(Session(Workspace(Context(), subject.world, table=table), "watch"))
+
+
+def _show_run(run: Run) -> None:
+    if in_notebook():
+        show_page(page_of(run))
+    else:
+        later.launch.launch(Session(Workspace.holding(Context(), run.fork()), "train"))

@@ -159,7 +159,7 @@ class Workspace:
         return f"{self.world.rules.kind}.lakegame"
 
     def snapshot(self) -> Callable[[Path], None]:
-        return partial(later.runs.save, self.run.fork())
+        return partial(later.runs.write_run, run=self.run.fork())
 
     def mark_saved(self) -> None:
         self._saved = self.edits

@@ -7,11 +7,12 @@ import click
 
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
-from lakegame.cli.report import Page, print_json
 from lakegame.numerals import figure, percent, signed
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import muted, strong
 from lakegame.render.values import Values
+from lakegame.reports.as_json import print_json
+from lakegame.reports.terminal import TerminalPage
 from lakegame.storage.tables.opening import Opener
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -37,7 +38,7 @@ def inspect(
     if as_json:
         print_json(_as_json(world, state, q))
         return
-    page = Page()
+    page = TerminalPage()
     page.heading(world, opened.notes if opened else [])
     page.say([strong(f"State {state}: "), world.kind.describe(state)])
     values = Values.blank(world) if q is None else Values.given(q)

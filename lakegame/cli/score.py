@@ -1,7 +1,6 @@
 """`score`: the exact score of Q-tables, one or a whole class's."""
 
 from collections import defaultdict
-from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,14 @@ import click
 
 from lakegame.analysis.doctor.fixes import with_tested_fix
 from lakegame.cli import options as shared
-from lakegame.cli.grade import Grade
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
-from lakegame.cli.report import Page, finding_as_json, print_json
 from lakegame.errors import InputError
 from lakegame.numerals import headline, percent
 from lakegame.reading import reason_of
 from lakegame.render.values import Values
+from lakegame.reports.as_json import finding_as_json, print_json, score_as_json
+from lakegame.reports.grade import Grade
+from lakegame.reports.terminal import TerminalPage
 from lakegame.storage.tables.opening import Opener
 from lakegame.storage.tables.writing import write_csv
 from lakegame.training.settings import read_gamma
@@ -35,6 +35,7 @@ COLUMNS = (
     "notes",
     "value_error",
     "same_as",
+    "std_return",
 )
 
 
@@ -108,7 +109,7 @@ def _one(grade: Grade, as_json: bool) -> None:
     if as_json:
         print_json(grade.as_json())
         return
-    page = Page()
+    page = TerminalPage()
     page.heading(grade.world, grade.notes)
     page.policy(grade.world, Values.given(grade.subject.q))
     grade.show_scores(page)
@@ -125,7 +126,10 @@ def _finding(grade: Grade | InputError) -> str:
 def _row(path: Path, grade: Grade | InputError, twin: str | None) -> dict[str, object]:
     row: dict[str, object] = {"file": str(path), "finding": _finding(grade)}
     if isinstance(grade, Grade):
-        row |= asdict(grade.score) | {"world": grade.world.name, "notes": " ".join(grade.notes)}
+        row |= score_as_json(grade.score) | {
+            "world": grade.world.name,
+            "notes": " ".join(grade.notes),
+        }
         row |= {
             "score": grade.score.headline(grade.world),
             "share_of_optimal": round(grade.share, 6),
@@ -163,7 +167,7 @@ def _many(
         if path in twins:
             finding += f". Identical to {twins[path]}"
         rows.append([str(path), *cells, finding])
-    page = Page()
+    page = TerminalPage()
     page.table(["file", "world", "score", "of optimal", "main finding"], rows, left=(0, 1, 4))
     if any(row[1].endswith("?") for row in rows):
         page.say("", "? The world was assumed from the table's shape; --world says otherwise.")

@@ -1,6 +1,5 @@
 """`solve`: the exact optimum."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,10 @@ from lakegame.analysis.standards import standards_of
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
-from lakegame.cli.report import Page, print_json, yardsticks
 from lakegame.exact.solving import NoOptimum
 from lakegame.render.values import Values
+from lakegame.reports.as_json import print_json, score_as_json, yardsticks
+from lakegame.reports.terminal import TerminalPage
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.training.settings import read_gamma
 
@@ -40,9 +40,9 @@ def solve(
         with outputs.writing(out):
             write_table(out, solution.q, world)
     if as_json:
-        print_json(yardsticks(world, solution.gamma) | {"score": asdict(solution.score)})
+        print_json(yardsticks(world, solution.gamma) | {"score": score_as_json(solution.score)})
         return
-    page = Page()
+    page = TerminalPage()
     page.heading(world)
     page.policy(world, Values.true(solution))
     page.scores({}, world, solution.gamma)

@@ -10,8 +10,9 @@ from lakegame.classroom.printing import key_page, sheets_page
 from lakegame.classroom.worksheets import MOST_PROBLEMS, MOST_STUDENTS, draw_sheets
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
-from lakegame.cli.report import Page, print_json
 from lakegame.errors import number, whole_number
+from lakegame.reports.as_json import print_json
+from lakegame.reports.terminal import TerminalPage
 from lakegame.training.settings import read_gamma, read_seed
 from lakegame.writing import write_whole
 
@@ -69,4 +70,4 @@ def worksheet(
     if as_json:
         print_json({"worksheets": str(path), "key": str(key_path), "students": len(sheets)})
     else:
-        Page().say(f"Wrote {path} and {key_path}. Open them in a browser to print.")
+        TerminalPage().say(f"Wrote {path} and {key_path}. Open them in a browser to print.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lakegame.exact.portions import portions
 from lakegame.later import sweeps
@@ -16,18 +17,26 @@ class Chain(NamedTuple):
     next_state: Ints
     goes_on: Floats
     can_end: Flags
+    chance: Floats
+    reward: Floats
 
     @classmethod
-    def following(cls, world: World, policy: Ints) -> Self:
+    def following(cls, world: World, policy: NDArray[np.integer]) -> Self:
         model, taken = world.model, (np.arange(world.states), policy)
-        return cls(model.next_state[taken], model.goes_on[taken], model.can_end[taken])
+        parts = (model.next_state, model.goes_on, model.can_end, model.chance, model.reward)
+        return cls._make(part[taken] for part in parts)
 
     @classmethod
     def at_random(cls, world: World, weights: Floats) -> Self:
         """Taking each action with its weight, in every state."""
         model, flat = world.model, (world.states, -1)
-        goes_on = (model.goes_on * weights[:, None]).reshape(flat)
-        return cls(model.next_state.reshape(flat), goes_on, model.can_end @ weights > 0)
+        return cls(
+            next_state=model.next_state.reshape(flat),
+            goes_on=(model.goes_on * weights[:, None]).reshape(flat),
+            can_end=model.can_end @ weights > 0,
+            chance=(model.chance * weights[:, None]).reshape(flat),
+            reward=model.reward.reshape(flat),
+        )
 
     def visits(self, starts: Floats, steps: int) -> Floats:
         """How often each state is visited within so many steps, on average."""

@@ -1,12 +1,14 @@
 """What lies ahead after each action, if play is optimal from then on."""
 
+from dataclasses import astuple
+
 import numpy as np
 
-from lakegame.exact.scoring import Score, score_policy
+from lakegame.exact.scoring import Means, score_policy
 from lakegame.exact.solving import Solution
 
 
-def outlooks(solution: Solution, state: int, steps_left: int | None) -> list[Score]:
+def outlooks(solution: Solution, state: int, steps_left: int | None) -> list[Means]:
     """For each action: the score of the rest of the game, that move included."""
     world, model = solution.world, solution.world.model
     scores = []
@@ -16,6 +18,6 @@ def outlooks(solution: Solution, state: int, steps_left: int | None) -> list[Sco
         if steps_left != 1 and goes_on.any():
             starts = np.bincount(next_states, goes_on, world.states).astype(float)
             rest = score_policy(world, solution.policy, steps_left and steps_left - 1, starts)
-            means += list(vars(rest).values())
-        scores.append(Score(*means.tolist()))
+            means += astuple(rest)
+        scores.append(Means(*means.tolist()))
     return scores

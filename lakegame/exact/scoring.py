@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
-from functools import cache, lru_cache
+from dataclasses import asdict, astuple, dataclass
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 
 from lakegame.exact.chain import Chain
 from lakegame.exact.portions import MOST_WORK
+from lakegame.exact.spread import std_return
 from lakegame.later import sweeps, unlimited
+from lakegame.shown import Shown
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
 
 @dataclass(frozen=True)
-class Score:
+class Means:
     """Means over all possible episodes. With no step limit, a loop makes some infinite."""
 
     win_rate: float
@@ -34,12 +36,40 @@ class Score:
         return float(getattr(self, world.kind.measure))
 
 
+class Score(Means, Shown):
+    """Those of one way to play in one world."""
+
+    def __init__(
+        self, world: World, chain: Callable[[], Chain], per_step: Floats, steps: int, starts: Floats
+    ) -> None:
+        """The chain is made again when it is needed, since it is large and scores are kept."""
+        if steps:
+            means = chain().visits(starts, steps) @ per_step
+        else:
+            with np.errstate(invalid="ignore"):
+                means = starts[starts > 0] @ unlimited.totals(chain(), per_step)[starts > 0]
+        # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
+        super().__init__(*(float(f"{mean:.12g}") + 0.0 for mean in means))
+        self.world, self._chain, self._steps, self._starts = world, chain, steps, starts
+
+    def __repr__(self) -> str:
+        figures = asdict(self) | {"std_return": self.std_return}
+        return f"Score({', '.join(f'{name}={value:.6g}' for name, value in figures.items())})"
+
+    @cached_property
+    def std_return(self) -> float:
+        """The standard deviation of one episode's return."""
+        return std_return(self._chain(), self._starts, self._steps, self.mean_return)
+
+
 def score_policy(
     world: World, policy: Ints, steps: int | None = None, starts: Floats | None = None
 ) -> Score:
     """The score of taking `policy[state]`, within `steps` or else the world's limit."""
     per_step = world.step_means[np.arange(world.states), policy]
-    return _score(world, Chain.following(world, policy), per_step, steps, starts)
+    chain = partial(Chain.following, world, policy.astype(np.uint8))
+    starts = world.model.starts if starts is None else starts
+    return Score(world, chain, per_step, steps or world.max_steps, starts)
 
 
 @lru_cache(8)
@@ -51,20 +81,8 @@ def score_uniform(world: World) -> Score:
 def score_random(world: World, steps: int | None = None, weights: Floats | None = None) -> Score:
     """The score of taking actions by chance: equally often, unless there are `weights`."""
     weights = np.full(world.actions, 1 / world.actions) if weights is None else weights
-    return _score(world, Chain.at_random(world, weights), weights @ world.step_means, steps)
-
-
-def _score(
-    world: World, chain: Chain, per_step: Floats, steps: int | None, starts: Floats | None = None
-) -> Score:
-    starts = world.model.starts if starts is None else starts
-    if steps := steps or world.max_steps:
-        means = chain.visits(starts, steps) @ per_step
-    else:
-        with np.errstate(invalid="ignore"):
-            means = starts[starts > 0] @ unlimited.totals(chain, per_step)[starts > 0]
-    # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
-    return Score(*(float(f"{mean:.12g}") + 0.0 for mean in means))
+    chain, per_step = partial(Chain.at_random, world, weights), weights @ world.step_means
+    return Score(world, chain, per_step, steps or world.max_steps, world.model.starts)
 
 
 def remembering_scorer(world: World) -> Callable[[NDArray[Any]], Score]:

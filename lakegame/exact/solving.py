@@ -11,6 +11,8 @@ from lakegame.exact.chain import Chain
 from lakegame.exact.portions import portions
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.later import sweeps, unlimited
+from lakegame.numerals import headline, measure_verb
+from lakegame.shown import Shown
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
@@ -31,14 +33,19 @@ class NoOptimum(InputError):
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Shown):
     """A world solved for one discount."""
 
     world: World
     gamma: float
     q: Floats
     """As value iteration on `P` gives it, even in states that no game goes on from."""
+
+    def __repr__(self) -> str:
+        measure = self.world.kind.measure
+        best = f"{measure_verb(measure)} {headline(measure, self.score.headline(self.world))}"
+        return f"<Solution of {self.world.name} at γ {self.gamma:g}: optimal play {best}>"
 
     @cached_property
     def values(self) -> Floats:

@@ -35,6 +35,39 @@ def count_visits(
     return False
 
 
+@compiled
+def add_up_squares(
+    chain: tuple[Indices, Floats, Floats, Floats],
+    steps: int,
+    here: Floats,
+    there: Floats,
+    total: Floats,
+) -> bool:
+    """As `count_visits`, for the mean square of the return.
+
+    For each state, `here` holds the chance of being there, and that times the mean return so far.
+    """
+    next_state, chance, goes_on, reward = chain
+    states, outcomes = next_state.shape
+    for _ in range(steps):
+        playing = added = 0.0
+        for state in range(states):
+            present, earned = here[state, 0], here[state, 1]
+            here[state, 0] = here[state, 1] = 0.0
+            if present > NEGLIGIBLE:
+                playing += present
+                for outcome in range(outcomes):
+                    paid, to = reward[state, outcome], next_state[state, outcome]
+                    added += chance[state, outcome] * paid * (2 * earned + present * paid)
+                    there[to, 0] += goes_on[state, outcome] * present
+                    there[to, 1] += goes_on[state, outcome] * (earned + present * paid)
+        total[0] += added
+        if playing < 1e-20:
+            return True
+        here, there = there, here
+    return False
+
+
 @inlined
 def best_backup(
     next_state: Indices,

@@ -12,13 +12,12 @@ import numpy as np
 from lakegame.storage import format_1
 from lakegame.training.packing import pack, unpack
 from lakegame.training.run import Run
-from lakegame.worlds.saved import RUN_SUFFIX, VERSION, reading_run, saved_world
-from lakegame.writing import check_writable, write_whole
+from lakegame.worlds.saved import VERSION, reading_run, saved_world
+from lakegame.writing import write_whole
 
 
-def save(run: Run, path: str | PathLike[str]) -> None:
+def write_run(path: Path, run: Run) -> None:
     """Write a run, whole, to a .lakegame file."""
-    check_writable(Path(path), (RUN_SUFFIX,))
     about, arrays = pack(run)
     about |= {
         "format": "lakegame run",
@@ -31,7 +30,7 @@ def save(run: Run, path: str | PathLike[str]) -> None:
     np.savez_compressed(buffer, **arrays)  # type: ignore[arg-type]
     with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("run.json", json.dumps(about))
-    write_whole(Path(path), buffer.getvalue())
+    write_whole(path, buffer.getvalue())
 
 
 def load(path: str | PathLike[str]) -> Run:

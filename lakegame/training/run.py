@@ -14,6 +14,8 @@ from lakegame.learners.dice import Dice
 from lakegame.learners.exploring import alpha_for, softmax_chance
 from lakegame.learners.learner import Update
 from lakegame.learners.table import Table
+from lakegame.progress import progress_bar
+from lakegame.shown import Shown
 from lakegame.training.curve import Curve, Totals
 from lakegame.training.defaults import settings_for
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
@@ -35,7 +37,7 @@ LONGEST_EPISODE = 200_000_000
 EVENTS = ("reward", "value", "policy", "rise")
 
 
-class Run:
+class Run(Shown):
     """A pure function of world, settings and interventions, however the steps are chunked."""
 
     def __init__(
@@ -57,7 +59,10 @@ class Run:
         self._history = History(Checkpoints([self._now.copy()]), logbook)
 
     def __repr__(self) -> str:
-        return f"<Run on {self.world.name}: {self.episodes:,} episodes, {self.steps:,} steps>"
+        return (
+            f"<Run of {self.settings.learner.title} on {self.world.name}: {self.episodes:,} "
+            f"episodes, {self.steps:,} steps, {self.wins:,} won>"
+        )
 
     # Where it stands
 
@@ -239,13 +244,19 @@ class Run:
         return False
 
     def finish(self, progress: Callable[[int], None] | None = None) -> None:
-        """Train to the planned end, telling `progress` the episode count now and then."""
+        """Train to the planned end, telling `progress` the episode count now and then.
+
+        With none, a long wait shows a bar. After an interrupt, it can be called again.
+        """
+        if progress is None:
+            with progress_bar("Training", self.settings.episodes) as report:
+                return self.finish(report)
         patience = Patience(self.steps, self.episodes, self.settings.episodes)
         while not self.finished:
             self._refuse_endless_training(patience)
             self.advance(LONGEST_CHUNK, self.settings.episodes - self.episodes)
-            if progress:
-                progress(self.episodes)
+            progress(self.episodes)
+        return None
 
     def seek(self, step: int) -> None:
         """Stand exactly where the run stood, or will stand, after so many steps."""
@@ -331,14 +342,15 @@ class Run:
             *(until == event for event in EVENTS),
         )
         loop = _loop_for(self.settings, self.world.actions)
-        met = loop(self._transitions, self._plan, self._now, logbook, np.array([order], ORDER))
-        if self.steps == due:
-            history.checkpoints.add(self._now)
-        if coming and coming.step == self.steps:
-            self._apply(history.between(self.steps, self.steps))
-        if history.end and self.steps >= history.end.steps:
-            history.end = None
-        return met
+        try:
+            return loop(self._transitions, self._plan, self._now, logbook, np.array([order], ORDER))
+        finally:  # Ctrl+C is raised as the loop returns, and must leave the run sound.
+            if self.steps == due:
+                history.checkpoints.add(self._now)
+            if coming and coming.step == self.steps:
+                self._apply(history.between(self.steps, self.steps))
+            if history.end and self.steps >= history.end.steps:
+                history.end = None
 
     def _refuse_if(self, too_early: bool) -> None:
         if too_early:

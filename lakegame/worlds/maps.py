@@ -13,6 +13,7 @@ from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
 from lakegame.worlds.map_lists import COMMENT, Row, bare, lists_in
 from lakegame.worlds.options import rules_with
 from lakegame.worlds.rules import Rules
+from lakegame.writing import write_whole
 
 MOST_BYTES = 1_000_000
 TILES = "SFHG"
@@ -61,6 +62,10 @@ def _options(comment: str) -> Any:
         if flag in FLAG_NAMES and not word.isalpha():
             raise InputError(f"{word} is not an option. Write {flag}, with two hyphens.")
     return {name: values[-1] for name, values in given.items()}
+
+
+def write_map(path: Path, rules: Rules) -> None:
+    write_whole(path, map_text(rules).encode())
 
 
 def map_text(rules: Rules) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lakegame.errors import InputError
 from lakegame.later import gymnasium
+from lakegame.shown import Shown
 from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
@@ -39,7 +40,7 @@ class Move(NamedTuple):
         return self.went != self.action
 
 
-class World:
+class World(Shown):
     """A place to play and learn in. Make one with `lakegame.make_world`."""
 
     def __init__(self, name: str, rules: Rules, model: Model | None = None) -> None:
@@ -58,7 +59,7 @@ class World:
             self.model = model
 
     def __repr__(self) -> str:
-        return f"<World {self.name}: {self.title}>"
+        return f"<World {self.name}: {self.title}, {self.states:,} states, {self.actions} actions>"
 
     def same_as(self, other: "World") -> bool:
         alike = (self.name, self.rules) == (other.name, other.rules)

@@ -11,10 +11,10 @@ from pytest import approx
 
 from lakegame import score, solve
 from lakegame.app import levels
-from lakegame.app.episode import Episode
 from lakegame.app.screens.review.judging import Judgement
 from lakegame.exact.outlook import outlooks
 from lakegame.storage.stars import Stars
+from lakegame.worlds.episode import Episode
 from tests.helpers import Game
 
 SOLVED = [

@@ -51,7 +51,13 @@ def test_solve_writes_every_digit(command):
 def test_a_mean_with_no_finite_value_is_null(command):
     np.save("zeros.npy", np.zeros((500, 6)))
     score = command("score zeros.npy --world taxi-tutorial --json").json["score"]
-    assert score == {"win_rate": 0, "mean_return": None, "mean_steps": None, "mean_penalties": 0}
+    assert score == {
+        "win_rate": 0,
+        "mean_return": None,
+        "std_return": None,
+        "mean_steps": None,
+        "mean_penalties": 0,
+    }
 
 
 @pytest.mark.parametrize(

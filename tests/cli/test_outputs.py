@@ -70,7 +70,7 @@ def test_a_steered_run_is_kept_and_the_refusal_comes_before_training(command):
 def test_a_file_saved_during_the_work_is_kept(command, monkeypatch):
     finish = lakegame.Run.finish
 
-    def finish_while_someone_saves(run, report):
+    def finish_while_someone_saves(run, report=None):
         Path("q.csv").write_text("mine")
         finish(run, report)
 

@@ -1,6 +1,7 @@
 """A script's recording as a source of steps, which can stand at any of them."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -189,6 +190,9 @@ class Replay:
         changes = self._recording.learned[: np.searchsorted(self._change_steps, self.steps)]
         steps = changes["step"][(changes["state"] == state) & (changes["action"] == action)]
         return int(steps[-1]) + 1 if len(steps) else 0
+
+    def fork(self) -> "Replay":
+        return copy(self)
 
     def seek(self, step: int) -> None:
         self.steps = min(max(step, 0), len(self._recording.steps))

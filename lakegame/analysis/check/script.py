@@ -9,55 +9,27 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event, Thread
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
-
+from lakegame.analysis.check.observed import USUAL_STEPS, Observed
 from lakegame.analysis.check.parts import read_parts
-from lakegame.analysis.check.recording import CHANGE, STEP, Recording, TableFacts, Trace
-from lakegame.errors import InputError
-from lakegame.worlds.world import World
 
-USUAL_STEPS, MOST_STEPS = 2_000_000, 10_000_000
 PRINTED_LINES, PRINTED_WIDTH = 200, 400
-FOLLOWED = "Frozen Lake, Taxi and Cliff Walking from Gymnasium or gym"
+LAST_MESSAGES = ("end", "cut", "refusal")
 
 
-@dataclass
-class Arrivals:
-    """One run's recording, as it comes in."""
-
-    world: World
-    tables: tuple[TableFacts, ...]
-    chunks: list[tuple[Any, Any, list[Trace]]] = field(default_factory=list)
-    steps: int = 0
-    changes: int = 0
-
-    def so_far(self) -> Recording:
-        chunks = list(self.chunks)
-        steps = np.concatenate([np.zeros(0, STEP), *(chunk[0] for chunk in chunks)])
-        changes = np.concatenate([np.zeros(0, CHANGE), *(chunk[1] for chunk in chunks)])
-        traces = tuple(trace for chunk in chunks for trace in chunk[2])
-        return Recording(self.world, self.tables, steps, changes, traces)
-
-
-class Script:
+class Script(Observed):
     """Use it in a `with`, which leaves no process behind."""
 
     def __init__(self, path: Path, most_steps: int = USUAL_STEPS) -> None:
-        self.path, self.texts = path, read_parts(path)
-        self.runs: list[Arrivals] = []
-        self.notes: list[str] = []
+        super().__init__(str(path), read_parts(path))
+        self.path = path
         self.printed: deque[str] = deque([""], PRINTED_LINES)
-        self.failure = self.cut_short = ""
         self.on_news: Callable[[], object] = lambda: None
         """Called from other threads."""
         self.ended = Event()
-        self._refusal: str | None = None
-        self._unknown, self._steps, self._said_goodbye = "", 0, False
         child = [sys.executable, "-P", "-u", "-m", "lakegame.analysis.check.child"]
         self._process = subprocess.Popen(
             [*child, str(path), str(most_steps)],
@@ -84,37 +56,15 @@ class Script:
             self._kill()
             self.ended.wait(2)
 
-    def refuse_if_nothing_was_followed(self) -> None:
-        """Once it has ended."""
-        if any(run.steps for run in self.runs):
-            return
-        if self.failure:
-            raise InputError(
-                f"{self.path} failed before it learned anything.\n{self.failure.rstrip()}"
-            )
-        if self._refusal:
-            raise InputError(f"This environment cannot be followed. {self._refusal}")
-        if self._unknown and not self._steps:
-            raise InputError(f"{self._unknown} cannot be followed, only {FOLLOWED}.")
-        if not self._steps:
-            ended = f"was cut short ({self.cut_short})" if self.cut_short else "ended"
-            raise InputError(
-                f"{self.path} {ended} with no step in an environment that can be followed: "
-                f"{FOLLOWED}."
-            )
-        raise InputError(
-            f"{self.path} took {self._steps:,} steps, but no Q-table was found among its "
-            "variables. "
-            "A table is an array, a list of rows or a dict, by state number and action."
-        )
-
     def _read_messages(self) -> None:
         assert self._process.stdout
+        kind = ""
         with self._process.stdout as messages, suppress(EOFError, pickle.UnpicklingError):
-            while not self._said_goodbye:
-                self._take(*pickle.load(messages))
+            while kind not in LAST_MESSAGES:
+                kind, *parts = pickle.load(messages)
+                self.take(kind, *parts)
                 self.on_news()
-        if not self._said_goodbye:
+        if kind not in LAST_MESSAGES:
             stopped = self._process.stdin and self._process.stdin.closed
             self.cut_short = "it was stopped" if stopped else "its process died"
         with suppress(subprocess.TimeoutExpired):
@@ -123,28 +73,6 @@ class Script:
         self._printing.join(1)
         self.ended.set()
         self.on_news()
-
-    def _take(self, kind: Any, *parts: Any) -> None:
-        self._said_goodbye = kind in ("end", "cut", "refusal")
-        match kind, *parts:
-            case "run", world, tables:
-                self.runs.append(Arrivals(World(*world), tables))
-            case "steps", steps, changes, traces, texts:
-                run, self.texts = self.runs[-1], self.texts | texts
-                run.chunks.append((steps, changes, traces))
-                run.steps, run.changes = run.steps + len(steps), run.changes + len(changes)
-            case "note", text:
-                self.notes.append(text)
-            case "count", steps:
-                self._steps = steps
-            case "unknown", name:
-                self._unknown = name
-            case "refusal", why:
-                self._refusal, self.cut_short = why, "it went on to another kind of environment"
-            case "cut", why:
-                self.cut_short = why
-            case "end", failure:
-                self.failure = failure
 
     def _read_prints(self) -> None:
         assert self._process.stderr

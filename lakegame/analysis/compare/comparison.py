@@ -14,6 +14,8 @@ from lakegame.analysis.standards import standards_of
 from lakegame.catalog import MOST_SEED, WorldLike, make_world
 from lakegame.errors import InputError, whole_number
 from lakegame.learners import OWN_SETTINGS
+from lakegame.progress import progress_bar
+from lakegame.shown import Shown
 from lakegame.training.defaults import settings_for
 from lakegame.training.run import Run
 from lakegame.training.settings import LEARNING_OPTIONS, Settings, settings_with
@@ -35,7 +37,7 @@ class Variant:
     trials: dict[int, Trial] = field(default_factory=dict)
 
 
-class Comparison:
+class Comparison(Shown):
     """Each trial depends on its settings and seed alone, so threads cannot change a result."""
 
     def __init__(
@@ -92,6 +94,11 @@ class Comparison:
             if trials
         }
 
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each variant, as `pandas.DataFrame` takes them."""
+        return [{"variant": label} | result.figures for label, result in self.results.items()]
+
     def run_of(self, variant: Variant, index: int) -> Run:
         """One of its runs, untrained."""
         return Run(
@@ -117,6 +124,15 @@ class Comparison:
         if self.error:
             raise self.error
         return not self.running
+
+    def finish(self) -> None:
+        """Wait for it, with a progress bar. An interrupt stops the training too."""
+        try:
+            with progress_bar("Comparing", self.total) as report:
+                while not self.wait(0.05):
+                    report(self.done)
+        finally:
+            self.cancel()
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -152,11 +168,7 @@ def compare(
     """Train every variant on many seeds. A list of values for a learning option makes variants."""
     comparison = Comparison(world, seeds, **options)
     comparison.start(threads)
-    try:
-        while not comparison.wait(0.1):
-            pass
-    finally:
-        comparison.cancel()
+    comparison.finish()
     return comparison
 
 

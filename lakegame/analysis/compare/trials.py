@@ -102,6 +102,19 @@ class Summary(NamedTuple):
     typical: Trial
     """The seed with the median final score."""
 
+    @property
+    def figures(self) -> dict[str, float]:
+        return {
+            "seeds": self.seeds,
+            "score": self.score.mean,
+            "score_margin": self.score.margin,
+            "training_return": self.training_return.mean,
+            "training_return_margin": self.training_return.margin,
+            "episodes_to_near_optimal": self.episodes_to_near_optimal,
+            "near_optimal_share": self.near_optimal_share,
+            "loop_share": self.loop_share,
+        }
+
     @classmethod
     def of(cls, trials: Sequence[Trial], best: float) -> Self:
         finals = [float(trial.greedy[-1]) for trial in trials]

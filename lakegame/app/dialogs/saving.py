@@ -20,8 +20,11 @@ from lakegame.app.screens.game_screen import GameScreen
 from lakegame.errors import InputError
 from lakegame.numerals import printable
 from lakegame.render.svg import as_svg
-from lakegame.storage.exports import RUN_SUFFIXES, write_curve, write_lake, write_run
+from lakegame.reports.exports import PAGE_SUFFIX, RUN_SUFFIXES, save, write_curve
+from lakegame.reports.replay import replay_page
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
+from lakegame.training.source import StepSource
+from lakegame.worlds.maps import write_map
 from lakegame.worlds.saved import RUN_SUFFIX
 from lakegame.writing import check_writable, write_whole
 
@@ -54,7 +57,7 @@ class SaveDialog(Dialog[str]):
         self._stem = Path(name.replace(":", "").replace(" ", "-")).stem
 
         def whole_or_table(path: Path) -> None:
-            write_run(path, workspace.run)
+            save(workspace.run, path)
             if path.suffix.lower() == RUN_SUFFIX:
                 workspace.mark_saved()
 
@@ -68,13 +71,15 @@ class SaveDialog(Dialog[str]):
             Kind("The whole run, to open again", RUN_SUFFIX, RUN_SUFFIXES, whole_or_table),
             Kind("The table, for NumPy", ".npy", RUN_SUFFIXES, whole_or_table),
             Kind("The table, for a spreadsheet", ".csv", RUN_SUFFIXES, whole_or_table),
+            Kind("A replay, as a web page", PAGE_SUFFIX, RUN_SUFFIXES, whole_or_table),
             Kind("The curve", "-curve.csv", (".csv",), curve),
             Kind("The screen, as a picture", ".svg", (".svg",), picture),
         ]
         if replay := workspace.replay:
-            table = partial(write_table, q=replay.q, world=replay.world)
+            of_script = partial(_write_script_result, replay)
+            suffixes = (*TABLE_SUFFIXES, PAGE_SUFFIX)
             self._kinds[:-1] = [
-                kind._replace(suffixes=TABLE_SUFFIXES, write=table) for kind in self._kinds[1:3]
+                kind._replace(suffixes=suffixes, write=of_script) for kind in self._kinds[1:4]
             ]
         if isinstance(mode, Editor):
             lake = partial(_write_painted, mode)
@@ -152,6 +157,13 @@ class SaveDialog(Dialog[str]):
         self.query_one(".problem", Static).update(printable(text))
 
 
+def _write_script_result(source: StepSource, path: Path) -> None:
+    if path.suffix.lower() == PAGE_SUFFIX:
+        write_whole(path, replay_page(source, "Your own script").encode())
+    else:
+        write_table(path, source.q, source.world)
+
+
 def _write_painted(editor: Editor, path: Path) -> None:
-    write_lake(path, editor.world.rules)
+    write_map(path, editor.world.rules)
     editor.saved = editor.world.rules

@@ -1,10 +1,10 @@
 """Bits of text that several screens share."""
 
-from lakegame.app.episode import Episode
 from lakegame.app.pace import FLAT_OUT
 from lakegame.numerals import brief_count, counted, plain
 from lakegame.render.look import Ink
 from lakegame.render.text import Line, Span, badge, muted, tint
+from lakegame.worlds.episode import Episode
 
 
 def pace_label(running: bool, speed: float | None) -> Line:

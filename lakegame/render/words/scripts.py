@@ -1,5 +1,6 @@
 """Words for what was seen of a user's script."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
 from lakegame.analysis.check.inference import Rule
@@ -9,9 +10,9 @@ from lakegame.learners import LEARNERS
 from lakegame.render.text import Line, strong
 
 
-def where(place: Place) -> str:
+def where(place: Place, name_of: Callable[[str], str] = str) -> str:
     file, _, cell = place.file.partition(CELL)
-    name = PurePath(file).name
+    name = PurePath(name_of(file)).name
     return f"{name}, code cell {cell}, line {place.line}" if cell else f"{name}, line {place.line}"
 
 

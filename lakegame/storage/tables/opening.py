@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lakegame.analysis.doctor.subject import Subject
-from lakegame.catalog import make_world
+from lakegame.catalog import WorldLike, make_world
 from lakegame.errors import InputError
 from lakegame.reading import reading, refusal
 from lakegame.storage import runs
@@ -25,7 +26,7 @@ from lakegame.storage.tables.reading import read_any
 from lakegame.worlds.model import Floats
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.saved import holds_run
-from lakegame.worlds.table import table_for
+from lakegame.worlds.table import numbers_of, table_for
 from lakegame.worlds.world import World
 
 USUAL_ROWS = [states for states, _ in SHAPES.values()]
@@ -37,6 +38,16 @@ class Opened:
     notes: list[str] = field(default_factory=list)
     """What was assumed, for the user to see."""
     ice_unknown: bool = False
+
+
+def open_array(q: ArrayLike, world: "WorldLike | None", options: WorldOptions) -> Opened:
+    """A table from Python. With no world, its shape says which it is for."""
+    table, notes = numbers_of(q), []
+    if world is None:
+        world = world_for_shape(table.shape)
+        notes.append(f"Assumed {world}, from the table's shape.")
+    made = make_world(world, **options)
+    return Opened(Subject(made, table_for(made, table)), notes)
 
 
 class Opener:

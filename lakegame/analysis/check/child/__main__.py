@@ -10,14 +10,14 @@ from pathlib import Path
 
 from lakegame.analysis.check.child import old_gym, stand_ins
 from lakegame.analysis.check.child.channel import Channel
-from lakegame.analysis.check.child.own_code import OwnCode
-from lakegame.analysis.check.child.spy import Spy
 from lakegame.analysis.check.parts import read_parts
+from lakegame.analysis.check.spying.own_code import OwnCode
+from lakegame.analysis.check.spying.spy import Spy
 
 
 def main(script: Path, most_steps: int) -> None:
     channel, parts = Channel(), read_parts(script)
-    own = OwnCode(script, parts)
+    own = OwnCode(parts)
     spy = Spy(channel, own, most_steps)
     stand_ins.install(channel, spy)
     old_gym.install(channel, own)

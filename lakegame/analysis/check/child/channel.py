@@ -27,14 +27,14 @@ class Channel:
             pickle.dump(message, self._out)
             self._out.flush()
         except OSError:
-            self.die()
+            self.stop()
 
     def note(self, text: str) -> None:
         if text not in self._noted:
             self._noted.add(text)
             self.send("note", text)
 
-    def die(self) -> NoReturn:
+    def stop(self) -> NoReturn:
         """No `finally`, `except` or exit hook of the script's gets to save a half-trained table."""
         with suppress(OSError, ValueError):
             sys.stdout.flush()
@@ -50,4 +50,4 @@ class Channel:
         os.read(parent, 1)
         self.told_to_stop = True
         threading.Event().wait(GRACE_SECONDS)
-        self.die()
+        self.stop()

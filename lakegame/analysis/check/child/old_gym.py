@@ -12,7 +12,7 @@ from typing import Any
 import gymnasium
 
 from lakegame.analysis.check.child.channel import Channel
-from lakegame.analysis.check.child.own_code import OwnCode
+from lakegame.analysis.check.spying.own_code import OwnCode
 
 FIVE_VALUES = re.compile(
     r"^[^#=\n]*?(?:[\w.]+\s*,\s*){4}[\w.]+\)?\s*=[^=\n]*\.step\(", re.MULTILINE

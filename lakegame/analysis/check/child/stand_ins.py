@@ -17,7 +17,7 @@ import numpy as np
 from gymnasium.envs import toy_text
 
 from lakegame.analysis.check.child.channel import Channel
-from lakegame.analysis.check.child.spy import Spy
+from lakegame.analysis.check.spying.spy import Spy
 from lakegame.worlds.world import KINDS
 
 FOR_SHOW = ("IPython", "imageio", "matplotlib", "pygame", "pyvirtualdisplay", "seaborn", "tqdm")

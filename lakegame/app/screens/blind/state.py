@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from lakegame.app.commands import Command
-from lakegame.app.episode import Episode
 from lakegame.app.mode import Mode
 from lakegame.catalog import random_lake
+from lakegame.worlds.episode import Episode
 from lakegame.worlds.world import Move, World
 
 SIZE, HOLE_SHARE = 3, 0.25

@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
+from lakegame.analysis.check.observed import Arrivals
 from lakegame.analysis.check.replay import Replay
-from lakegame.analysis.check.script import Arrivals, Script
+from lakegame.analysis.check.script import Script
 from lakegame.analysis.check.source import Bug
 from lakegame.analysis.check.verdict import judge
 from lakegame.app.commands import Command

@@ -14,9 +14,9 @@ from lakegame.catalog import make_world
 from lakegame.errors import InputError
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Ceiling, Solution, ceiling
-from lakegame.storage.exports import write_lake
 from lakegame.worlds.kind import ARROWS, Cell
 from lakegame.worlds.lake import SMALL_MAP, lake_rules
+from lakegame.worlds.maps import write_map
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
 
@@ -78,7 +78,7 @@ class Editor(Mode):
         return f"{self._name.replace(' ', '_')}.txt"
 
     def snapshot(self) -> Callable[[Path], None]:
-        return partial(write_lake, rules=self.world.rules)
+        return partial(write_map, rules=self.world.rules)
 
     # Painting
 

@@ -172,7 +172,7 @@ class SceneBuilder:
             show = self._navigation.replace if self._navigation else lambda *_: None
             training, self._workspace = WhatIf(show).begin(workspace)
             training.pause()
-            training.run.finish()
+            training.run.finish(progress=lambda _: None)
             training.sliders.held = choice(
                 "The slider", given or "alpha", training.sliders.values()
             )

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from lakegame.app.commands import Command, action_commands, action_towards
-from lakegame.app.episode import Episode, Tally
 from lakegame.app.levels import HINTED_STARS
 from lakegame.app.screens.review.judging import Judgement
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.workspace import Workspace
 from lakegame.exact.outlook import outlooks
-from lakegame.exact.scoring import Score
+from lakegame.exact.scoring import Means, Score
 from lakegame.exact.solving import Solution
 from lakegame.render.art.motion import Motion
+from lakegame.worlds.episode import Episode, Tally
 from lakegame.worlds.kind import Cell
 
 
@@ -24,7 +24,7 @@ class Playing(TableMode):
         self.par: Score | None = None
         self.judgement: Judgement | None = None
         """Of the game that has just ended."""
-        self.hint: list[Score] | None = None
+        self.hint: list[Means] | None = None
         """What lies ahead after each action."""
         self.greeting = ""
         self.restart()

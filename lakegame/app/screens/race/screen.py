@@ -3,7 +3,6 @@
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from lakegame.app.episode import Episode
 from lakegame.app.looks import styles_beside
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.screens.race.state import ROUNDS, Race
@@ -16,6 +15,7 @@ from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, joined, key, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.moves import move_made
+from lakegame.worlds.episode import Episode
 
 ROUND_RESULTS = {1: tint("good", "you"), 0: muted("draw"), -1: tint("source", "rival")}
 

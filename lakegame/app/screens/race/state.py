@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from lakegame.app.commands import Command, action_commands, action_towards
-from lakegame.app.episode import Episode
 from lakegame.app.mode import Mode
 from lakegame.app.pace import Pace
 from lakegame.app.workspace import Workspace
 from lakegame.render.art.motion import Motion
+from lakegame.worlds.episode import Episode
 from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Ints
 

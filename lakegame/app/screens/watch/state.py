@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from lakegame.app.commands import Command
-from lakegame.app.episode import Episode, Tally
 from lakegame.app.pace import FLAT_OUT, Pace, work_off
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.screens.train.state import Training
@@ -16,6 +15,7 @@ from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Solution
 from lakegame.render.art.motion import Motion
 from lakegame.render.values import Values
+from lakegame.worlds.episode import Episode, Tally
 from lakegame.worlds.model import Ints
 
 PLAYERS = ("learned", "optimal", "random")

@@ -9,10 +9,10 @@ import gymnasium
 import numpy as np
 from gymnasium.envs import toy_text
 
-from lakegame.analysis.check.child.channel import Channel
-from lakegame.analysis.check.child.finding import Found, find_tables
-from lakegame.analysis.check.child.own_code import OwnCode, stack
-from lakegame.analysis.check.child.recorder import Recorder
+from lakegame.analysis.check.spying.finding import Found, find_tables
+from lakegame.analysis.check.spying.listener import Listener
+from lakegame.analysis.check.spying.own_code import OwnCode, stack
+from lakegame.analysis.check.spying.recorder import Recorder
 from lakegame.errors import InputError
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.world import KINDS, World
@@ -23,9 +23,13 @@ CHANGES_PER_STEP = 2
 FLUSH_SECONDS = 0.1
 
 
+class StopSpying(Exception):
+    """The loop is to go on unwatched."""
+
+
 class Spy:
-    def __init__(self, channel: Channel, own: OwnCode, most_steps: int) -> None:
-        self._channel, self._own, self._most_steps = channel, own, most_steps
+    def __init__(self, listener: Listener, own: OwnCode, most_steps: int) -> None:
+        self._listener, self._own, self._most_steps = listener, own, most_steps
         self.steps = self._runs = self._earlier_changes = self._next_search = 0
         self._recorder: Recorder | None = None
         self._worlds: WeakKeyDictionary[Any, World] = WeakKeyDictionary()
@@ -34,18 +38,24 @@ class Spy:
         """Where the latest step led; None after a reset."""
         self._recording = self._unsettled = self._rebinds = False
         self._flushed = time.monotonic()
+        self._originals: dict[Any, tuple[Any, Any]] = {}
         for kind in KINDS.values():
             self._hook(getattr(toy_text, kind.env_name))
 
     def _hook(self, env_class: Any) -> None:
-        real_step, real_reset = env_class.step, env_class.reset
+        real_step, real_reset = self._originals[env_class] = env_class.step, env_class.reset
 
         @wraps(real_step)
         def step(env: Any, action: Any) -> Any:
+            if not self._originals:  # The loop has kept a reference to this function.
+                return real_step(env, action)
             state = int(env.s)
             # A start may also be set by hand, through `env.s`.
             first = state != self._state or env is not self._env
-            self._before_step(env, first)
+            try:
+                self._before_step(env, first)
+            except StopSpying:
+                return real_step(env, action)
             result = real_step(env, action)
             self.steps += 1
             self._state = after = int(result[0])
@@ -78,7 +88,7 @@ class Spy:
 
     def _keep_in_touch(self) -> None:
         changes = self._earlier_changes + (self._recorder.change_count if self._recorder else 0)
-        if self._channel.told_to_stop:
+        if self._listener.told_to_stop:
             self.cut("it was stopped")
         if self.steps >= self._most_steps:
             self.cut(f"it reached the budget of {self._most_steps:,} steps")
@@ -133,7 +143,7 @@ class Spy:
             self._recorder.flush()
             self._earlier_changes += self._recorder.change_count
         self._runs += 1
-        self._recorder, self._recording = Recorder(self._channel, self._own, world, found), True
+        self._recorder, self._recording = Recorder(self._listener, self._own, world, found), True
 
     def _world_of(self, env: Any) -> World:
         """Its step limit is that of the wrappers that this step really came through."""
@@ -155,19 +165,26 @@ class Spy:
         return self._worlds[env]
 
     def finish(self) -> None:
+        """Report what is left, and put the environments back as they were."""
+        if not self._originals:
+            return
+        while self._originals:
+            env_class, methods = self._originals.popitem()
+            env_class.step, env_class.reset = methods
         if self._recorder:
             self._settle(ended=True, thorough=True)
             self._recorder.flush()
-        self._channel.send("count", self.steps)
+        self._listener.send("count", self.steps)
 
     def cut(self, why: str) -> NoReturn:
         self.finish()
-        self._channel.send("cut", why)
-        self._channel.die()
+        self._listener.send("cut", why)
+        self._listener.stop()
 
     def refuse(self, why: str) -> NoReturn:
-        self._channel.send("refusal", why)
-        self._channel.die()
+        self.finish()
+        self._listener.send("refusal", why)
+        self._listener.stop()
 
 
 def _alike(world: World, other: World) -> bool:

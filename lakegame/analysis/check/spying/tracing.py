@@ -5,8 +5,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from lakegame.analysis.check.child.own_code import OwnCode
 from lakegame.analysis.check.recording import Place, Trace
+from lakegame.analysis.check.spying.own_code import OwnCode
 
 MOST_LINES = 400
 

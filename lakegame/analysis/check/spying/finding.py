@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lakegame.analysis.check.child.own_code import OwnCode
+from lakegame.analysis.check.spying.own_code import OwnCode
 from lakegame.analysis.check.watched import Watched
 from lakegame.errors import InputError
 
@@ -57,6 +57,9 @@ def find_tables(own: OwnCode, frames: list[FrameType], states: int, actions: int
                     Found(name, thing, table, owner, path, frame.f_globals) for table in tables
                 ]
     every = [each for tables in found.values() for each in tables]
+    # A notebook holds its earlier cells' tables too.
+    in_use = own.words.union(*(frame.f_code.co_names for frame in frames))
+    every.sort(key=lambda each: each.code is None and each.path[0] not in in_use)
     return ([each for each in every if _is_likely(each.name)] or every)[:MOST_TABLES]
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from lakegame.analysis.check.child.channel import Channel
-from lakegame.analysis.check.child.finding import Found
-from lakegame.analysis.check.child.own_code import OwnCode
-from lakegame.analysis.check.child.tracing import Tracer
 from lakegame.analysis.check.recording import CHANGE, STEP, TableFacts, Trace
+from lakegame.analysis.check.spying.finding import Found
+from lakegame.analysis.check.spying.listener import Listener
+from lakegame.analysis.check.spying.own_code import OwnCode
+from lakegame.analysis.check.spying.tracing import Tracer
 from lakegame.worlds.world import World
 
 FIRST_STEPS = 100
@@ -22,8 +22,8 @@ WATCHED_EDGES, WATCHED_STRAYS = 40, 500
 class Recorder:
     """Only a step's own cell is read, until the script shows that it writes others too."""
 
-    def __init__(self, channel: Channel, own: OwnCode, world: World, found: list[Found]) -> None:
-        self._channel, self._own, self.world = channel, own, world
+    def __init__(self, listener: Listener, own: OwnCode, world: World, found: list[Found]) -> None:
+        self._listener, self._own, self.world = listener, own, world
         self.count = self.change_count = 0
         self.follow(found)
         self._steps: list[tuple[int, int, float, int, bool, bool]] = []
@@ -40,7 +40,7 @@ class Recorder:
             TableFacts(name, t.values, t.precision, t.tiny, t.whole_numbers, t.shares_rows)
             for name, _, t, *_ in found
         ]
-        channel.send("run", (world.name, world.rules, world.model), tuple(facts))
+        listener.send("run", (world.name, world.rules, world.model), tuple(facts))
 
     def follow(self, found: list[Found]) -> None:
         self.found, self._tables = found, list(enumerate(each.table for each in found))
@@ -122,5 +122,5 @@ class Recorder:
         texts: dict[str, Any] = {file: self._own.text(file) for file in files - self._sent_files}
         self._sent_files |= files
         steps, changes = np.array(self._steps, STEP), np.array(self._changes, CHANGE)
-        self._channel.send("steps", steps, changes, self._traces, texts)
+        self._listener.send("steps", steps, changes, self._traces, texts)
         self._steps, self._changes, self._traces = [], [], []

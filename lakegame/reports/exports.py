@@ -1,26 +1,37 @@
 """Everything that can be written out of a run or a screen."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 from lakegame.exact.scoring import remembering_scorer
+from lakegame.reports.replay import replay_page
 from lakegame.storage import runs
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_csv, write_table
 from lakegame.training.run import Run
-from lakegame.worlds.maps import map_text
-from lakegame.worlds.rules import Rules
 from lakegame.worlds.saved import RUN_SUFFIX
-from lakegame.writing import write_whole
+from lakegame.writing import check_writable, write_whole
 
-RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX)
+PAGE_SUFFIX = ".html"
+RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX, PAGE_SUFFIX)
 
 
-def write_run(path: Path, run: Run) -> None:
-    """The whole run or only its table, as the name says."""
+def save(run: Run, path: str | PathLike[str]) -> None:
+    """As its name says: the whole run (.lakegame), a replay (.html) or the table (.npy, .csv)."""
+    path = Path(path)
+    check_writable(path, RUN_SUFFIXES)
     if path.suffix.lower() == RUN_SUFFIX:
-        runs.save(run, path)
+        runs.write_run(path, run)
+    elif path.suffix.lower() == PAGE_SUFFIX:
+        write_whole(path, page_of(run).encode())
     else:
         write_table(path, run.q, run.world)
+
+
+def page_of(run: Run) -> str:
+    settings, changed = run.first_settings, ", changed by hand as it went"
+    about = f"{settings.brief}, seed {settings.seed}{changed if run.interventions else ''}"
+    return replay_page(run, about)
 
 
 def write_curve(path: Path, run: Run) -> None:
@@ -36,7 +47,3 @@ def write_curve(path: Path, run: Run) -> None:
             (point["episodes"], point["steps"], greedy.win_rate, greedy.mean_return, *means)
         )
     write_csv(path, rows)
-
-
-def write_lake(path: Path, rules: Rules) -> None:
-    write_whole(path, map_text(rules).encode())

@@ -5,11 +5,18 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lakegame.analysis.compare.trials import Summary, view_of
+from lakegame.analysis.compare.comparison import Comparison
+from lakegame.analysis.compare.trials import Summary, Trial, view_of
+from lakegame.analysis.standards import standards_of
 from lakegame.errors import InputError
+from lakegame.training.run import Run
 from lakegame.worlds.world import World
 from lakegame.writing import write_whole
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -18,14 +25,35 @@ DASHES = ("-", "--", "-.", ":")
 
 def check_matplotlib() -> None:
     if not find_spec("matplotlib"):
-        raise InputError('--plot needs matplotlib. In the project\'s folder: pip install ".[plot]"')
+        raise InputError('Plots need matplotlib. In the project\'s folder: pip install ".[plot]"')
 
 
-def write_figure(path: Path, world: World, results: Mapping[str, Summary], optimal: float) -> None:
-    from matplotlib.figure import Figure
+def plot(result: Run | Comparison) -> "Figure":
+    """A Matplotlib figure of the training return and of the greedy policy's exact score."""
+    check_matplotlib()
+    if isinstance(result, Comparison):
+        return _figure(result.world, result.results, result.optimal)
+    if not isinstance(result, Run):
+        raise InputError(f"plot takes a run or a comparison, not a {type(result).__name__}.")
+    if not result.episodes:
+        raise InputError("This run has not ended an episode yet, so it has no curve.")
+    optimal = standards_of(result.world).curve_mark(result.settings.gamma)
+    results = {result.settings.algorithm: Summary.of([Trial.of(result)], optimal)}
+    return _figure(result.world, results, optimal)
+
+
+def write_plot(path: Path, result: Run | Comparison) -> None:
+    buffer = io.BytesIO()
+    plot(result).savefig(buffer, format=path.suffix.lower()[1:], dpi=200)
+    write_whole(path, buffer.getvalue())
+
+
+def _figure(world: World, results: Mapping[str, Summary], optimal: float) -> "Figure":
     from matplotlib.ticker import PercentFormatter
 
-    figure = Figure(figsize=(10, 4), dpi=200, layout="constrained")
+    from lakegame.reports.figure import ShownFigure
+
+    figure = ShownFigure(figsize=(10, 4), layout="constrained")
     training, greedy = figure.subplots(1, 2, sharex=True)
     for (label, result), colour, dashes in zip(results.items(), cycle(COLOURS), cycle(DASHES)):
         for axes, (mean, margin) in (
@@ -54,6 +82,4 @@ def write_figure(path: Path, world: World, results: Mapping[str, Summary], optim
     bands = f"means of {seeds} seeds, with 95% confidence bands" if seeds > 1 else "one seed"
     figure.suptitle(f"{world.title}: {bands}")
 
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=path.suffix.lower()[1:])
-    write_whole(path, buffer.getvalue())
+    return figure

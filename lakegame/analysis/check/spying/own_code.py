@@ -1,10 +1,11 @@
 """Which code is the user's own, and what its variables hold."""
 
 import linecache
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -21,12 +22,14 @@ LIBRARIES = (
 
 
 class OwnCode:
-    def __init__(self, script: Path, parts: dict[str, str]) -> None:
+    def __init__(self, parts: dict[str, str]) -> None:
         self.parts = parts
         self.holds = cache(self._holds)
 
     def _holds(self, file: str) -> bool:
-        return file in self.parts or not (file.startswith(LIBRARIES) or "site-packages" in file)
+        if file in self.parts or file.startswith("<ipython-input"):
+            return True
+        return not (file.startswith(LIBRARIES) or "site-packages" in file)
 
     def frames(self) -> list[FrameType]:
         """Those on the stack, the innermost first."""
@@ -34,6 +37,10 @@ class OwnCode:
 
     def text(self, file: str) -> str:
         return self.parts.get(file) or "".join(linecache.getlines(file))
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", "\n".join(self.parts.values())))
 
     def loaded_texts(self) -> list[str]:
         files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
@@ -44,7 +51,8 @@ class OwnCode:
         """Those of an object of the user's own, or of their settings. No property is run."""
         module = sys.modules.get(type(thing).__module__)
         file = vars(module).get("__file__") if module else None
-        if type(thing).__name__.endswith("Namespace") or (file and self.holds(file)):
+        own = type(thing).__module__ == "__main__" or (file and self.holds(file))
+        if own or type(thing).__name__.endswith("Namespace"):
             if isinstance(thing, tuple) and hasattr(thing, "_asdict"):
                 return dict(thing._asdict())
             try:

@@ -1,14 +1,15 @@
 """One table's result, as `score` and `doctor` both give it."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from lakegame.analysis.doctor.checkup import Checkup, Finding
 from lakegame.analysis.doctor.diagnose import causes
-from lakegame.cli.report import Page, yardsticks
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.numerals import figure, percent
+from lakegame.reports.as_json import score_as_json, yardsticks
+from lakegame.reports.page import Page
 from lakegame.storage.tables.opening import Opened
 from lakegame.training.settings import LearningOptions
 
@@ -33,15 +34,15 @@ class Grade:
 
     def as_json(self) -> dict[str, Any]:
         result = yardsticks(self.world, self.subject.optimal_gamma) | {
-            "score": asdict(self.score),
+            "score": score_as_json(self.score),
             "share_of_optimal": self.share,
             "value_error": self.checkup.value_error,
             "notes": self.notes,
         }
-        return result | ({"score_if_firm": asdict(self.firm)} if self.firm else {})
+        return result | ({"score_if_firm": score_as_json(self.firm)} if self.firm else {})
 
     def show_scores(self, page: Page) -> None:
-        page.scores({"this table": self.score}, self.world, self.subject.optimal_gamma)
+        page.scores({"this table": self.score}, self.world, self.subject.optimal_gamma, spread=True)
         if (error := self.checkup.value_error) is not None:
             gamma = self.subject.settings.gamma
             page.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")

@@ -1,0 +1,44 @@
+"""A notebook's cell, running in this process. Only `%%check` comes here."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from lakegame.analysis.check.observed import Observed
+from lakegame.analysis.check.spying.own_code import OwnCode
+from lakegame.analysis.check.spying.spy import Spy, StopSpying
+
+
+class Cell(Observed):
+    """It is the spy's listener too. The notebook is the user's, so nothing is stood in for."""
+
+    told_to_stop = False
+
+    def __init__(
+        self, name: str, text: str, most_steps: int, name_of: Callable[[str], str]
+    ) -> None:
+        super().__init__(name, {name: text})
+        self._most_steps, self._name_of = most_steps, name_of
+
+    @property
+    def ending(self) -> str:
+        return f"The report ends where {self.cut_short}. The cell itself ran on."
+
+    def name_of(self, file: str) -> str:
+        return self._name_of(file)
+
+    def run(self, namespace: dict[str, Any]) -> None:
+        """Whatever the cell raises is raised on."""
+        code = compile(self.texts[self.name], self.name, "exec", dont_inherit=True)
+        spy, debugger = Spy(self, OwnCode(self.texts), self._most_steps), sys.gettrace()
+        try:
+            exec(code, namespace)
+        finally:
+            spy.finish()
+            sys.settrace(debugger)
+
+    def send(self, *message: object) -> None:
+        self.take(*message)
+
+    def stop(self) -> NoReturn:
+        raise StopSpying

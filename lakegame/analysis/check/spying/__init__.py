@@ -1,0 +1,1 @@
+"""Following a user's training loop from inside its own process."""

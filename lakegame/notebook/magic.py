@@ -1,0 +1,74 @@
+"""`%%check`: the report of `lakegame check`, for the loop in one cell."""
+
+import linecache
+from typing import Any
+
+from lakegame.analysis.check.cell import Cell
+from lakegame.analysis.check.checked import Checked
+from lakegame.analysis.check.observed import MOST_STEPS, USUAL_STEPS
+from lakegame.analysis.check.replay import Replay
+from lakegame.errors import InputError, whole_number
+from lakegame.flags import Flag, parse_flags
+from lakegame.notebook.embedding import show_html, show_page
+from lakegame.numerals import counted
+from lakegame.render.text import spans
+from lakegame.render.words.scripts import rule_line, where
+from lakegame.reports.html import HtmlPage
+from lakegame.reports.replay import replay_page
+from lakegame.reports.scripts import report_script
+
+STEPS = Flag("--steps", "N", "Follow only the first so many steps.")
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext lakegame` calls this."""
+    from IPython.core.error import UsageError
+
+    def check(line: str, cell: str) -> None:
+        """Run this cell's training loop, and report its bugs. It takes --steps N."""
+        try:
+            _check(shell, line, cell)
+        except InputError as problem:
+            raise UsageError(str(problem)) from None
+
+    shell.register_magic_function(check, "cell")
+
+
+def _check(shell: Any, line: str, typed: str) -> None:
+    given, others = parse_flags(line.split(), [STEPS])
+    if others:
+        raise InputError(f"%%check takes only --steps N, not {others[0]}.")
+    most_steps = whole_number("steps", given.get("steps", [USUAL_STEPS])[-1], 1, MOST_STEPS)
+
+    # Lines keep the numbers that they have in the cell, where `%%check` is the first.
+    blank_lines = typed[: len(typed) - len(typed.lstrip())].count("\n")
+    text = "\n" * (1 + blank_lines) + shell.transform_cell(typed)
+    name = f"Cell [{len(shell.history_manager.input_hist_raw) - 1}]"
+    linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+
+    cell = Cell(name, text, most_steps, lambda file: _cell_name(shell, file))
+    try:
+        cell.run(shell.user_ns)
+    except BaseException:
+        if cell.was_followed:
+            _show(cell)
+        raise
+    cell.refuse_if_nothing_was_followed()
+    _show(cell)
+
+
+def _cell_name(shell: Any, file: str) -> str:
+    """IPython gives earlier cells the names of temporary files."""
+    _, name = shell.compile.format_code_name(file) or ("", file)
+    return f"Cell {name.removeprefix('In')}" if name != file else file
+
+
+def _show(cell: Cell) -> None:
+    checked, page = Checked(cell), HtmlPage()
+    report_script(page, checked, with_board=False)
+    bugs = [f"{where(bug.place, cell.name_of)}: {bug.cause}." for bug in checked.bugs]
+    show_html(page.html, "\n".join([f"{counted(len(bugs), 'bug')} found.", *bugs]))
+    rule = "".join(span.text for span in spans(rule_line(checked.verdict.rule)))
+    replay = Replay(checked.verdict)
+    replay.seek(replay.furthest.steps)
+    show_page(replay_page(replay, f"Your own loop. {rule}"))

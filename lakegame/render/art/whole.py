@@ -1,0 +1,41 @@
+"""A whole board, at a size of its own choosing. A web page scales it to fit."""
+
+import numpy as np
+
+from lakegame.render.art.picture import paint_picture
+from lakegame.render.art.pixels import to_canvas
+from lakegame.render.boards.board import PAINTERS, paint_board
+from lakegame.render.boards.scene import Scene
+from lakegame.render.canvas import Canvas
+
+CELL_SIZES = {4: (14, 6), 6: (12, 4), 12: (7, 3), 16: (6, 2)}
+"""For boards of up to so many cells a side: the characters that one cell takes."""
+LONGEST_WITH_ARROWS = 32
+PIXELS = {"H": "d", "G": "y"}
+
+
+def paint_whole(scene: Scene) -> Canvas:
+    kind = scene.world.kind
+    side = max(kind.rows, kind.columns)
+    for longest, (width, height) in CELL_SIZES.items():
+        if side <= longest:
+            return paint_picture(scene, width * kind.columns, height * kind.rows)
+    if side <= LONGEST_WITH_ARROWS:
+        return paint_board(scene, 3 * kind.columns, kind.rows)
+    return _paint_from_afar(scene)
+
+
+def _paint_from_afar(scene: Scene) -> Canvas:
+    """One pixel for each cell."""
+    world = scene.world
+    rows, columns = world.kind.rows, world.kind.columns
+    things = np.array(PAINTERS[world.rules.kind].things(scene, list(range(world.states))))
+    pixels = np.where(scene.known, scene.heat, ord("i")).astype(np.uint8)
+    for thing, colour in PIXELS.items():
+        pixels[things == thing] = ord(colour)
+    pixels[list(scene.trail)] = ord("u")
+    pixels = pixels.reshape(rows, columns)
+    if scene.player is not None:
+        row, column = world.kind.cell(scene.player)
+        pixels[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2] = ord("r")
+    return to_canvas(np.pad(pixels, ((0, rows % 2), (0, 0)), constant_values=ord("k")))

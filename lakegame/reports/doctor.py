@@ -1,0 +1,59 @@
+"""What is said of a table that does badly."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from numpy.typing import ArrayLike
+
+from lakegame.analysis.doctor.checkup import Finding
+from lakegame.analysis.doctor.diagnose import diagnose
+from lakegame.analysis.doctor.subject import Subject
+from lakegame.catalog import WorldLike
+from lakegame.render.values import Values
+from lakegame.reports.grade import Grade
+from lakegame.reports.page import Page
+from lakegame.shown import Shown
+from lakegame.storage.tables.opening import Opened, open_array
+from lakegame.training.run import Run
+from lakegame.training.settings import Options, split_options
+
+NOTHING_YET = "This run has not finished training, and nothing is wrong with it so far."
+
+
+class Findings(list[Finding], Shown):
+    """The main one first."""
+
+    def __init__(self, grade: Grade) -> None:
+        super().__init__(diagnose(grade.subject))
+        self.grade = grade
+
+    def __repr__(self) -> str:
+        findings = [f"{each.cause}.\n  {each.evidence}\n  {each.fix}" for each in self]
+        return "\n".join([*self.grade.notes, *(findings or [NOTHING_YET])])
+
+
+def doctor(
+    q: ArrayLike | Run, world: "WorldLike | None" = None, **options: Unpack[Options]
+) -> Findings:
+    """Why a table or a run does badly. Learning options say what a table was trained with."""
+    of_world, of_learning = split_options(options)
+    if not isinstance(q, Run):
+        opened = open_array(q, world, of_world)
+    elif world is None and not of_world:
+        opened = Opened(Subject.of_run(q))
+    else:
+        opened = open_array(q.q, world or q.world, of_world)
+    return Findings(Grade(opened, of_learning))
+
+
+def report_findings(page: Page, grade: Grade, findings: Sequence[Finding], checker: str) -> None:
+    """`checker` is how the reader would check their own loop."""
+    page.heading(grade.world, grade.notes)
+    flagged = next((finding.states for finding in findings if finding.states), ())
+    page.policy(grade.world, Values.given(grade.subject.q), flagged)
+    grade.show_scores(page)
+    page.findings(findings)
+    if any(finding.remedy for finding in findings) and not grade.subject.run:
+        page.note("", f"To rule out a wrong update in your own loop, run: {checker}")
+    if not findings:
+        page.say("", NOTHING_YET)

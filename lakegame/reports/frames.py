@@ -1,0 +1,130 @@
+"""The frames of a replay: moments of the training, and then one greedy game."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from lakegame.errors import InputError
+from lakegame.exact.scoring import Score, remembering_scorer
+from lakegame.numerals import counted, headline, measure_verb, percent, plain
+from lakegame.render.boards.scene import Scene
+from lakegame.render.canvas import Canvas
+from lakegame.render.chart import Chart, ChartLine, paint_chart
+from lakegame.render.text import Line, muted, strong, tint
+from lakegame.render.values import Values
+from lakegame.render.words.moves import move_made
+from lakegame.training.source import StepSource
+from lakegame.worlds.episode import Episode
+from lakegame.worlds.model import Ints
+from lakegame.worlds.world import Move, World
+
+MOST_OF_TRAINING, MOST_OF_GAME, FEWEST = 40, 120, 16
+CELL_BUDGET = 100_000
+"""Cells × frames in one part of a replay. Large lakes get fewer frames, which bounds the page."""
+CHART_SIZE = (48, 11)
+LUCKS_TRIED = 50
+SHORT_TRAIL = 8
+
+
+class Frame(NamedTuple):
+    scene: Scene
+    title: str
+    text: Line
+    chart: Canvas | None = None
+
+
+class _Moment(NamedTuple):
+    episodes: int
+    steps: int
+    values: Values
+
+
+def training_frames(source: StepSource, start: int, marks: dict[str, float]) -> list[Frame]:
+    """From its first step to where it stands. `start` is the state that the board is shown for."""
+    world, score = source.world, remembering_scorer(source.world)
+    measure, moments = world.kind.measure, list(_moments(source))
+    episodes = [moment.episodes for moment in moments]
+    scores = [score(moment.values.q.argmax(axis=1)).headline(world) for moment in moments]
+    beside = ", ".join(f"{name} {headline(measure, mark)}" for name, mark in marks.items())
+
+    frames = []
+    for index, moment in enumerate(moments):
+        so_far = ChartLine(episodes[: index + 1], scores[: index + 1], "good")
+        lines = [ChartLine(episodes, scores, "track"), so_far]
+        chart = paint_chart(Chart(measure, max(episodes[-1], 1), lines, marks), *CHART_SIZE)
+        title = f"Training: episode {moment.episodes:,} of {episodes[-1]:,}"
+        text: Line = [
+            f"After {counted(moment.steps, 'step')}, greedy play {measure_verb(measure)} ",
+            tint("good", headline(measure, scores[index]), bold=True),
+            muted(f" ({beside})."),
+        ]
+        frames.append(Frame(Scene(world, moment.values, start), title, text, chart))
+    return frames
+
+
+def _moments(source: StepSource) -> Iterator[_Moment]:
+    """Closest together at the start, where most is learned."""
+    shares = np.linspace(0, 1, _frame_count(source.world, MOST_OF_TRAINING))[:-1] ** 3
+    earlier = source.fork()
+    for episode in np.unique(np.ceil(shares * source.episodes).astype(int)).tolist():
+        with suppress(InputError):  # A run whose dice fell differently cannot go back.
+            earlier.seek_episode(episode)
+            if earlier.steps < source.steps:
+                yield _Moment(episode, earlier.steps, Values.of(earlier))
+    yield _Moment(source.episodes, source.steps, Values.of(source))
+
+
+def typical_game(world: World, policy: Ints, score: Score) -> Episode:
+    """The first game that ends as most of them do."""
+    for luck in range(LUCKS_TRIED):
+        game, seen = Episode(world, luck), set()
+        # Where nothing slips, a state that comes again is a loop.
+        while not game.over and game.steps < world.horizon and game.state not in seen:
+            if not world.rules.slippery:
+                seen.add(game.state)
+            game.step(int(policy[game.state]))
+        if game.won == (score.win_rate >= 0.5):
+            break
+    return game
+
+
+def game_frames(game: Episode, values: Values, score: Score) -> list[Frame]:
+    """A long game is shown at evenly spaced moves."""
+    world, moves = game.world, list(game.moves)
+    states = [game.start, *(move.next_state for move in moves)]
+    returns = np.cumsum([0, *(move.reward for move in moves)])
+    count = min(len(states), _frame_count(world, MOST_OF_GAME))
+    frames = []
+    for step in np.linspace(0, len(moves), count).round().astype(int).tolist():
+        move = moves[step - 1] if step else None
+        focus = move.state if move and move.terminated else states[step]
+        first = max(step - SHORT_TRAIL, 0) if count == len(states) else 0
+        scene = Scene(world, values, focus, states[step], states[first : step + 1])
+        text = _told(world, move, float(returns[step]))
+        if step == len(moves):
+            text = [*text, strong(f" {_ending(game)}")]
+            text.append(muted(f" It wins {percent(score.win_rate)} of its games."))
+        frames.append(Frame(scene, f"Greedy game: move {step:,} of {len(moves):,}", text))
+    return frames
+
+
+def _told(world: World, move: Move | None, earned: float) -> Line:
+    if move is None:
+        return ["The agent now plays, and always takes the action with the highest value."]
+    return [*move_made(world, move, "It", "it"), f" Return {plain(earned)}."]
+
+
+def _ending(game: Episode) -> str:
+    if game.won:
+        return "It won."
+    if game.over and not game.timed_out:
+        return "It lost."
+    if game.steps < game.world.horizon:
+        return "It has been here before, and will go round for ever."
+    return "Time ran out."
+
+
+def _frame_count(world: World, most: int) -> int:
+    return min(max(CELL_BUDGET // (world.kind.rows * world.kind.columns), FEWEST), most)

@@ -1,0 +1,77 @@
+"""The replay page: one HTML file that needs no server and no network.
+
+All of its frames are drawn here. Its script only turns them.
+"""
+
+import base64
+import gzip
+import json
+from string import Template
+
+from lakegame.exact.scoring import score_policy
+from lakegame.render.text import muted
+from lakegame.render.values import Values
+from lakegame.reports.frames import Frame, game_frames, training_frames, typical_game
+from lakegame.reports.html import asset, board_html, chart_html, line_html, styles
+from lakegame.reports.page import shown_for
+from lakegame.reports.runs import curve_marks, curve_title
+from lakegame.training.source import StepSource
+from lakegame.worlds.model import Floats
+from lakegame.worlds.world import World
+
+
+def replay_page(source: StepSource, about: str) -> str:
+    """Its training up to where it stands, and then the greedy game. `about` says how it learned."""
+    return _page(source.world, Values.of(source), source, about)
+
+
+def table_page(world: World, q: Floats) -> str:
+    return _page(world, Values.given(q), None, "A Q-table")
+
+
+def _page(world: World, values: Values, source: StepSource | None, about: str) -> str:
+    policy = values.q.argmax(axis=1)
+    score = score_policy(world, policy, world.horizon)
+    game, training = typical_game(world, policy, score), []
+    if source and source.steps:
+        training = training_frames(source, game.start, curve_marks(world, source.settings.gamma))
+    frames = [_parts(frame) for frame in training + game_frames(game, values, score)]
+
+    # It opens on the finished table, which is also what a reader with no scripts sees.
+    first = max(len(training) - 1, 0)
+    for parts in frames[len(training) :]:
+        parts["chart"] = frames[first]["chart"]
+    return Template(asset("replay.html")).substitute(
+        frames[first],
+        styles=styles("replay.css"),
+        script=asset("replay.js"),
+        name=line_html(world.title),
+        variation=line_html([muted(f"{world.name}: {world.variation}")]),
+        about=line_html([muted(about)]),
+        first=first,
+        last=len(frames) - 1,
+        game=len(training),
+        frames=_packed(frames),
+    )
+
+
+def _parts(frame: Frame) -> dict[str, str]:
+    """The HTML for each place on the page, by its id."""
+    world = frame.scene.world
+    return {
+        "board": board_html(frame.scene, shown_for(world, frame.scene.focus)),
+        "title": line_html(frame.title),
+        "text": line_html(frame.text),
+        "chart": chart_html(frame.chart, curve_title(world)) if frame.chart else "",
+    }
+
+
+def _packed(frames: list[dict[str, str]]) -> str:
+    """Each distinct piece once, and each frame as the numbers of its pieces."""
+    pieces: dict[str, int] = {}
+    numbered = [
+        {place: pieces.setdefault(piece, len(pieces)) for place, piece in frame.items()}
+        for frame in frames
+    ]
+    text = json.dumps({"pieces": list(pieces), "frames": numbered}, ensure_ascii=False)
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()

@@ -1,0 +1,78 @@
+"""What `check` says of a script, as a page and as JSON."""
+
+from typing import Any
+
+from lakegame.analysis.check.checked import Checked
+from lakegame.analysis.check.observed import Observed
+from lakegame.analysis.check.parts import CELL
+from lakegame.analysis.check.source import Bug
+from lakegame.numerals import counted
+from lakegame.render.text import badge, muted, strong, tint
+from lakegame.render.values import Values
+from lakegame.render.words.scripts import rule_line, where
+from lakegame.reports.as_json import finding_as_json, score_as_json, yardsticks
+from lakegame.reports.page import Page
+
+
+def script_as_json(checked: Checked) -> dict[str, Any]:
+    verdict = checked.verdict
+    rule, recording = verdict.rule, verdict.recording
+    return yardsticks(checked.world, None) | {
+        "algorithm": rule.algorithm if rule else None,
+        "alpha": verdict.alpha,
+        "last_alpha": rule.fit.last_alpha if rule else None,
+        "gamma": verdict.gamma,
+        "explored": dict(zip(("early", "late"), verdict.explored or (None, None), strict=True)),
+        "table": recording.table.name,
+        "steps": len(recording.steps),
+        "episodes": len(recording.starts),
+        "cut_short": checked.observed.cut_short or None,
+        "exception": checked.observed.failure or None,
+        "score": score_as_json(checked.score),
+        "bugs": list(map(_bug_as_json, checked.bugs)),
+        "notes": checked.notes,
+        "findings": list(map(finding_as_json, checked.findings)),
+    }
+
+
+def _bug_as_json(bug: Bug) -> dict[str, Any]:
+    file, _, cell = bug.place.file.partition(CELL)
+    place = {"file": file, "cell": int(cell) if cell else None, "line": bug.place.line}
+    return place | {name: getattr(bug, name) for name in ("kind", "cause", "evidence", "fix")}
+
+
+def report_script(page: Page, checked: Checked, with_board: bool = True) -> None:
+    observed, verdict, world = checked.observed, checked.verdict, checked.world
+    steps, episodes = len(verdict.recording.steps), len(verdict.recording.starts)
+    page.heading(world)
+    page.say(
+        rule_line(verdict.rule),
+        f"Its table is {verdict.recording.table.name}, after {counted(steps, 'step')} in "
+        f"{counted(episodes, 'episode')}.",
+        verdict.exploring,
+    )
+    if observed.cut_short:
+        page.say([tint("updated", observed.ending)])
+    for note in checked.notes:
+        page.paragraph([muted(note)])
+    if with_board:
+        page.policy(world, Values.given(checked.q))
+    page.scores({"its table": checked.score}, world, None)
+    if observed.failure:
+        page.say("", [badge("bad", " ! "), strong(" The script failed.")])
+        page.say(*observed.failure.splitlines())
+    for bug in checked.bugs:
+        _report_bug(page, observed, bug)
+    if not checked.bugs:
+        page.say("", [strong("No bug was found.")])
+    page.findings(checked.findings)
+
+
+def _report_bug(page: Page, observed: Observed, bug: Bug) -> None:
+    place = where(bug.place, observed.name_of)
+    page.say("", [badge("bad", " BUG "), strong(f" {place}: {bug.cause}.")])
+    lines = observed.texts.get(bug.place.file, "").splitlines()
+    for line in lines[bug.place.line - 1 : bug.place.line]:
+        page.paragraph([tint("updated", line.strip())])
+    page.paragraph(bug.evidence)
+    page.paragraph([strong("Fix: "), bug.fix])
