@@ -29,7 +29,31 @@ class Named(NamedTuple):
     about: str
     gymnasium_id: str = ""
     """A pattern that matches the id in every version that tutorials use."""
+    gamma: float | None = None
+    """The discount that its textbook uses."""
 
+
+def _textbook_lake(rows: str, **rules: Any) -> Rules:
+    return replace(lake_rules([row.split() for row in rows.split("/")]), **rules)
+
+
+FOUR_BY_THREE = _textbook_lake(
+    "F F F +1 / F # F -1 / S F F F", success_rate=0.8, rewards=(1.0, 0.0, -0.04)
+)
+CHASM = "# -100 -100 -100 -100 -100 #"
+BRIDGE = _textbook_lake(f"{CHASM} / +1 S F F F F +10 / {CHASM}", success_rate=0.8)
+WINDY = Rules(
+    "lake",
+    max_steps=0,
+    tiles=(*["FFFFFFFFFF"] * 3, "SFFFFFFGFF", *["FFFFFFFFFF"] * 3),
+    rewards=(-1.0, -1.0, -1.0),
+    wind=(0, 0, 0, 1, 1, 1, 2, 2, 1, 0),
+)
+MAZE = Rules(
+    "lake",
+    max_steps=0,
+    tiles=("FFFFFFF#G", "FF#FFFF#F", "SF#FFFF#F", "FF#FFFFFF", "FFFFF#FFF", "FFFFFFFFF"),
+)
 
 NAMED = {
     "lake": Named(lake_rules(SMALL_MAP), "Frozen Lake, 4×4", "frozenlake(-v[01])?"),
@@ -38,9 +62,13 @@ NAMED = {
     "cliff": Named(Rules("cliff", 0), "Walk along a cliff", "cliffwalking(slippery)?(-v[01])?"),
     "lake-tutorial": Named(
         Rules("lake", 100, tiles=SMALL_MAP, rewards=(1.0, -1.0, 0.0), edge_reward=-1.0),
-        "Firm ice, with penalties",
+        "Firm, with penalties",
     ),
-    "taxi-tutorial": Named(Rules("taxi", 0), "Taxi with no step limit"),
+    "taxi-tutorial": Named(Rules("taxi", 0), "Taxi, no step limit"),
+    "four-by-three": Named(FOUR_BY_THREE, "Two exits, one rock", gamma=1.0),
+    "bridge": Named(BRIDGE, "+1 near, +10 far", gamma=0.9),
+    "windy": Named(WINDY, "Wind pushes you up", gamma=1.0),
+    "maze": Named(MAZE, "Dyna's maze", gamma=0.95),
 }
 
 

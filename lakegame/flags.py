@@ -23,6 +23,7 @@ WORLD_FLAGS = (
     Flag("--rainy/--no-rainy", None, "Whether the taxi can skid."),
     Flag("--success-rate", "P", "The chance that a move goes straight, such as 0.8 or 1/3."),
     Flag("--rewards", "GOAL,HOLE,STEP", "What a lake pays."),
+    Flag("--wind", "N,N,...", "How many rows the wind pushes up, in each column of a lake."),
     Flag("--start", "STATE", "Always start here: a number, or parts such as 3,1,2,0."),
     Flag("--max-steps", "N", "The step limit of an episode; 0 for none."),
 )

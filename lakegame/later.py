@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from lakegame.exact import unlimited as unlimited
     from lakegame.notebook import cards as cards
     from lakegame.training import loops as loops
+    from lakegame.worlds import lake_env as lake_env
     from lakegame.worlds import maps as maps
     from lakegame.worlds import saved as saved
 else:
@@ -40,5 +41,6 @@ else:
     sweeps = Later("lakegame.exact.sweeps")
     unlimited = Later("lakegame.exact.unlimited")
     loops = Later("lakegame.training.loops")
+    lake_env = Later("lakegame.worlds.lake_env")
     maps = Later("lakegame.worlds.maps")
     saved = Later("lakegame.worlds.saved")

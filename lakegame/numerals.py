@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+from fractions import Fraction
 
 
 def fitted(value: float, width: int, most_decimals: int = 3) -> str:
@@ -57,6 +58,12 @@ def chance(share: float) -> str:
     one_in = 1 / max(share, 1e-9)
     whole = one_in <= 100 and abs(one_in - round(one_in)) < 1e-6
     return f"1 in {one_in:.0f}" if whole else percent(share)
+
+
+def exact_chance(share: float) -> str:
+    """For sums, where a third is not 0.33."""
+    fraction, decimal = Fraction(share).limit_denominator(12), plain(share, 9)
+    return str(fraction) if len(decimal) > 5 and abs(fraction - share) < 1e-12 else decimal
 
 
 def roughly(count: float) -> str:

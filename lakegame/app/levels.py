@@ -36,8 +36,11 @@ def designed() -> tuple[Level, ...]:
 
 
 def _read(entry: dict[str, Any]) -> Level:
-    rules = lake_rules(tuple(entry["map"])) if "map" in entry else NAMED["taxi"].rules
-    rules = rules_with(rules, {"success_rate": entry.get("straight"), "start": entry.get("start")})
+    rules = NAMED["taxi"].rules
+    if "map" in entry:
+        rules = lake_rules([row.split() if " " in row else row for row in entry["map"]])
+    options: Any = {name: entry.get(name) for name in ("start", "wind", "rewards")}
+    rules = rules_with(rules, options | {"success_rate": entry.get("straight")})
     return Level(entry["id"], entry["name"], entry["teaches"], rules)
 
 

@@ -58,7 +58,7 @@ class Menus:
         entries = [
             Entry(
                 "Lessons",
-                "Nine short lessons, from your first blind steps to mending a broken agent.",
+                "Short lessons, from your first blind steps to planning with a model.",
                 self._lessons.choose,
                 here,
             ),
@@ -95,7 +95,7 @@ class Menus:
             ),
             Entry(
                 "Planning",
-                "Value iteration and policy iteration: solve it from the rules, a sweep at a time.",
+                "Work out values from the rules, a sweep at a time. See what a policy is worth.",
                 lambda: push(Planning(workspace)),
                 here,
             ),

@@ -14,7 +14,9 @@ from lakegame.app.screens.compare.state import Comparing
 from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.editor.state import Editor, new_lake
 from lakegame.app.screens.lessons.state import Lessons
+from lakegame.app.screens.planning.state import Planning
 from lakegame.app.screens.play.state import Playing
+from lakegame.app.screens.predict.questions import Problem, next_backup, next_update
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.screens.review.state import Review
 from lakegame.app.screens.table_mode import TableMode
@@ -113,9 +115,17 @@ class Routes:
             about = "What if: train again whenever a slider moves"
             yield Command("t", about, self.what_if_on, "what if")
             yield Command("c", "Change the learner", self._ask_learner, "learner")
-            yield Command("P", "Predict the next update that changes something", self._predict)
+            yield Command(
+                "P", "Predict the next update that changes something", self._predict_update
+            )
             about = "Check up on this run: why is it not learning?"
             yield Command("k", about, lambda: self._push_paused(mode, CheckUp), "check-up")
+        if isinstance(mode, Planning):
+            backup = partial(self._predict, partial(next_backup, mode))
+            yield Command("P", "Predict the next backup", backup)
+        elif isinstance(mode, TableMode):
+            plan = partial(self._push, Planning)
+            yield Command("open:planning", "Planning: values from the rules", plan)
         if not self._navigation.here.page:
             yield self.lessons.command()
         for number, (name, kind) in enumerate(TABS.items(), 1):
@@ -195,8 +205,15 @@ class Routes:
         training.pause()
         self._navigation.push(kind(training.workspace))
 
-    def _predict(self) -> None:
-        self._push_paused(self._workspace.mode(Training), Predict)
+    def _push(self, kind: Callable[[Workspace], Mode]) -> None:
+        self._navigation.push(kind(self._workspace))
+
+    def _predict_update(self) -> None:
+        self._workspace.mode(Training).pause()
+        self._predict(partial(next_update, self._workspace))
+
+    def _predict(self, next_problem: Callable[[], Problem]) -> None:
+        self._navigation.push(Predict(next_problem))
 
     def _ask_learner(self) -> None:
         old, answers = self._workspace, dict[str, Command]()

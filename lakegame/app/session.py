@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from lakegame.app import later
-from lakegame.app.commands import TABS, Command
+from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, Place
 from lakegame.app.screens.play.state import Playing
@@ -21,6 +21,7 @@ LOOK_KEYS = (
 CAPITALS = {"P": "p", "D": "d"}  # Taxi's board shows these two actions in capitals.
 NEED_ENGINE = ("2", "3", "m", "l", "w", "s")
 DIALOG_KEYS = ("s", "w", "?")
+OPENING_KEYS = {"watch": "2", "train": "3", "plan": "open:planning"}
 NOTICEABLE = 0.2
 STARTING = "Starting the learning engine. The very first launch takes a few seconds."
 
@@ -36,7 +37,7 @@ class Session:
         self.own_commands: Callable[[], Iterable[Command]] = tuple
         """Those that the screen adds, such as help."""
         self.on_update: Callable[[], object] = lambda: None
-        self._early_keys = [] if tab == "play" else [str(TABS.index(tab) + 1)]
+        self._early_keys = [] if tab == "play" else [OPENING_KEYS[tab]]
 
     @property
     def place(self) -> Place:

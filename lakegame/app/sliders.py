@@ -72,7 +72,16 @@ SLIDERS = {
     "goal": Slider("G", "goal", "the reward for reaching a goal", (0, 1, 2, 5, 10, 20, 100)),
     "hole": Slider("H", "hole", "the reward for falling in", (-100, -10, -5, -1, -0.5, -0.1, 0, 1)),
     "step": Slider(
-        "F", "step", "the reward for any other step", (-1, -0.1, -0.04, -0.01, 0, 0.01, 0.1, 1)
+        "F",
+        "step",
+        "the reward for any other step",
+        (-2, -1, -0.4, -0.2, -0.1, -0.04, -0.01, 0, 0.01, 0.1, 1),
+    ),
+    "exit": Slider(
+        "E",
+        "exit",
+        "the reward of the exit under the brush, and of the next ones",
+        (-100, -10, -5, -2, -1, 0, 1, 2, 5, 10, 100),
     ),
 }
 

@@ -1,8 +1,11 @@
 """Worksheets and their key, as pages to print from a browser."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from html import escape
 
+from lakegame.classroom.backups import Backup, Outcome
 from lakegame.classroom.worksheets import Problem
 from lakegame.worlds.world import World
 
@@ -22,14 +25,17 @@ td, th { border: 1px solid #999; padding: .1em .45em; text-align: right; font-we
 """
 
 
-def sheets_page(world: World, sheets: list[list[Problem]], seed: int) -> str:
+Sheets = Sequence[Sequence[Problem | Backup]]
+
+
+def sheets_page(world: World, sheets: Sheets, seed: int) -> str:
     return _page(
-        "Q-learning worksheets",
+        f"{_subject(sheets[0][0])} worksheets",
         [_sheet(world, n, sheet, seed) for n, sheet in enumerate(sheets, 1)],
     )
 
 
-def key_page(world: World, sheets: list[list[Problem]], seed: int) -> str:
+def key_page(world: World, sheets: Sheets, seed: int) -> str:
     parts = [f"<h1>Answer key <span>{escape(world.title)} · set {seed}</span></h1>"]
     for number, sheet in enumerate(sheets, 1):
         rows = "".join(
@@ -46,20 +52,52 @@ def _page(title: str, parts: list[str]) -> str:
     return "\n".join([head, f"<style>{STYLE}</style><body>", *parts, "</body></html>\n"])
 
 
-def _sheet(world: World, number: int, sheet: list[Problem], seed: int) -> str:
-    first = sheet[0]
-    problems = "\n".join(_problem(world, index, problem) for index, problem in enumerate(sheet, 1))
+def _subject(problem: Problem | Backup) -> str:
+    if isinstance(problem, Backup):
+        return "Value iteration"
+    return "Q-learning" if problem.next_action is None else "SARSA"
+
+
+def _sheet(world: World, number: int, sheet: Sequence[Problem | Backup], seed: int) -> str:
+    problems = "\n".join(
+        _backup(world, index, each) if isinstance(each, Backup) else _problem(world, index, each)
+        for index, each in enumerate(sheet, 1)
+    )
     return f"""<section class="sheet">
-<h1>Q-learning by hand <span>Sheet {number} · set {seed} ·
+<h1>{_subject(sheet[0])} by hand <span>Sheet {number} · set {seed} ·
 Name: ____________________</span></h1>
-<p>Each step below was taken by an agent on {escape(world.title)}. Its table shows the values
-as they were before the step. Work out the new value, with
-α = {first.alpha} and γ = {first.gamma}.</p>
-<p class="rule">new Q(s, a) = Q(s, a) + α × (reward + γ × best next value − Q(s, a))<br>
-If the step ended the game, there is no next value: leave that term out. Running out of time
-does not count as an end.</p>
+{_instructions(world, sheet[0])}
 {problems}
 </section>"""
+
+
+def _instructions(world: World, first: Problem | Backup) -> str:
+    if isinstance(first, Backup):
+        return f"""<p>Each table lists what can come of each action in one state of
+{escape(world.title)}, with the current value V of the state that it leads to. Work out the state's
+new value to three decimals, with γ = {first.gamma}.</p>
+<p class="rule">For each action, add up chance × (reward + γ × V) over its outcomes.
+The new V(s) is the largest of these sums.<br>Where the game ends, V is 0.</p>"""
+    future = "best next value" if first.next_action is None else "Q(next state, next action)"
+    return f"""<p>Each step below was taken by an agent on {escape(world.title)}. Its table shows the values
+as they were before the step. Work out the new value, with
+α = {first.alpha} and γ = {first.gamma}.</p>
+<p class="rule">new Q(s, a) = Q(s, a) + α × (reward + γ × {future} − Q(s, a))<br>
+If the step ended the game, there is no next value: leave that term out. Running out of time
+does not count as an end.</p>"""  # noqa: E501
+
+
+def _backup(world: World, index: int, backup: Backup) -> str:
+    def cell(outcome: Outcome) -> str:
+        then = "ends" if outcome.value is None else f"V({outcome.next_state}) = {outcome.value}"
+        return f"<td>{outcome.chance}: reward {outcome.reward}, {then}</td>"
+
+    rows = "".join(
+        f"<tr><th>{escape(action.symbol)}</th>{''.join(map(cell, outcomes))}</tr>"
+        for action, outcomes in zip(world.kind.actions, backup.outcomes, strict=True)
+    )
+    return f"""<div class="problem"><table>{rows}</table>
+<p class="answer"><b>{index}.</b> {_name(world, backup)} =</p></div>"""
 
 
 def _problem(world: World, index: int, problem: Problem) -> str:
@@ -72,20 +110,24 @@ def _problem(world: World, index: int, problem: Problem) -> str:
     )
     slip = f", but {world.kind.slip_cause} sent it {actions[move.went].symbol}" * move.slipped
     end = "The game ended." if move.terminated else "Time ran out." if problem.truncated else ""
+    if problem.next_action is not None and not move.terminated:
+        end += f" Its next action is {escape(str(actions[problem.next_action]))}."
     return f"""<div class="problem"><table><tr><th></th>{head}</tr>{body}</table>
 <p><b>{index}.</b> In state {move.state} it chose {escape(str(actions[move.action]))}{slip}.
 It came to state {move.next_state} with reward {problem.reward}. {end}</p>
 <p class="answer">{_name(world, problem)} =</p></div>"""
 
 
-def _name(world: World, problem: Problem) -> str:
+def _name(world: World, problem: Problem | Backup) -> str:
+    if isinstance(problem, Backup):
+        return f"V({problem.state})"
     return f"Q({problem.move.state}, {world.kind.actions[problem.move.action].symbol})"
 
 
-def _working(problem: Problem) -> str:
-    future = (
-        "" if problem.move.terminated else f" + {problem.gamma} × {_term(max(problem.next_row))}"
-    )
+def _working(problem: Problem | Backup) -> str:
+    if isinstance(problem, Backup):
+        return f"the largest of {', '.join(map(_exact, problem.sums))}"
+    future = "" if problem.move.terminated else f" + {problem.gamma} × {_term(problem.future)}"
     return f"{problem.old} + {problem.alpha} × ({problem.reward}{future} − {_term(problem.old)})"
 
 
@@ -93,5 +135,8 @@ def _term(number: Decimal) -> str:
     return f"({number})" if number < 0 else str(number)
 
 
-def _exact(number: Decimal) -> str:
+def _exact(number: Decimal | Fraction) -> str:
+    """Thirds never end, and get six decimals."""
+    if isinstance(number, Fraction):
+        number = round(Decimal(number.numerator) / number.denominator, 6)
     return f"{number.normalize():f}"

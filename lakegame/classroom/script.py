@@ -47,8 +47,9 @@ class Lesson:
 
 @cache
 def built_in() -> tuple[Lesson, ...]:
-    found = sorted(Path(__file__).with_name("lessons").iterdir())
-    return tuple(parse(each.read_text("utf-8"), each.name, Path()) for each in found)
+    folder = Path(__file__).with_name("lessons")
+    found = sorted(folder.glob("*.txt"), key=lambda path: int(path.name.partition("-")[0]))
+    return tuple(parse(each.read_text("utf-8"), each.name, folder) for each in found)
 
 
 def read_lesson(path: Path) -> Lesson:

@@ -1,4 +1,4 @@
-"""`play`, `watch` and `train`: the game, in that mode."""
+"""`play`, `watch`, `train` and `plan`: the game, in that mode."""
 
 import sys
 from pathlib import Path
@@ -34,3 +34,4 @@ def _opening(tab: str, about: str) -> click.Command:
 play = _opening("play", "Play the game yourself.")
 watch = _opening("watch", "Watch the learned, optimal or random player.")
 train = _opening("train", "See an agent learn, step by step or flat out.")
+plan = _opening("plan", "Work out values from the rules, a sweep at a time.")

@@ -18,6 +18,7 @@ MODULES = {
     "play": "game",
     "watch": "game",
     "train": "game",
+    "plan": "game",
     "run": "run",
     "solve": "solve",
     "score": "score",

@@ -9,8 +9,8 @@ from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, adding
 
 WORLDS = """\b
 WORLD is lake (the default), lake8, taxi, cliff, lake-tutorial, taxi-tutorial,
-random:SIZE[:SEED], a Gymnasium id such as Taxi-v3, a map file, or a saved run's world."""
-
+four-by-three, bridge, windy, maze, random:SIZE[:SEED], a Gymnasium id such as
+Taxi-v3, a map file, or a saved run."""
 FILE = click.Path(path_type=Path, readable=False)
 world_argument = click.argument("world_name", metavar="[WORLD]", default="lake")
 world_options = adding(WORLD_FLAGS)

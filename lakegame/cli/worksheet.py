@@ -6,16 +6,18 @@ from typing import Any
 import click
 
 from lakegame.catalog import make_world
-from lakegame.classroom.printing import key_page, sheets_page
+from lakegame.classroom.backups import draw_backups
+from lakegame.classroom.printing import Sheets, key_page, sheets_page
 from lakegame.classroom.worksheets import MOST_PROBLEMS, MOST_STUDENTS, draw_sheets
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
-from lakegame.errors import number, whole_number
+from lakegame.errors import choice, number, whole_number
 from lakegame.reports.as_json import print_json
 from lakegame.reports.terminal import TerminalPage
 from lakegame.training.settings import read_gamma, read_seed
 from lakegame.writing import write_whole
 
+ALGORITHMS = ("q-learning", "sarsa", "value-iteration")
 OTHER_WORK = "holds other worksheets, or other work. Give another --seed or --out"
 
 
@@ -24,6 +26,9 @@ OTHER_WORK = "holds other worksheets, or other work. Give another --seed or --ou
 @click.option("--students", metavar="N", default="30", show_default=True, help="One page for each.")
 @click.option("--problems", metavar="N", default="5", show_default=True, help="Updates on a page.")
 @click.option("--seed", metavar="N", default="0", help="The same seed gives the same sheets.")
+@click.option(
+    "--algorithm", metavar="NAME", default=ALGORITHMS[0], help=", ".join(ALGORITHMS) + "."
+)
 @click.option("--alpha", metavar="A", default="0.5", show_default=True, help="The learning rate.")
 @click.option("--gamma", metavar="G", default="0.9", show_default=True, help="The discount.")
 @click.option(
@@ -37,6 +42,7 @@ def worksheet(
     students: str,
     problems: str,
     seed: str,
+    algorithm: str,
     alpha: str,
     gamma: str,
     out: Path | None,
@@ -50,13 +56,18 @@ def worksheet(
         whole_number("problems", problems, 1, MOST_PROBLEMS),
     )
     set_number, rates = read_seed(seed), (number("alpha", alpha, 0.01, 1), read_gamma(gamma))
+    algorithm = choice("A worksheet's algorithm", algorithm, ALGORITHMS)
     path = out or Path(f"worksheet-{set_number}.html")
     outputs = Outputs("worksheet", force, inputs=[world_name])
     outputs.check_place(path, (".html",))
     key_path = path.with_stem(f"{path.stem}-key")
     outputs.check_place(key_path, (".html",))
     world = make_world(world_name, **options)
-    sheets = draw_sheets(world, *counts, set_number, *rates)
+    sheets: Sheets
+    if algorithm == "value-iteration":
+        sheets = draw_backups(world, *counts, set_number, rates[1])
+    else:
+        sheets = draw_sheets(world, *counts, set_number, *rates, algorithm)
 
     pages = {
         path: sheets_page(world, sheets, set_number),

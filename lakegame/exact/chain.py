@@ -28,13 +28,13 @@ class Chain(NamedTuple):
 
     @classmethod
     def at_random(cls, world: World, weights: Floats) -> Self:
-        """Taking each action with its weight, in every state."""
+        """Taking each action with its weight: by action, or by state and action."""
         model, flat = world.model, (world.states, -1)
         return cls(
             next_state=model.next_state.reshape(flat),
-            goes_on=(model.goes_on * weights[:, None]).reshape(flat),
-            can_end=model.can_end @ weights > 0,
-            chance=(model.chance * weights[:, None]).reshape(flat),
+            goes_on=(model.goes_on * weights[..., None]).reshape(flat),
+            can_end=(model.can_end * weights).sum(axis=1) > 0,
+            chance=(model.chance * weights[..., None]).reshape(flat),
             reward=model.reward.reshape(flat),
         )
 

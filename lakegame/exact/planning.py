@@ -1,11 +1,13 @@
-"""Value iteration and policy iteration as the textbook has them: one whole sweep at a time."""
+"""Value iteration, policy evaluation and policy iteration as the textbook has them, by sweeps."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from lakegame.exact.solving import USUAL_GAMMA, look_ahead
+from lakegame.exact.chain import Chain
+from lakegame.exact.solving import USUAL_GAMMA, look_ahead, solve
+from lakegame.later import unlimited
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -16,18 +18,19 @@ LONGEST_EVALUATION = 100  # Sweeps, at γ 1, where a policy that loops loses mor
 class Sweep(NamedTuple):
     number: int
     kind: str
-    """`start`, `backup`, `evaluation` or `improvement`."""
+    """`start`, `backup`, `evaluation` or `improvement`; or `solved`, which skips to the end."""
     before: Floats
     """The values that it looked ahead to."""
     values: Floats
-    policy: Ints
+    policy: Floats
+    """By state and action: the chance of taking it."""
     changed: int = 0
     """In how many states an improvement changed the action."""
     done: bool = False
     evaluations: int = 0
     """How many sweeps have evaluated this policy so far."""
     cut_short: bool = False
-    """Whether an improvement came before the values had settled."""
+    """Whether it stopped evaluating before the values had settled."""
 
     @property
     def change(self) -> float:
@@ -39,16 +42,33 @@ class Sweep(NamedTuple):
 
 
 def planning_gamma(world: World, gamma: float) -> float:
-    """γ 1 serves only where every move costs. Elsewhere a loop could pass for the best policy."""
+    """γ 1 serves only where every move costs, and every state has a way to an end.
+
+    Elsewhere a loop could pass for the best policy, or a value could fall for ever.
+    """
     model = world.model
-    if gamma < 1 or (model.reward[model.goes_on > 0] < 0).all():
+    if gamma < 1:
         return gamma
-    return USUAL_GAMMA
+    if (model.reward[model.goes_on > 0] >= 0).any():
+        return USUAL_GAMMA
+    steps = unlimited.totals(
+        Chain.at_random(world, random_policy(world)), np.ones((world.states, 1))
+    )
+    return gamma if np.isfinite(steps).all() else USUAL_GAMMA
 
 
-def first_sweep(world: World) -> Sweep:
+def random_policy(world: World) -> Floats:
+    return np.full((world.states, world.actions), 1 / world.actions)
+
+
+def always(world: World, actions: Ints) -> Floats:
+    """The policy that takes one action in each state."""
+    return np.eye(world.actions)[actions]
+
+
+def first_sweep(world: World, policy: Floats) -> Sweep:
     zeros = np.zeros(world.states)
-    return Sweep(0, "start", zeros, zeros, np.zeros(world.states, np.int64))
+    return Sweep(0, "start", zeros, zeros, policy)
 
 
 def backups(world: World, gamma: float, values: Floats) -> Floats:
@@ -59,27 +79,63 @@ def backups(world: World, gamma: float, values: Floats) -> Floats:
 def value_iteration(world: World, gamma: float, last: Sweep) -> Sweep:
     """Every state takes the value of its best action (Sutton and Barto, 4.4)."""
     q = backups(world, gamma, last.values)
-    sweep = Sweep(last.number + 1, "backup", last.values, q.max(axis=1), q.argmax(axis=1))
+    policy = always(world, q.argmax(axis=1))
+    sweep = Sweep(last.number + 1, "backup", last.values, q.max(axis=1), policy)
     return sweep._replace(done=sweep.settled)
+
+
+def policy_evaluation(world: World, gamma: float, last: Sweep) -> Sweep:
+    """Every state takes the mean value of the policy's actions (4.1)."""
+    values = (last.policy * backups(world, gamma, last.values)).sum(axis=1)
+    sweep = Sweep(last.number + 1, "evaluation", last.values, values, last.policy)
+    return sweep._replace(done=sweep.settled, evaluations=last.evaluations + 1)
 
 
 def policy_iteration(world: World, gamma: float, last: Sweep) -> Sweep:
     """Evaluate the policy until its values settle, then improve it; and again (4.3)."""
-    q = backups(world, gamma, last.values)
-    kept = q[np.arange(world.states), last.policy]
     settled = last.kind == "evaluation" and last.settled
     cut_short = not settled and gamma == 1 and last.evaluations >= LONGEST_EVALUATION
     if not (settled or cut_short):
-        sweep = Sweep(last.number + 1, "evaluation", last.values, kept, last.policy)
-        return sweep._replace(evaluations=last.evaluations + 1)
+        return policy_evaluation(world, gamma, last)._replace(done=False)
+
     # Changing only for a clear gain keeps it from flitting between equally good actions.
+    q = backups(world, gamma, last.values)
+    kept = (last.policy * q).sum(axis=1)
     better = q.max(axis=1) - kept > 2 * SETTLED * abs(kept).max()
-    policy, changed = np.where(better, q.argmax(axis=1), last.policy), int(better.sum())
+    policy = np.where(better[:, None], always(world, q.argmax(axis=1)), last.policy)
+    changed = int(better.sum())
     sweep = Sweep(last.number + 1, "improvement", last.values, last.values, policy, changed)
     return sweep._replace(done=settled and not changed, cut_short=cut_short)
 
 
-METHODS: dict[str, Callable[[World, float, Sweep], Sweep]] = {
-    "Value iteration": value_iteration,
-    "Policy iteration": policy_iteration,
-}
+def optimum(world: World, gamma: float, last: Sweep) -> Sweep:
+    """Where both kinds of iteration end."""
+    solution = solve(world, gamma)
+    policy = always(world, solution.policy)
+    return Sweep(last.number, "solved", solution.values, solution.values, policy, done=True)
+
+
+def evaluated(world: World, gamma: float, last: Sweep) -> Sweep:
+    """Where policy evaluation ends. If some value falls for ever, it is cut short."""
+    earned = (last.policy * world.step_means[..., 1]).sum(axis=1, keepdims=True)
+    values = unlimited.totals(Chain.at_random(world, last.policy), earned, gamma)[:, 0]
+    if np.isfinite(values).all():
+        return Sweep(last.number, "solved", values, values, last.policy, done=True)
+    for _ in range(LONGEST_EVALUATION):
+        last = policy_evaluation(world, gamma, last)
+    return last._replace(done=True, cut_short=True)
+
+
+Step = Callable[[World, float, Sweep], Sweep]
+
+
+class Method(NamedTuple):
+    name: str
+    sweep: Step
+    end: Step
+
+
+VALUE_ITERATION = Method("Value iteration", value_iteration, optimum)
+POLICY_ITERATION = Method("Policy iteration", policy_iteration, optimum)
+POLICY_EVALUATION = Method("Policy evaluation", policy_evaluation, evaluated)
+METHODS = (VALUE_ITERATION, POLICY_ITERATION, POLICY_EVALUATION)

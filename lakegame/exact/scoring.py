@@ -81,7 +81,8 @@ def score_uniform(world: World) -> Score:
 def score_random(world: World, steps: int | None = None, weights: Floats | None = None) -> Score:
     """The score of taking actions by chance: equally often, unless there are `weights`."""
     weights = np.full(world.actions, 1 / world.actions) if weights is None else weights
-    chain, per_step = partial(Chain.at_random, world, weights), weights @ world.step_means
+    chain = partial(Chain.at_random, world, weights)
+    per_step = (weights[..., None] * world.step_means).sum(axis=1)
     return Score(world, chain, per_step, steps or world.max_steps, world.model.starts)
 
 

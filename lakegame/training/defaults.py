@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from lakegame.catalog import NAMED
 from lakegame.exact.scoring import score_uniform
 from lakegame.learners.learner import Learner
 from lakegame.training.settings import (
@@ -50,13 +51,14 @@ def general_defaults(world: World, learner: Learner) -> Settings:
     """Q-learning's for that kind of world, with what the learner declares laid over them."""
     kind, settings = _for_q_learning(world)
     own = settings.changed(algorithm=learner.name, **learner.defaults.get(kind, {}))
-    return own.changed(episodes=max(own.episodes, settings.episodes))
+    gamma = NAMED[world.name].gamma if world.name in NAMED else None
+    return own.changed(episodes=max(own.episodes, settings.episodes), gamma=gamma)
 
 
 @lru_cache(8)
 def _for_q_learning(world: World) -> tuple[str, Settings]:
     slippery, on_ice = world.rules.slippery, world.kind.on_ice
-    if not on_ice and world.model.reward.max() < 0:
+    if world.kind.measure == "mean_return" and _every_step_costs(world):
         # Zeros are optimistic here, and with no discount a loop can never look as good as an end.
         if slippery:
             return "costs", Settings(20_000, Schedule(0.2, 0.003), 1.0, Schedule(0.1, 0.1))
@@ -70,6 +72,11 @@ def _for_q_learning(world: World) -> tuple[str, Settings]:
     # Only luck needs averaging out by a small final alpha.
     alpha = Settings.alpha if slippery else Schedule(0.5, 0.1)
     return "zeros", Settings(10_000 if lucky >= COMMON_WIN else 40_000, alpha)
+
+
+def _every_step_costs(world: World) -> bool:
+    model = world.model
+    return bool((model.reward[world.playable][model.chance[world.playable] > 0] < 0).all())
 
 
 def _optimistic(world: World) -> Settings:

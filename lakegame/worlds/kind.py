@@ -36,11 +36,13 @@ class WorldKind(ABC):
     on_ice: ClassVar[bool] = False
     """Whether it has a map of its own, and is commonly played both slippery and firm."""
     usual_success_rate: ClassVar[float]
-    measure: ClassVar[str]
+    measure: str
     """The field of a score that tells good play from bad here."""
     slip_cause: ClassVar[str]
-    aim: ClassVar[str]
-    hazard: ClassVar[str]
+    aim: str
+    goal: str = "goal"
+    """What a win is, in a word."""
+    hazard: str
     """What a penalty is, in a word."""
     state_form: ClassVar[str]
     other_parts: ClassVar[dict[str, str]] = {}
@@ -76,7 +78,7 @@ class WorldKind(ABC):
 
     @abstractmethod
     def is_over(self, state: int) -> bool:
-        """Whether play has ended by the time that it gets here."""
+        """Whether there is no move to make here: play has ended, or can never come here."""
 
     def is_won(self, state: int) -> bool:
         return self.is_over(state)

@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import chain
 
 from lakegame.errors import InputError
+from lakegame.worlds.map_rows import OTHER_COMMENT, Row, Tiles, tiles_in
 
-COMMENT = r"(?:#|//|```|sep=)[^\n]*"
-TOKEN = re.compile(rf"""{COMMENT}|[bru]?(?P<text>"[^"\n]*"|'[^'\n]*')|(?P<word>\w+)|(?P<sign>\S)""")
-SEPARATORS = re.compile(r"""[\s,;|"']""")
+TOKEN = re.compile(
+    rf"""(?P<comment>#[^\n]*)|{OTHER_COMMENT}|[bru]?(?P<text>"[^"\n]*"|'[^'\n]*')"""
+    r"|(?P<word>[-+−]?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?(?!\w)|\w+)|(?P<sign>\S)"
+)
+UNQUOTED_ROCKS = re.compile(r"#[#SFHG]*[\s,\]]*", re.IGNORECASE)
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 DEEPEST = 50
-
-
-class Row(NamedTuple):
-    line: int
-    tiles: str
 
 
 @dataclass
@@ -33,17 +31,13 @@ class Brackets:
         return [item for item in self.items if isinstance(item, Brackets)]
 
     @property
-    def words(self) -> list[str]:
+    def words(self) -> list[Tiles]:
         return [item.tiles for item in self.items if isinstance(item, Row)]
 
     @property
     def holds_rows(self) -> bool:
         """As ["SF", "FG"] does, where ["S", "F"] and ["SF"] are each one row."""
         return len(self.words) > 1 and all(len(word) > 1 for word in self.words)
-
-
-def bare(text: str) -> str:
-    return SEPARATORS.sub("", text).upper()
 
 
 def lists_in(text: str) -> Iterator[tuple[str, list[Row]]]:
@@ -59,23 +53,26 @@ def _maps_in(brackets: Brackets) -> Iterator[tuple[str, list[Row]]]:
             yield from _maps_in(each)
     else:
         rows = [
-            item if isinstance(item, Row) else Row(item.line, "".join(item.words))
+            item if isinstance(item, Row) else Row(item.line, tuple(chain(*item.words)))
             for item in brackets.items
         ]
         yield brackets.name, rows
 
 
 def _scan(text: str) -> Iterator[Brackets]:
-    name, line, seen = "", 1, 0
+    name, line, seen, quoted = "", 1, 0, True
     unclosed: list[Brackets] = []
     for token in TOKEN.finditer(text):
         line, seen = line + text.count("\n", seen, token.start()), token.start()
         word, sign = token["text"] or token["word"], token["sign"]
+        if unclosed and not quoted and UNQUOTED_ROCKS.fullmatch(token["comment"] or ""):
+            raise InputError(f"has a # on line {line} that may be a rock. Put each row in quotes.")
         if word:
+            quoted = token["text"] is not None
             if not unclosed or unclosed[-1].closer == "}":
                 name = word.strip("\"'").lower()
             if unclosed:
-                unclosed[-1].items.append(Row(line, bare(word)))
+                unclosed[-1].items.append(Row(line, tiles_in(word)))
         elif sign == "[" or (unclosed and sign in CLOSERS):
             if len(unclosed) == DEEPEST:
                 raise InputError(f"has more than {DEEPEST} open brackets on line {line}.")

@@ -10,13 +10,15 @@ from lakegame.flags import WORLD_FLAGS, parse_flags, usual_spelling
 from lakegame.other_files import is_script
 from lakegame.reading import reading, text_of
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
-from lakegame.worlds.map_lists import COMMENT, Row, bare, lists_in
-from lakegame.worlds.options import rules_with
+from lakegame.worlds.map_lists import lists_in
+from lakegame.worlds.map_rows import Row, Tiles, plain_rows
+from lakegame.worlds.options import read_reward, rules_with
 from lakegame.worlds.rules import Rules
+from lakegame.worlds.tiles import is_end, is_exit, is_tile, written_tiles
 from lakegame.writing import write_whole
 
-MOST_BYTES = 1_000_000
-TILES = "SFHG"
+MOST_BYTES, MOST_LINES = 1_000_000, 50_000
+TOO_LARGE = f"is too large: a lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}."
 OPTIONS_LINE = re.compile(r"\W*#\s*lakegame:(.*)", re.IGNORECASE)
 WORD = re.compile(r""""[^"]*"|'[^']*'|\S+""")
 FLAG_NAMES = {name for flag in WORLD_FLAGS for name in flag.name.split("/")}
@@ -27,15 +29,20 @@ def read_map(path: Path) -> Rules:
     with reading(path, "cannot be read as a map") as file:
         data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise InputError(f"is too large: a lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}.")
+            raise InputError(TOO_LARGE)
         return parse_map(text_of(data))
 
 
 def parse_map(text: str) -> Rules:
     lines = text.splitlines()
+    if sum(bool(line.strip()) for line in lines) > MOST_LINES:
+        raise InputError(TOO_LARGE)
     text = "\n".join(lines)
-    rows = _listed_rows(text) or _plain_rows(text)
-    if is_script(text) and not any(row.tiles and set(row.tiles) <= set(TILES) for row in rows):
+    rows = _listed_rows(text)
+    if not rows:
+        rows = plain_rows(text)
+        _refuse_stacked_maps(rows)
+    if is_script(text) and not any("S" in row.tiles and _is_all_tiles(row) for row in rows):
         raise InputError("is a script with no map written out in it, and scripts are never run.")
     rules = lake_rules(_checked(rows))
     for number, line in enumerate(lines, 1):
@@ -69,27 +76,22 @@ def write_map(path: Path, rules: Rules) -> None:
 
 
 def map_text(rules: Rules) -> str:
-    """One row a line, under a comment that holds the slip and the rewards."""
-    rewards = ",".join(f"{reward:g}" for reward in rules.rewards)
+    """One row a line, under a comment that holds the slip, the rewards and the wind."""
+    rewards = ",".join(f"{reward:.15g}" for reward in rules.rewards)
     options = f"# lakegame: --success-rate {rules.success_rate!r} --rewards {rewards}"
-    return "\n".join([options, *rules.tiles, ""])
-
-
-def _plain_rows(text: str) -> list[Row]:
-    lines = enumerate(re.sub(COMMENT, "", text).split("\n"), 1)
-    rows = [Row(number, tiles) for number, line in lines if (tiles := bare(line))]
-    # A title is mostly other letters, and could not pass for a row with a slip in it.
-    for index, row in enumerate(rows):
-        known = sum(tile in TILES for tile in row.tiles)
-        if 2 * known >= len(row.tiles) or (known and len(row.tiles) == len(rows[-1].tiles)):
-            _refuse_stacked_maps(rows[index:])
-            return rows[index:]
-    return rows
+    if rules.wind:
+        options += f" --wind {','.join(map(str, rules.wind))}"
+    lines = list(rules.tiles)
+    if rules.exits:
+        rows = written_tiles(rules)
+        width = max(len(tile) for row in rows for tile in row)
+        lines = [" ".join(tile.rjust(width) for tile in row) for row in rows]
+    return "\n".join([options, *lines, ""])
 
 
 def _refuse_stacked_maps(rows: list[Row]) -> None:
     """Blank lines are only spacing, unless each part that they leave is a whole lake."""
-    parts = [[rows[0]]]
+    parts = [rows[:1]]
     for above, row in pairwise(rows):
         if row.line > above.line + 1:
             parts.append([])
@@ -99,7 +101,12 @@ def _refuse_stacked_maps(rows: list[Row]) -> None:
 
 
 def _has_start_and_goal(rows: list[Row]) -> bool:
-    return set("SG") <= {tile for row in rows for tile in row.tiles}
+    tiles = {tile for row in rows for tile in row.tiles}
+    return "S" in tiles and any(map(is_end, tiles))
+
+
+def _is_all_tiles(row: Row) -> bool:
+    return all(map(is_tile, row.tiles))
 
 
 def _several_maps(maps: list[list[Row]]) -> InputError:
@@ -113,31 +120,37 @@ def _listed_rows(text: str) -> list[Row]:
     lists = [(name, rows) for name, rows in lists_in(text) if rows]
     named = [rows for name, rows in lists if name in ("map", "desc")]
     lakes = [rows for _, rows in lists if _has_start_and_goal(rows)]
-    found = named or [rows for rows in lakes if rows[1:] or set(rows[0].tiles) <= set(TILES)]
+    found = named or [rows for rows in lakes if rows[1:] or _is_all_tiles(rows[0])]
+    if found[1:] and not named:  # Other lists of words and numbers can have an S in them too.
+        found = [rows for rows in found if any(map(_is_all_tiles, rows))] or found
     if len(found) > 1:
         raise _several_maps(found)
     several = [rows for _, rows in lists if rows[1:]]
     return (found or several or [[]])[0]
 
 
-def _checked(rows: list[Row]) -> tuple[str, ...]:
+def _checked(rows: list[Row]) -> list[Tiles]:
     if not rows:
         raise InputError("holds no map. Write one row a line, of the tiles S, F, H and G.")
     widths = [len(row.tiles) for row in rows]
     if max(len(rows), *widths) > LONGEST_SIDE:
-        raise InputError(f"is too large: a lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}.")
+        raise InputError(TOO_LARGE)
     usual = max(widths, key=widths.count)
     for number, (line, tiles) in enumerate(rows, 1):
         place = f"row {number} (line {line})"
-        if unknown := re.search(f"[^{TILES}]", tiles):
-            raise InputError(
-                f"has {unknown[0]!r} as tile {unknown.start() + 1} of {place}. "
-                "Tiles are S (start), F (ice), H (hole) and G (goal)."
-            )
+        for column, tile in enumerate(tiles, 1):
+            if not is_tile(tile):
+                raise InputError(
+                    f"has {tile!r} as tile {column} of {place}. Tiles are S (start), F (ice), "
+                    "H (hole), G (goal), # (rock), and numbers with separators round them (exits)."
+                )
+            if is_exit(tile):
+                read_reward(tile)
         if len(tiles) != usual:
             raise InputError(f"has {len(tiles)} tiles in {place}, but {usual} in other rows.")
-    for tile, name in (("S", "start"), ("G", "goal")):
-        if not any(tile in row.tiles for row in rows):
-            lines = f"lines {rows[0].line} to {rows[-1].line}"
-            raise InputError(f"has no {name} ({tile}) in {lines}.")
-    return tuple(row.tiles for row in rows)
+    lines, tiles = f"lines {rows[0].line} to {rows[-1].line}", sum((row.tiles for row in rows), ())
+    if "S" not in tiles:
+        raise InputError(f"has no start (S) in {lines}.")
+    if not any(map(is_end, tiles)):
+        raise InputError(f"has no goal (G) and no exit in {lines}.")
+    return [row.tiles for row in rows]

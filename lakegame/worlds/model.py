@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Table = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
+PADDING = (0.0, 0, 0.0, True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +33,10 @@ class Model:
         states, actions = len(table), len(table[0])
         lists = [table[state][action] for state in range(states) for action in range(actions)]
         width = max(map(len, lists))
-        nothing = [(0.0, 0, 0.0, True)]
         flat = [
             value
             for outcomes in lists
-            for outcome in outcomes + nothing * (width - len(outcomes))
+            for outcome in outcomes + [PADDING] * (width - len(outcomes))
             for value in outcome
         ]
         columns = np.array(flat, np.float64).reshape(states, actions, width, 4)
@@ -60,7 +60,7 @@ class Model:
         columns = (self.chance, self.next_state, self.reward, self.terminated)
         return {
             state: {
-                action: list(zip(*outcomes, strict=True))
+                action: _without_padding(list(zip(*outcomes, strict=True)))
                 for action, outcomes in enumerate(zip(*row, strict=True))
             }
             for state, row in enumerate(zip(*(column.tolist() for column in columns), strict=True))
@@ -86,3 +86,9 @@ class Model:
         """The mean of something that each outcome brings, by state and action."""
         mean: Floats = np.einsum("sak,sak->sa", self.chance, amount)
         return mean
+
+
+def _without_padding(outcomes: list[Any]) -> list[Any]:
+    while outcomes[-1] == PADDING:
+        outcomes.pop()
+    return outcomes

@@ -1,11 +1,12 @@
 """The world options, which are the same in commands, in the app and in Python."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypedDict
 
 from lakegame.errors import InputError, choice, number, whole_number
-from lakegame.worlds.rules import MOST_REWARD, MOST_STEPS, Rules
+from lakegame.worlds.rules import MOST_REWARD, MOST_STEPS, STRONGEST_WIND, Rules
 from lakegame.worlds.world import KINDS
 
 
@@ -15,6 +16,7 @@ class WorldOptions(TypedDict, total=False):
     slippery: bool | None
     success_rate: float | str | None
     rewards: Sequence[float] | str | None
+    wind: Sequence[int] | str | None
     rainy: bool | None
     start: int | Sequence[int] | str | None
     max_steps: int | str | None
@@ -44,6 +46,8 @@ def rules_with(rules: Rules, options: WorldOptions) -> Rules:
 
     if (rewards := options.get("rewards")) is not None:
         rules = replace(rules, rewards=_read_rewards(rewards))
+    if (wind := options.get("wind")) is not None:
+        rules = replace(rules, wind=_read_wind(wind, kind.columns))
     if (limit := options.get("max_steps")) is not None:
         rules = replace(rules, max_steps=whole_number("max-steps (0: none)", limit, 0, MOST_STEPS))
     if (start := options.get("start")) is not None:
@@ -62,9 +66,11 @@ def checked_rules(stored: dict[str, Any]) -> Rules:
         max_steps=0,
         tiles=tuple(map(str, stored["tiles"])),
         rewards=_read_rewards(stored["rewards"]),
-        edge_reward=None if edge is None else number("A reward", edge, -MOST_REWARD, MOST_REWARD),
+        exits=tuple(map(read_reward, stored.get("exits", ()))),
+        edge_reward=None if edge is None else read_reward(edge),
     )
     options: Any = {name: stored[name] for name in ("success_rate", "start", "max_steps")}
+    options["wind"] = stored.get("wind") or None
     return rules_with(rules, options)
 
 
@@ -79,5 +85,21 @@ def _read_rewards(rewards: object) -> tuple[float, float, float]:
     parts = rewards.strip("()[] ").split(",") if isinstance(rewards, str) else rewards
     if not isinstance(parts, Iterable) or len(parts := list(parts)) != 3:
         raise InputError(f"rewards must be GOAL,HOLE,STEP such as 1,-1,0, not {rewards}.")
-    goal, hole, step = (number("A reward", part, -MOST_REWARD, MOST_REWARD) for part in parts)
+    goal, hole, step = map(read_reward, parts)
     return goal, hole, step
+
+
+def read_reward(reward: object) -> float:
+    return number("A reward", reward, -MOST_REWARD, MOST_REWARD)
+
+
+def _read_wind(wind: object, columns: int) -> tuple[int, ...]:
+    parts = re.split(r"[\s,;]+", wind.strip("()[] ,")) if isinstance(wind, str) else wind
+    if not isinstance(parts, Iterable):
+        parts = [parts]
+    pushes = tuple(whole_number("A column's wind", part, 0, STRONGEST_WIND) for part in parts)
+    if any(pushes) and len(pushes) != columns:
+        raise InputError(
+            f"wind needs a number for each of the {columns} columns, not {len(pushes)}."
+        )
+    return pushes if any(pushes) else ()

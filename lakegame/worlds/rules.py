@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 MOST_STEPS = 100_000
 MOST_REWARD = 1_000_000
+STRONGEST_WIND = 9
 
 
 @dataclass(frozen=True)
@@ -18,11 +19,20 @@ class Rules:
     start: int | None = None
     """A state that replaces the world's own starts."""
     tiles: tuple[str, ...] = ()
-    """A lake's rows, of S, F, H and G."""
+    """A lake's rows, of S, F, H and G, # for a rock and E for an exit."""
     rewards: tuple[float, float, float] = (1.0, 0.0, 0.0)
     """What a lake pays for the goal, a hole and any other step."""
     edge_reward: float | None = None
     """What a lake pays for a move off the board, where that differs from other steps."""
+    exits: tuple[float, ...] = ()
+    """What each exit pays, in reading order."""
+    wind: tuple[int, ...] = ()
+    """How many rows it pushes up in each column; empty if there is none."""
+
+    @property
+    def extended(self) -> bool:
+        """Whether it is a lake with more on it than Gymnasium's can have."""
+        return bool(self.exits or self.wind) or any("#" in row for row in self.tiles)
 
     @property
     def slippery(self) -> bool:

@@ -75,7 +75,12 @@ class World(Shown):
         rules = self.rules
         parts = [f"{rules.success_rate:.0%} straight" if rules.slippery else "no slips"]
         if "rewards" in self.kind.options and rules.rewards != Rules.rewards:
-            parts.append("rewards " + ",".join(f"{reward:g}" for reward in rules.rewards))
+            if rules.exits and not set("GH") & set("".join(rules.tiles)):
+                parts.append(f"{rules.rewards[2]:g} a step")
+            else:
+                parts.append("rewards " + ",".join(f"{reward:g}" for reward in rules.rewards))
+        if rules.wind:
+            parts.append("wind " + ",".join(map(str, rules.wind)))
         if rules.start is not None:
             parts.append(f"from state {rules.start}")
         parts.append(f"{rules.max_steps:,} steps at most" if rules.max_steps else "no step limit")

@@ -31,6 +31,9 @@ WORLDS = [
     ("lake8", {"rewards": (-1000, 5, 0.5), "max_steps": 0}),
     ("cliff", {"slippery": True}),
     ("random:2", {"slippery": False, "max_steps": 1}),
+    ("four-by-three", {}),
+    ("windy", {"success_rate": 0.9}),
+    ("bridge", {"wind": "0,1,0,2,0,0,0"}),
     ("random:20", {"rewards": (0, 0, 0)}),
 ]
 KEYS = [

@@ -134,7 +134,7 @@ async def test_looks_are_switched_and_remembered(command):
 def test_the_old_value_is_never_the_right_prediction(world):
     game = Game(world, "train").press("u r P")
     for _ in range(30):
-        game.mode.typed = f"{game.mode.step.update.old:.6f}"
+        game.mode.typed = f"{game.mode.problem.old:.6f}"
         game.press("enter enter")
     assert (game.mode.asked, game.mode.right) == (30, 0)
 

@@ -7,7 +7,14 @@ from pytest import approx
 
 from lakegame import make_world, solve
 from lakegame.exact import portions, scoring, sweeps
-from lakegame.exact.planning import METHODS, backups, first_sweep, planning_gamma
+from lakegame.exact.planning import (
+    POLICY_ITERATION,
+    VALUE_ITERATION,
+    backups,
+    first_sweep,
+    planning_gamma,
+    random_policy,
+)
 from lakegame.exact.solving import ceiling
 from tests.helpers import Game
 
@@ -43,10 +50,10 @@ def test_every_state_agrees_even_after_the_end(env_id, gamma):
     world, expected = make_world(env_id), textbook_q(gymnasium.make(env_id), gamma)
     assert solve(world, gamma).q == approx(expected, abs=1e-6)
     assert planning_gamma(world, gamma) == gamma
-    for method in METHODS.values():
-        sweep = first_sweep(world)
+    for method in (VALUE_ITERATION, POLICY_ITERATION):
+        sweep = first_sweep(world, random_policy(world))
         while not sweep.done and sweep.number < 5000:
-            sweep = method(world, gamma, sweep)
+            sweep = method.sweep(world, gamma, sweep)
         assert sweep.done
         assert backups(world, gamma, sweep.values) == approx(expected, abs=1e-2)
 

@@ -139,7 +139,7 @@ class Checkup:
         """As in "wins 74%" or "earns 7.93"; both, where a lake pays for more than winning."""
         measure = self.world.kind.measure
         words = f"{measure_verb(measure)} {headline(measure, score.headline(self.world))}"
-        if self.world.rules.rewards != Rules.rewards:
+        if measure == "win_rate" and self.world.rules.rewards != Rules.rewards:
             words += f" and earns {mean(score.mean_return)}"
         return words
 

@@ -119,7 +119,7 @@ def _worlds(
             world = _world(given.name, rules) if differences else given
             if differences:
                 yield world, differences
-            if "rewards" in given.kind.options:
+            if "rewards" in given.kind.options and not given.rules.extended:
                 guesses = _likely_rewards(evidence, world) if other_rewards else {Rules.rewards}
                 for rewards in sorted(guesses - {rules.rewards}):
                     paid = replace(rules, rewards=rewards)
@@ -161,7 +161,7 @@ def _could_be_masked(evidence: Evidence, allowed: Flags) -> bool:
 def _likely_map(evidence: Evidence, world: World) -> tuple[str, ...]:
     """Nobody learns in a hole, so rows with values are ice, and the rest are taken for holes."""
     blank, old = evidence.blank, "".join(world.rules.tiles)
-    if not old or not blank.any() or (blank | world.playable).all():
+    if not old or world.rules.extended or not blank.any() or (blank | world.playable).all():
         return world.rules.tiles
     tiles = np.where(blank, "H", "F")
     goals = [state for state, tile in enumerate(old) if tile == "G" and blank[state]]

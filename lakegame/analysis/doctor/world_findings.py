@@ -39,9 +39,9 @@ def misleading_rewards(checkup: Checkup) -> Finding | None:
     if "rewards" not in world.kind.options or world.rules.rewards == Rules.rewards:
         return None
     best, most = checkup.optimal, standards.ceiling.win_rate
-    if best.win_rate >= most / 2:
-        return None
     goal, hole, step = world.rules.rewards
+    if best.win_rate >= most / 2 or world.rules.exits:  # An exit's number is meant.
+        return None
     remedy = {"rewards": Rules.rewards}
     result = (
         f"so the best-paid play wins {percent(best.win_rate)} where {percent(most)} is possible."

@@ -35,6 +35,7 @@ FIELDS = {
     "seed": ("Seed", "0"),
     "success_rate": ("Success rate", "usual"),
     "rewards": ("Goal,hole,step", "usual"),
+    "wind": ("Wind", "0,0,1,…"),
     "start": ("Start state", "usual"),
     "max_steps": ("Step limit", "usual; 0: none"),
 }

@@ -55,7 +55,7 @@ class TableScreen(GameScreen[Shown]):
     @property
     def world_title(self) -> str:
         world = self.mode.world
-        if world.name in NAMED or world.name.startswith("random:"):
+        if (world.name in NAMED and not world.rules.extended) or world.name.startswith("random:"):
             return world.title
         return f"{Path(world.name).stem[:14]} · {world.title.removeprefix('Frozen Lake ')}"
 

@@ -47,7 +47,7 @@ def _lines(seen: Inspection, width: int) -> Text:
     lines: list[Line | str] = [[badge("accent", " Inspecting "), f" state {state}"]]
     lines += meaning_lines(world, state, width)
     if not world.playable[state]:
-        return [*lines, "", "The game is over here, so there is nothing to choose."]
+        return [*lines, "", "There is no move to make here."]
 
     lines.append([muted("learned  true  tries".rjust(29))])
     chosen, tries = seen.workspace.board.action, run.tries[state]

@@ -9,9 +9,11 @@ from lakegame.render.art import sprites
 from lakegame.render.art.pixels import Pixels, dots, sprite, stamp
 from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import Cell
+from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Floats
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import ABOARD, DEPOT_NAMES, DEPOTS, Fare, has_wall_to_east
+from lakegame.worlds.tiles import EXIT, ROCK
 
 
 class Artist(ABC):
@@ -54,11 +56,11 @@ class Artist(ABC):
 
 
 class LakeArtist(Artist):
-    smallest_cell = (5, 4)
-    floor = "ijn"
+    smallest_cell = (4, 4)
+    floor = "ijn6"
 
     def ground(self, rules: Rules) -> Pixels:
-        tiles = rules.tiles
+        tiles, lake = rules.tiles, Lake(rules)
         pixels = np.zeros((len(tiles) * self.height, len(tiles[0]) * self.width), np.uint8)
         for row, line in enumerate(tiles):
             for column, tile in enumerate(line):
@@ -70,6 +72,12 @@ class LakeArtist(Artist):
                 elif tile == "G":
                     patch[self._distance() < 1.05] = ord("z")
                     stamp(patch, sprite(sprites.FLAG, *self.room), *self.middle((0, 0)))
+                elif tile == ROCK:
+                    self._rock(patch, dice)
+                elif tile == EXIT:
+                    self._exit(patch, lake.is_won(row * lake.columns + column))
+                elif rules.wind and rules.wind[column]:
+                    self._gusts(patch, dice, rules.wind[column])
                 elif self.height >= 6:
                     self._glints(patch, dice)
         return pixels
@@ -96,6 +104,26 @@ class LakeArtist(Artist):
             wave = patch[y, x : x + max(2, self.width // 5)]
             wave[wave == ord("d")] = ord("v")
 
+    def _rock(self, patch: Pixels, dice: np.random.Generator) -> None:
+        """Lit from the top left, under a cap of snow."""
+        stone = self._distance() + dice.uniform(-0.05, 0.05, patch.shape) < 1.04
+        down, across = np.indices(patch.shape) / np.array(patch.shape)[:, None, None]
+        shade = across / 2 + down + dice.uniform(-0.08, 0.08, patch.shape)
+        colours = np.array(list(b"n321"), np.uint8)[np.digitize(shade, [0.25, 0.55, 1.0])]
+        patch[stone] = colours[stone]
+
+    def _exit(self, patch: Pixels, won: bool) -> None:
+        """A mat with a rim. Its reward is written on it."""
+        patch[:] = ord("z" if won else "x")
+        rim = int(self.height > 4)
+        patch[rim : self.height - rim, rim : self.width - rim] = ord("4" if won else "5")
+
+    def _gusts(self, patch: Pixels, dice: np.random.Generator, strength: int) -> None:
+        """One upright streak for each row that it pushes."""
+        for x in dice.permutation(np.arange(0, self.width, 2))[:strength]:
+            top = dice.integers(0, self.height // 2)
+            patch[top : top + self.height // 2, x] = ord("6")
+
     def _glints(self, patch: Pixels, dice: np.random.Generator) -> None:
         for _ in range(1 + self.height // 12):
             x, y = dice.integers(1, self.width - 2), dice.integers(2, self.height - 1)
@@ -104,7 +132,6 @@ class LakeArtist(Artist):
 
 
 class CliffArtist(LakeArtist):
-    smallest_cell = (4, 4)
     floor = "gq"
 
     def ground(self, rules: Rules) -> Pixels:

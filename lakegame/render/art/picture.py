@@ -9,16 +9,19 @@ from lakegame.numerals import fitted
 from lakegame.render.art.artists import ARTISTS, Artist
 from lakegame.render.art.motion import FLOURISH, Motion
 from lakegame.render.art.pixels import Pixels, dots, stamp, to_canvas
-from lakegame.render.boards.board import PAINTERS, paint_board
+from lakegame.render.boards.board import PAINTERS, paint_cells
 from lakegame.render.boards.grid import Grid
+from lakegame.render.boards.lake import exit_label
 from lakegame.render.boards.marks import draw_marks
 from lakegame.render.boards.scene import Scene, Tile
+from lakegame.render.boards.wind import over_wind_row
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
 from lakegame.render.text import Span, badge
 from lakegame.worlds.kind import ARROWS, Cell
 from lakegame.worlds.model import Floats
 from lakegame.worlds.rules import Rules
+from lakegame.worlds.tiled import Tiled
 
 TALLEST_CELL = 10
 
@@ -27,6 +30,16 @@ def paint_picture(
     scene: Scene, width: int, height: int, motion: Motion | None = None, rival: bool = False
 ) -> Canvas:
     """Where cells are too small for pixel art, this is the board of glyphs."""
+
+    def paint(rows: int) -> Canvas:
+        return _paint_art(scene, width, rows, motion, rival) or paint_cells(scene, width, rows)
+
+    return over_wind_row(scene.world.rules.wind, height, paint)
+
+
+def _paint_art(
+    scene: Scene, width: int, height: int, motion: Motion | None, rival: bool
+) -> Canvas | None:
     kind, artist_class = scene.world.kind, ARTISTS[scene.world.rules.kind]
     rows = min(height // kind.rows, TALLEST_CELL, (width // kind.columns + 1) * 2 // 3)
     columns = min(width // kind.columns, 3 * rows)
@@ -36,7 +49,7 @@ def paint_picture(
         or 2 * rows < artist_class.smallest_cell[1]
         or crowded
     ):
-        return paint_board(scene, width, height)
+        return None
     artist, ground = _ground(scene.world.rules, columns, 2 * rows)
     pixels = ground.copy()
 
@@ -71,8 +84,18 @@ def paint_picture(
     for cell, name in place_names.items():
         left, top = grid.corner(cell)
         canvas.put(left + 1, top, name, Ink(f"on:{name}", name, bold=True))
+    _draw_exit_rewards(canvas, grid, scene)
     draw_marks(canvas, grid, scene)
     return canvas
+
+
+def _draw_exit_rewards(canvas: Canvas, grid: Grid, scene: Scene) -> None:
+    kind = scene.world.kind
+    for state, reward in kind.exits.items() if isinstance(kind, Tiled) else ():
+        if state != scene.player:
+            text, (x, y) = exit_label(reward, grid.cell_width), grid.corner(kind.cell(state))
+            label = badge("gain" if kind.is_won(state) else "loss", text)
+            canvas.write(x + (grid.cell_width - len(text)) // 2, y + grid.cell_height // 2, [label])
 
 
 @lru_cache(maxsize=8)
@@ -185,9 +208,8 @@ def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, r
             for side in (-1, 1):
                 dots(pixels, skid[:, 0] + side, skid[:, 1] + side, ord("w"))
     elif kind.is_over(scene.player) and not kind.is_won(scene.player):
-        figure = figure[
-            : len(figure) - round(len(figure) * 0.4 * min(3 * flourish, 1))
-        ]  # It sinks.
+        sunk = round(len(figure) * 0.4 * min(3 * flourish, 1))
+        figure = figure[: len(figure) - sunk]
     elif move and move.won:
         place[1] -= abs(np.sin(2 * np.pi * flourish)) * artist.height / 4
     stamp(pixels, figure, *place)

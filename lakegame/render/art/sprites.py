@@ -26,6 +26,12 @@ COLOURS = {
     "q": "#73b360",  # grass, the other square
     "x": "#1c1620",  # the drop
     "t": "#f0592b",  # trail
+    "1": "#525965",  # rock, in shadow
+    "2": "#7b8390",
+    "3": "#a5adb9",
+    "4": "gain",  # exits
+    "5": "loss",
+    "6": "#8db8de",  # wind
     "U": "deep-updated",  # frames
     "V": "deep-source",
     "I": "deep-imagined",

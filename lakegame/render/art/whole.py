@@ -11,17 +11,17 @@ from lakegame.render.canvas import Canvas
 CELL_SIZES = {4: (14, 6), 6: (12, 4), 12: (7, 3), 16: (6, 2)}
 """For boards of up to so many cells a side: the characters that one cell takes."""
 LONGEST_WITH_ARROWS = 32
-PIXELS = {"H": "d", "G": "y"}
+PIXELS = {"H": "d", "G": "y", "#": "1"}
 
 
 def paint_whole(scene: Scene) -> Canvas:
     kind = scene.world.kind
-    side = max(kind.rows, kind.columns)
+    side, wind_row = max(kind.rows, kind.columns), 1 if scene.world.rules.wind else 0
     for longest, (width, height) in CELL_SIZES.items():
         if side <= longest:
-            return paint_picture(scene, width * kind.columns, height * kind.rows)
+            return paint_picture(scene, width * kind.columns, height * kind.rows + wind_row)
     if side <= LONGEST_WITH_ARROWS:
-        return paint_board(scene, 3 * kind.columns, kind.rows)
+        return paint_board(scene, 3 * kind.columns, kind.rows + wind_row)
     return _paint_from_afar(scene)
 
 
@@ -33,6 +33,8 @@ def _paint_from_afar(scene: Scene) -> Canvas:
     pixels = np.where(scene.known, scene.heat, ord("i")).astype(np.uint8)
     for thing, colour in PIXELS.items():
         pixels[things == thing] = ord(colour)
+    for state in np.flatnonzero(np.char.str_len(things) > 1).tolist():  # An exit's number.
+        pixels[state] = ord("4" if world.kind.is_won(state) else "5")
     pixels[list(scene.trail)] = ord("u")
     pixels = pixels.reshape(rows, columns)
     if scene.player is not None:

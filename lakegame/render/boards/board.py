@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from lakegame.render.boards.lake import LakePainter
 from lakegame.render.boards.marks import draw_marks
 from lakegame.render.boards.scene import Scene, Tile
 from lakegame.render.boards.taxi import TaxiPainter
-from lakegame.render.boards.tiles import Painter
+from lakegame.render.boards.tiles import FEW_STATES, Painter
+from lakegame.render.boards.wind import over_wind_row
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
 from lakegame.worlds.kind import Cell, WorldKind
@@ -45,6 +47,11 @@ FRAMES = {
 
 def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> Canvas:
     """The board for this much room. `raised` cells need colour to look right."""
+    paint = partial(paint_cells, scene, width, raised=raised)
+    return over_wind_row(scene.world.rules.wind, height, paint)
+
+
+def paint_cells(scene: Scene, width: int, height: int, raised: bool = True) -> Canvas:
     kind, painter = scene.world.kind, PAINTERS[scene.world.rules.kind]
     grid = Grid.fitting(kind, width, height, kind.cell(scene.focus))
     canvas = Canvas(*grid.size)
@@ -62,13 +69,13 @@ def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> C
             tile = tile._replace(ground=frames[cell].colour, brackets=frames[cell].brackets)
         x, y = grid.corner(cell)
         canvas.paste(x, y, painter.draw(tile))
-        if grid.gap and raised and tile.ground != "water":
+        if grid.gap and raised and tile.ground not in ("water", "rock"):
             canvas.put(x, y + tile.height, "▀" * tile.width, Ink(f"side:{tile.ground}"))
         elif not grid.gap and cell in walked and not (tile.player or tile.label or cell in frames):
             canvas.put(x, y, "•", Ink(f"on:{tile.ground}", tile.ground))
 
     cells: Iterable[Cell] = product(grid.rows, grid.columns)
-    if not grid.gap and blank.width < 5:
+    if not grid.gap and blank.width < 5 and scene.world.states >= FEW_STATES:
         _draw_crowd(canvas, grid, replace(scene, player=None), painter, blank)
         cells = (cell for cell in {*frames, *walked} if grid.shows(cell))
     for cell in cells:

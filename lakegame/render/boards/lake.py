@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from lakegame.numerals import fitted, signed
 from lakegame.render.boards.scene import Scene, Tile
 from lakegame.render.boards.tiles import Painter
 from lakegame.render.canvas import Canvas
@@ -9,6 +10,14 @@ from lakegame.render.look import Ink
 from lakegame.render.text import Span, badge
 from lakegame.worlds.lake import Lake
 from lakegame.worlds.tiled import Tiled
+from lakegame.worlds.tiles import ROCK, exit_tile, is_exit
+
+GROUNDS = {"H": "water", "G": "finish", ROCK: "rock"}
+
+
+def exit_label(reward: float, width: int) -> str:
+    text = signed(reward)
+    return text if len(text) <= width else fitted(reward, width)
 
 
 class LakePainter(Painter):
@@ -17,30 +26,36 @@ class LakePainter(Painter):
     hazard: ClassVar[tuple[str, str, str]] = ("≈", "hole", "wave")
     """Its sign, name and colour."""
     room_for_all_values = (11, 3)
-    key = (
+    key: ClassVar[tuple[tuple[Span, str], ...]] = (
         (badge("player", "@"), "player"),
         (Span("≈", Ink("wave", "water")), "hole"),
         (badge("finish", "★"), "goal"),
+        (badge("rock", ROCK), "rock"),
     )
 
     def things(self, scene: Scene, states: list[int]) -> list[str]:
         kind = scene.world.kind
         assert isinstance(kind, Tiled)
-        return [kind.tiles[state] for state in states]
+        return [
+            exit_tile(kind.exits[state]) if state in kind.exits else kind.tiles[state]
+            for state in states
+        ]
 
     def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
         [thing] = self.things(scene, [state])
         # Under an overlay, a frame is enough to show the player, and hides nothing.
         shown = scene.player == state and not (scene.overlay and tile.height > 1 and thing in "SF")
         tile = tile._replace(thing=thing, player="@" * shown)
-        if thing in "HG":
-            return tile._replace(ground="water" if thing == "H" else "finish")
+        if thing in GROUNDS:
+            return tile._replace(ground=GROUNDS[thing])
+        if is_exit(thing):
+            return tile._replace(ground="gain" if scene.world.kind.is_won(state) else "loss")
         return self.fill(scene, state, tile)
 
     def draw_on(self, canvas: Canvas, tile: Tile) -> None:
         middle = (tile.height - 1) // 2
         player = badge("player", " @ " if tile.width >= 7 or not tile.best_number else "@")
-        if tile.thing in ("H", "G"):
+        if tile.thing in GROUNDS or is_exit(tile.thing):
             self._draw_ending(canvas, tile, middle)
             if tile.player:
                 canvas.centre(middle, [player])
@@ -61,6 +76,12 @@ class LakePainter(Painter):
 
     def _draw_ending(self, canvas: Canvas, tile: Tile, middle: int) -> None:
         roomy = tile.width >= 8 and not tile.player
+        if is_exit(tile.thing):
+            canvas.centre(middle, [badge(tile.ground, exit_label(float(tile.thing), tile.width))])
+            return
+        if tile.thing == ROCK:
+            canvas.centre(middle, [badge("rock", "# rock" if roomy else ROCK)])
+            return
         if tile.thing == "G":
             canvas.centre(middle, [badge("finish", "★ GOAL" if roomy else "★")])
             return

@@ -49,6 +49,10 @@ def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
     for symbol, meaning in PAINTERS[scene.world.rules.kind].key:
         if symbol.text in drawn:
             yield symbol, f"The {meaning}."
+    if scene.world.rules.exits:
+        yield badge("gain", "+1"), "An exit. It ends the game, and pays its number."
+    if scene.world.rules.wind:
+        yield tint("accent", "↑2", True), "Wind: a move from this column ends so many rows higher."
     if scene.known.any():
         yield Span("███", Ink("heat18")), "The warmer a cell, the more it is worth."
     if scene.known.any() and not scene.overlay:

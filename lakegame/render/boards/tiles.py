@@ -13,6 +13,8 @@ from lakegame.render.text import Span, badge
 from lakegame.worlds.kind import Action, Cell
 
 UNTRIED, TIED = "·", "+"
+FEW_STATES = 100
+"""On a board of fewer, even cells three characters wide get an overlay's numbers."""
 
 
 class Painter(ABC):
@@ -104,10 +106,18 @@ class Painter(ABC):
         ground = f"heat{scene.heat[state]}"
         if overlay.verdicts:
             ground = "bad" if overlay.amounts[state] else "heat0"
-        if overlay.label and (tile.width >= 4 or overlay.verdicts):
+        if (
+            overlay.label
+            and not overlay.arrows
+            and (tile.width >= 4 or overlay.verdicts or scene.world.states < FEW_STATES)
+        ):
             return tile._replace(ground=ground, label=overlay.label(state, min(tile.width, 5)))
         best = scene.values.best_of(scene.values.q[state].tolist())
-        return tile._replace(ground=ground, best=best, label="" if overlay.arrows else " ")
+        number = ""
+        if overlay.label and tile.width >= 5:
+            number = overlay.label(state, min(tile.width - 1, 5))
+        label = "" if overlay.arrows else " "
+        return tile._replace(ground=ground, best=best, best_number=number, label=label)
 
     def arrow(self, tile: Tile) -> Span:
         """The best action; a tie and an untried cell each have a sign of their own."""

@@ -1,8 +1,6 @@
 """An action's value, written out as the sum over its outcomes."""
 
-from fractions import Fraction
-
-from lakegame.numerals import figure, plain
+from lakegame.numerals import exact_chance, figure, plain
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
 from lakegame.render.words.sums import bracketed, printed_terms
 from lakegame.worlds.kind import MOVES
@@ -37,22 +35,30 @@ def backup_line(
     return [name, " = ", *joined(outcomes, Span(" + "))]
 
 
+def unworked_backup_line(
+    world: World, gamma: float, values: Floats, state: int, action: int
+) -> Line:
+    """The same sum, left for the reader."""
+    terms = []
+    for move in world.moves(state, action):
+        ahead = f" + {plain(gamma)}×{bracketed(figure(values[move.next_state]))}"
+        terms.append(
+            f"{_share(move.chance)}({plain(move.reward)}{'' if move.terminated else ahead})"
+        )
+    return [strong(f"{world.kind.actions[action].symbol} "), " + ".join(terms)]
+
+
 def backup_note(gamma: float, value: str) -> Line:
     return [muted(f"Each outcome: chance × (reward + {plain(gamma)} × {value} there)")]
 
 
 def _share(chance: float) -> str:
-    """A third is not 33%."""
-    if chance == 1:
-        return ""
-    fraction = Fraction(chance).limit_denominator(12)
-    decimal = plain(chance, 9)
-    return f"{fraction}×" if len(decimal) > 5 and abs(fraction - chance) < 1e-12 else f"{decimal}×"
+    return "" if chance == 1 else f"{exact_chance(chance)}×"
 
 
 def _place(world: World, move: Move) -> Span:
     if move.won:
-        return tint("good", "goal")
+        return tint("good", world.kind.goal)
     if move.penalty:
         return tint("bad", world.kind.hazard)
     if move.next_state == move.state and move.action < MOVES:

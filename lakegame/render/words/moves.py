@@ -3,6 +3,7 @@
 from lakegame.numerals import chance, signed
 from lakegame.render.boards.board import PAINTERS
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
+from lakegame.worlds.lake import Lake
 from lakegame.worlds.world import Move, World
 
 
@@ -34,5 +35,12 @@ def slipping(world: World) -> str:
 
 
 def board_key(world: World) -> Line:
-    symbols = PAINTERS[world.rules.kind].key
+    absent = {
+        name for tile, name in Lake.tile_names.items() if tile not in "".join(world.rules.tiles)
+    }
+    symbols = [
+        each
+        for each in PAINTERS[world.rules.kind].key
+        if not world.kind.on_ice or each[1] not in absent
+    ]
     return joined(([symbol, muted(f" {meaning}")] for symbol, meaning in symbols), "   ")

@@ -11,17 +11,19 @@ from lakegame.app.session import Session
 from lakegame.app.sliders import SLIDERS
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import percent
+from lakegame.exact.scoring import Score
+from lakegame.exact.solving import Ceiling
+from lakegame.numerals import mean, measure_verb, percent
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.text import Line, badge, key, muted, strong, tint
 from lakegame.render.values import Values
 
 
 class EditorScreen(GameScreen[Editor]):
+    DEFAULT_CLASSES = "with-controls"
     DEFAULT_CSS = """
-    EditorScreen.-narrow Controls, EditorScreen.-slim Controls {
-        layout: grid; grid-size: 2; grid-rows: 1;
-    }
+    EditorScreen Controls { layout: grid; grid-size: 3; grid-rows: 1; }
+    EditorScreen.-narrow Controls { grid-size: 2; }
     """
 
     def __init__(self, session: Session) -> None:
@@ -48,19 +50,27 @@ class EditorScreen(GameScreen[Editor]):
 
     def _panel_lines(self) -> Text:
         editor, most, score = self.mode, self.mode.ceiling, self.mode.score
-        brushes = {name: f"brush:{tile}" for tile, name in BRUSHES.items()}
-        best = percent(most.win_rate, 1) if most else "…"
+        brushes = [(name, f"brush:{tile}") for tile, name in BRUSHES.items()]
+        measure = editor.world.kind.measure
+
+        def shown(result: Ceiling | Score | None) -> str:
+            if result is None:
+                return "…"
+            return (
+                percent(result.win_rate, 1) if measure == "win_rate" else mean(result.mean_return)
+            )
+
+        best = tint("bad" if most and not most.win_rate else "good", shown(most), bold=True)
+        verb = measure_verb(measure)
         return [
             [strong("Brush")],
-            chips(brushes, BRUSHES[editor.brush]),
+            chips(dict(brushes[:4]), BRUSHES[editor.brush]),
+            chips(dict(brushes[4:]), BRUSHES[editor.brush]),
             "",
-            [
-                strong("Best possible wins "),
-                tint("bad" if most and not most.win_rate else "good", best, True),
-            ],
-            [muted(" these arrows win  "), percent(score.win_rate, 1) if score else "…"],
-            [muted(" and take about    "), f"{score.mean_steps:.0f} steps" if score else "…"],
-            [muted(" step limit        "), f"{editor.world.max_steps}"],
+            [strong(f"The best play {verb}".ljust(20)), best],
+            [muted(f" these arrows {verb[:-1]}".ljust(20)), shown(score)],
+            [muted(" and take about     "), f"{score.mean_steps:.0f} steps" if score else "…"],
+            [muted(" step limit         "), f"{editor.world.max_steps}"],
         ]
 
     def heading(self) -> Line:

@@ -18,13 +18,24 @@ from lakegame.worlds.kind import ARROWS, Cell
 from lakegame.worlds.lake import SMALL_MAP, lake_rules
 from lakegame.worlds.maps import write_map
 from lakegame.worlds.rules import Rules
+from lakegame.worlds.tiles import EXIT, ROCK, exit_tile, is_end, is_exit, with_tiles, written_tiles
 from lakegame.worlds.world import World
 
-BRUSHES = {"H": "hole", "F": "ice", "S": "start", "G": "goal"}
+WIND = "W"
+BRUSHES = {
+    "H": "hole",
+    "F": "ice",
+    "S": "start",
+    "G": "goal",
+    ROCK: "rock",
+    EXIT: "exit",
+    WIND: "wind",
+}
+STRONGEST_PAINTED_WIND = 3
 REWARDS = ("goal", "hole", "step")
 LONGEST_SIDE = 32  # A larger lake takes too long to solve after every stroke.
 LIMITS = (
-    f"The editor takes tiles, slip and rewards, on lakes up to {LONGEST_SIDE}×{LONGEST_SIDE}. "
+    f"The editor takes tiles, wind, slip and rewards, up to {LONGEST_SIDE}×{LONGEST_SIDE}. "
     "The rest of your world is left out here, and stays as it was in the game."
 )
 
@@ -46,15 +57,18 @@ class Editor(Mode):
         self.score: Score | None = None
         self.cursor: Cell = (0, 0)
         self.brush = self._stroke = "H"
+        self._exit_reward = 1.0
         self.sliders = Sliders(self._slider_values, self._adjust)
         self._past: list[Rules] = []
         self._future: list[Rules] = []
-        self._show(_with_tiles(replace(rules, start=None, edge_reward=None), rules.tiles))
+        self._show(with_tiles(replace(rules, start=None, edge_reward=None), written_tiles(rules)))
         self.saved = self.world.rules
         if like.kind.on_ice and self.saved != like.rules:
             context.prompts.tell(LIMITS)
 
     def update(self) -> None:
+        if self.sliders.held not in self._slider_values():
+            self.sliders.release()
         self.solution = self._exact.solution()
         self.ceiling = self._exact.ask("ceiling", partial(ceiling, self.world))
         self.score = self._exact.optimal()
@@ -100,29 +114,41 @@ class Editor(Mode):
             about = f"One {'row' if by[0] else 'column'} {'more' if sum(by) > 0 else 'fewer'}"
             yield Command(f"shift+{key}", about, partial(self.resize, *by))
 
-    def paint(self, tile: str) -> None:
-        (row, column), rows = self.cursor, list(self.world.rules.tiles)
-        old = rows[row][column]
-        if old in "SG" and old != tile and "".join(rows).count(old) == 1:
-            raise InputError(f"A lake needs a {BRUSHES[old]}. Paint another one first.")
-        rows[row] = rows[row][:column] + tile + rows[row][column + 1 :]
-        self._change(_with_tiles(self.world.rules, tuple(rows)))
+    def paint(self, brush: str) -> None:
+        if brush == WIND:
+            self._strengthen_wind()
+            return
+        (row, column), rows = self.cursor, written_tiles(self.world.rules)
+        rows[row][column] = exit_tile(self._exit_reward) if brush == EXIT else brush
+        tiles = set().union(*rows)
+        if "S" not in tiles or not any(map(is_end, tiles)):
+            needed = "goal or an exit" if "S" in tiles else "start"
+            raise InputError(f"A lake needs a {needed}. Paint another one first.")
+        self._change(with_tiles(self.world.rules, rows))
+
+    def _strengthen_wind(self) -> None:
+        """In the brush's column. After the strongest comes none."""
+        wind, column = list(self.world.rules.wind or [0] * self.world.kind.columns), self.cursor[1]
+        wind[column] = wind[column] + 1 if wind[column] < STRONGEST_PAINTED_WIND else 0
+        self._change(_with_wind(self.world.rules, wind))
 
     def resize(self, more_rows: int, more_columns: int) -> None:
-        old = self.world.rules.tiles
-        height, width = len(old) + more_rows, len(old[0]) + more_columns
+        rules, kind = self.world.rules, self.world.kind
+        height, width = kind.rows + more_rows, kind.columns + more_columns
         if min(height, width) < 1 or height * width < 2 or max(height, width) > LONGEST_SIDE:
             raise InputError(
                 f"The editor takes lakes of 2 cells up to {LONGEST_SIDE}×{LONGEST_SIDE}."
             )
-        cells = list("".join(row.ljust(width, "F")[:width] for row in (*old, "")[:height]))
+        rows = [*written_tiles(rules), []][:height]
+        cells = [tile for row in rows for tile in [*row, *"F" * width][:width]]
         # A start or goal that fell off the edge comes back in its usual corner.
-        for tile, other, places in (("S", "G", (0, 1)), ("G", "S", (-1, -2))):
-            if tile not in cells:
-                last_of_other = cells[places[0]] == other and cells.count(other) == 1
-                cells[places[1] if last_of_other else places[0]] = tile
-        rows = ("".join(cells[start : start + width]) for start in range(0, len(cells), width))
-        self._change(_with_tiles(self.world.rules, tuple(rows)))
+        if "S" not in cells:
+            cells[1 if is_end(cells[0]) else 0] = "S"
+        if not any(map(is_end, cells)):
+            cells[-2 if cells[-1] == "S" else -1] = "G"
+        rows = [cells[start : start + width] for start in range(0, len(cells), width)]
+        wind = [*rules.wind, *[0] * width][:width]
+        self._change(_with_wind(with_tiles(rules, rows), wind))
 
     def click_cell(self, cell: Cell) -> None:
         if self.world.kind.holds(cell):
@@ -131,7 +157,7 @@ class Editor(Mode):
             self._stroke = self._tile
 
     def drag_cell(self, cell: Cell) -> None:
-        if self.world.kind.holds(cell) and cell != self.cursor:
+        if self.world.kind.holds(cell) and cell != self.cursor and self.brush != WIND:
             self.cursor = cell
             self.paint(self._stroke)
 
@@ -159,9 +185,18 @@ class Editor(Mode):
 
     def _slider_values(self) -> dict[str, float]:
         rules = self.world.rules
-        return {"slip": slip_of(rules), **dict(zip(REWARDS, rules.rewards, strict=True))}
+        values = {"slip": slip_of(rules), **dict(zip(REWARDS, rules.rewards, strict=True))}
+        if rules.exits or self.brush == EXIT:
+            under_brush = written_tiles(rules)[self.cursor[0]][self.cursor[1]]
+            values["exit"] = float(under_brush) if is_exit(under_brush) else self._exit_reward
+        return values
 
     def _adjust(self, name: str, value: float) -> None:
+        if name == "exit":
+            self._exit_reward = value
+            if self._tile == EXIT:
+                self.paint(EXIT)
+            return
         rules, values = self.world.rules, self._slider_values() | {name: value}
         rewards = (values["goal"], values["hole"], values["step"])
         self._change(with_slip(rules, value) if name == "slip" else replace(rules, rewards=rewards))
@@ -185,5 +220,5 @@ class Editor(Mode):
         self.cursor = (min(self.cursor[0], rows - 1), min(self.cursor[1], columns - 1))
 
 
-def _with_tiles(rules: Rules, tiles: tuple[str, ...]) -> Rules:
-    return replace(rules, tiles=tiles, max_steps=lake_rules(tiles).max_steps)
+def _with_wind(rules: Rules, wind: list[int]) -> Rules:
+    return replace(rules, wind=tuple(wind) if any(wind) else ())

@@ -12,6 +12,7 @@ from lakegame.analysis.standards import standards_of
 from lakegame.app.navigation import Place
 from lakegame.app.screens.compare.state import Comparing
 from lakegame.app.screens.lessons.scenes import action_named
+from lakegame.app.screens.planning.state import Planning
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.state import Predict
 from lakegame.errors import InputError, choice
@@ -48,7 +49,8 @@ OF_RUN = (
 )
 OF_STEP = ("state", "action", "went", "next", "reward", "old", "future", "target", "new")
 OF_TABLE = ("q", "true", "best", "true-best")
-NAMES = (*OF_RUN, *OF_STEP, *OF_TABLE, *SCORED, "variant")
+OF_PLAN = ("value", "arrow")
+NAMES = (*OF_RUN, *OF_STEP, *OF_TABLE, *OF_PLAN, *SCORED, "variant")
 
 
 class Fact(NamedTuple):
@@ -88,13 +90,15 @@ def _side(text: str, scene: Place) -> float | str:
 def look_up(phrase: str, scene: Place) -> Fact:
     name, *rest = phrase.lower().split() or [""]
     name = choice("A number's name", name, NAMES)
-    needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + SCORED)
+    needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + OF_PLAN + SCORED)
     if len(rest) != needed:
         raise InputError(f"{{{name}}} takes {needed} more words, as the manual's list shows.")
     if name in SCORED:
         return _of_player(scene, name, rest[0])
     if name in OF_TABLE:
         return _of_table(scene, name, rest)
+    if name in OF_PLAN:
+        return _of_plan(scene, name, rest[0])
     if name == "variant":
         return _of_variant(scene, *rest)
     return _of_step(scene, name) if name in OF_STEP else _of_run(scene, name)
@@ -119,7 +123,11 @@ def _of_run(scene: Place, name: str) -> Fact:
 
 def _of_step(scene: Place, name: str) -> Fact:
     mode = scene.mode
-    step = mode.step if isinstance(mode, Predict) else scene.workspace.run.last_step
+    run = scene.workspace.run
+    if isinstance(mode, Predict):  # The run stands just before the step that is asked about.
+        run = run.fork()
+        run.advance()
+    step = run.last_step
     move = mode.episode.last if isinstance(mode, Playing) else step and step.move
     update = step.update if step else None
     if move is None or (update is None and name in OF_STEP[5:]):
@@ -142,6 +150,17 @@ def _of_table(scene: Place, name: str, rest: list[str]) -> Fact:
         return Fact(action.name, action.symbol)
     value = float(row[action_named(world, rest[1])])
     return Fact(value, figure(value))
+
+
+def _of_plan(scene: Place, name: str, place: str) -> Fact:
+    if not isinstance(mode := scene.mode, Planning):
+        raise InputError(f"{{{name}}} needs a plan scene.")
+    state = mode.world.kind.read_state(place)
+    if name == "arrow":
+        action = mode.world.kind.actions[int(mode.sweep.policy[state].argmax())]
+        return Fact(action.name, action.symbol)
+    value = float(mode.sweep.values[state])
+    return Fact(value, plain(value, 3))
 
 
 def _of_player(scene: Place, player: str, measure: str) -> Fact:

@@ -1,6 +1,7 @@
 """Sets up a page's scene from its `>` lines."""
 
 import shlex
+from functools import partial
 
 from lakegame.app.board_options import OVERLAYS
 from lakegame.app.context import Context
@@ -9,8 +10,9 @@ from lakegame.app.navigation import Navigation, Place
 from lakegame.app.screens.blind.state import Blind
 from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.compare.state import Comparing
-from lakegame.app.screens.planning.state import Planning
+from lakegame.app.screens.planning.state import POLICIES, Planning
 from lakegame.app.screens.play.state import Playing
+from lakegame.app.screens.predict.questions import next_backup, next_update
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.screens.train.state import Training
 from lakegame.app.screens.train.what_if import WhatIf
@@ -19,6 +21,7 @@ from lakegame.app.workspace import Workspace
 from lakegame.catalog import make_world
 from lakegame.classroom.script import OPENERS, Lesson, Page
 from lakegame.errors import InputError, choice, whole_number
+from lakegame.exact.planning import METHODS
 from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, Flag, parse_flags
 from lakegame.training.run import EVENTS
 from lakegame.training.settings import LEARNING_OPTIONS, split_options
@@ -26,13 +29,15 @@ from lakegame.worlds.world import World
 
 MOST_STEPS = 200_000_000
 PANELS = ("values", "curve", "sliders", "side")
-STEPS = ("steps", "episodes", "until", "finish", "steer", "move", "sweeps")
+PLANNING_STEPS = ("method", "policy", "arrow", "sweeps", "solve")
+STEPS = ("steps", "episodes", "until", "finish", "steer", "move", *PLANNING_STEPS)
 WAYS_OF_LOOKING = (
     "overlay",
     "inspect",
     "table",
     "player",
     "what-if",
+    "slider",
     "policies",
     "predict",
     "check-up",
@@ -43,10 +48,12 @@ WAYS_OF_LOOKING = (
 ONLY_IN = {
     "move": ("play",),
     "player": ("watch",),
-    "sweeps": ("plan",),
+    **dict.fromkeys((*PLANNING_STEPS, "slider"), ("plan",)),
+    "predict": ("train", "plan"),
+    "table": ("play", "watch", "train"),
     "policies": ("compare",),
-    **dict.fromkeys(("what-if", "predict", "check-up", "quiet"), ("train",)),
-    **dict.fromkeys(("overlay", "inspect", "table"), ("play", "watch", "train")),
+    **dict.fromkeys(("what-if", "check-up", "quiet"), ("train",)),
+    **dict.fromkeys(("overlay", "inspect"), ("play", "watch", "train", "plan")),
 }
 SEEDS = Flag("--seeds", "N", "How many runs of each variant.")
 
@@ -146,9 +153,8 @@ class SceneBuilder:
         elif verb == "until":
             if not run.advance(room, run.settings.episodes, choice("until", given, EVENTS)):
                 raise InputError(f"no {given} came in {run.episodes:,} episodes.")
-        elif verb == "sweeps" and isinstance(mode, Planning):
-            for _ in range(whole_number("sweeps", given, 0, 10_000)):
-                mode.one_sweep()
+        elif verb in PLANNING_STEPS and isinstance(mode, Planning):
+            _plan(mode, verb, words)
         else:
             for word in words:
                 action = action_named(run.world, word)
@@ -159,7 +165,9 @@ class SceneBuilder:
 
     def _look(self, verb: str, given: str) -> None:
         mode, workspace, board = self._mode, self._workspace, self._workspace.board
-        if verb == "overlay":
+        if isinstance(mode, Planning) and verb != "show":
+            self._look_at_plan(mode, verb, given)
+        elif verb == "overlay":
             names = {name.lower(): name for name in OVERLAYS}
             board.overlay = names[choice("The overlay", given, names)]
         elif verb == "inspect":
@@ -180,13 +188,44 @@ class SceneBuilder:
         elif verb == "policies" and isinstance(mode, Comparing):
             mode.showing_policies = True
         elif verb == "predict":
-            self._mode = Predict(workspace)
+            self._mode = Predict(partial(next_update, workspace))
         elif verb == "check-up":
             self._mode = CheckUp(workspace)
         elif verb == "quiet":
             workspace.quiet = True
         elif verb == "show":
             self.panel = choice("show", given, PANELS)
+
+    def _look_at_plan(self, planning: Planning, verb: str, given: str) -> None:
+        if verb == "overlay":
+            planning.values_alone = (
+                choice("The overlay", given, ("state value", "policy")) != "policy"
+            )
+        elif verb == "inspect":
+            planning.board.select(planning.world.kind.read_state(given))
+        elif verb == "slider":
+            planning.sliders.held = choice("The slider", given, planning.sliders.values())
+        else:
+            self._mode = Predict(partial(next_backup, planning))
+
+
+def _plan(planning: Planning, verb: str, words: list[str]) -> None:
+    given = " ".join(words)
+    if verb == "method":
+        methods = {method.name.lower(): method for method in METHODS}
+        planning.choose_method(methods[choice("The method", given, methods)])
+    elif verb == "policy":
+        planning.choose_policy(choice("The policy", given, POLICIES))
+    elif verb == "arrow":
+        if len(words) != 2:
+            raise InputError("arrow takes a state and an action, as in: arrow 2,0 up")
+        world = planning.world
+        planning.set_arrow(world.kind.read_state(words[0]), action_named(world, words[1]))
+    elif verb == "sweeps":
+        for _ in range(whole_number("sweeps", given, 0, 10_000)):
+            planning.one_sweep()
+    if verb == "solve" or planning.solving:
+        planning.solve_now()
 
 
 def _words(text: str) -> list[str]:

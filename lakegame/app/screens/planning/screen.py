@@ -1,17 +1,20 @@
 """Planning, on the screen."""
 
+from functools import partial
+
 import numpy as np
 from textual.app import ComposeResult
 
 from lakegame.app.screens.game_screen import GameScreen
-from lakegame.app.screens.phrases import pace_label
-from lakegame.app.screens.planning.state import Planning
+from lakegame.app.screens.phrases import chips, pace_label
+from lakegame.app.screens.planning.scene import action_values, state_values, sweep_backups
+from lakegame.app.screens.planning.state import POLICIES, Planning
 from lakegame.app.session import Session
+from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.q_panel import QPanel
-from lakegame.exact.planning import LONGEST_EVALUATION, Sweep, backups
-from lakegame.numerals import counted, figure, headline, plain
-from lakegame.render.boards.scene import Scene
+from lakegame.exact.planning import LONGEST_EVALUATION, POLICY_EVALUATION, VALUE_ITERATION, Sweep
+from lakegame.numerals import counted, figure, headline, measure_verb, plain
 from lakegame.render.text import Line, key, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.action_values import StateValues
@@ -19,84 +22,112 @@ from lakegame.render.words.backups import backup_line, backup_note
 
 
 class PlanningScreen(GameScreen[Planning]):
+    DEFAULT_CLASSES = "with-controls"
+    DEFAULT_CSS = "PlanningScreen.-narrow Controls { layout: grid; grid-size: 2; grid-rows: 1; }"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._q_panel, self._sweep, self._status = QPanel(), Lines(), Lines("status")
+        self._controls = Controls()
 
     def compose_panels(self) -> ComposeResult:
         yield self._q_panel
         yield self._sweep
 
     def compose_lower(self) -> ComposeResult:
+        yield self._controls
         yield self.explanation
         yield self._status
 
     def show_state(self) -> None:
         mode, world, sweep, state = self.mode, self.mode.world, self.mode.sweep, self.mode.selected
-        q = backups(world, mode.gamma, sweep.before) * bool(sweep.number)
-        if mode.method == "Value iteration":
-            values = Values(q, np.broadcast_to(q.any(axis=1, keepdims=True), q.shape), tie=1e-9)
-        else:  # Only the policy's own action has a value, so that is all that the board shows.
-            own = np.eye(world.actions, dtype=bool)[sweep.policy]
-            values = Values(np.where(own, sweep.values[:, None], -np.inf), own)
-        self.scene = Scene(world, values, state, selected=state, numbered=True)
+        if mode.values_alone:
+            self.scene = state_values(world, sweep.values, state)
+        elif mode.method is VALUE_ITERATION:
+            self.scene = action_values(world, mode.gamma, sweep, state)
+        else:
+            self.scene = state_values(world, sweep.values, state, sweep.policy)
         self.board.show_cells(self.scene)
 
-        chosen = int(sweep.policy[state]) if sweep.number and world.playable[state] else None
+        q, chances = sweep_backups(world, mode.gamma, sweep), sweep.policy[state]
+        chosen = int(chances.argmax()) if chances.max() == 1 and world.playable[state] else None
         backed_up = Values(q, np.ones(q.shape, bool), "Backup", 1e-9)
         self._q_panel.show_values(StateValues(world, backed_up, state, chosen))
-        before, after = figure(sweep.before[state]), figure(sweep.values[state])
-        earns = headline(world.kind.measure, mode.score.headline(world)) if mode.score else "…"
-        self._sweep.show([
-            [f"V({state}) was {before}, is ", tint("updated", after, bold=True)],
-            "",
-            [strong(f"Sweep {sweep.number:,}")],
-            _what_happened(sweep),
-            [muted("The arrows score "), tint("good", earns, bold=True)],
-        ])  # fmt: skip
+        self._sweep.show(self._sweep_lines())
+        self._controls.show_sliders(mode.sliders)
         pace = pace_label(mode.pace.running, mode.pace.speed)
         self._status.show([[*pace, "   ", *backup_note(mode.gamma, "last value")]])
 
+    def _sweep_lines(self) -> Text:
+        mode, sweep, state = self.mode, self.mode.sweep, self.mode.selected
+        now = tint("updated", figure(sweep.values[state]), bold=True)
+        lines: list[Line | str] = [[f"V({state}) was {figure(sweep.before[state])}, is ", now]]
+        if sweep.kind == "solved":
+            lines = [[f"V({state}) is ", now]]
+        if mode.method is not VALUE_ITERATION:
+            lines.append(chips({name: f"policy:{name}" for name in POLICIES}, mode.policy_name))
+        measure = mode.world.kind.measure
+        score = headline(measure, mode.score.headline(mode.world)) if mode.score else "…"
+        count = "" if sweep.kind == "solved" else f"Sweep {sweep.number:,}. "
+        return [
+            *lines,
+            [strong(count), "Working it out…" if mode.solving else self._what_happened(sweep)],
+            [muted(f"This policy {measure_verb(measure)} "), tint("good", score, bold=True)],
+        ]
+
+    def _what_happened(self, sweep: Sweep) -> str:
+        turned = counted(sweep.changed, "arrow")
+        if self.mode.method is POLICY_EVALUATION and sweep.done:
+            if sweep.cut_short:
+                return "From some cells the game never ends, so their values fall for ever."
+            return "These values are what the policy is worth."
+        if sweep.done:
+            return "Nothing changes any more: this is the optimum."
+        if sweep.cut_short:
+            return f"The values had not settled in {LONGEST_EVALUATION} sweeps; {turned} turned."
+        change = f"The largest change was {plain(sweep.change, 2)}."
+        return {
+            "start": "Every value starts at 0.",
+            "backup": f"Each cell took the value of its best action. {change}",
+            "evaluation": f"Each cell took the mean value of its own moves. {change}",
+            "improvement": f"The values had settled, so {turned} turned to a better action.",
+        }[sweep.kind]
+
     def heading(self) -> Line:
-        return [strong(self.mode.method)]
+        mode = self.mode
+        gamma = "" if mode.gamma == mode.asked_gamma else f" at γ {plain(mode.gamma)}"
+        return [strong(mode.method.name + gamma)._replace(key="c")]
+
+    def headline(self) -> tuple[str, str] | None:
+        state = self.mode.selected
+        return f"V({state})", figure(self.mode.sweep.values[state])
 
     def story(self) -> Text:
         mode, world, sweep, state = self.mode, self.mode.world, self.mode.sweep, self.mode.selected
-        if not sweep.number:
-            lines: list[Line | str] = [
-                [strong("A planner is given the rules, so it never has to play.")],
-                [
-                    "In one sweep (",
-                    key("n"),
-                    "), every cell looks one move ahead to the values around it.",
-                ],
-            ]
-            if mode.gamma != mode.asked_gamma:
-                gamma = plain(mode.gamma)
-                lines.append(f"At γ 1 a loop could look best here, so this plan uses γ {gamma}.")
-            return lines
+        if sweep.kind == "start":
+            return self._introduction()
         if not world.playable[state]:
             if sweep.values[state]:
                 return ["No game goes on from here. It has a value since the rules list its moves."]
-            return ["The game is over here, so its value stays 0."]
+            return ["There is no move to make here, so its value stays 0."]
         return [
-            backup_line(
-                world, mode.gamma, sweep.before, state, action, action == sweep.policy[state]
-            )
-            for action in range(world.actions)
+            backup_line(world, mode.gamma, sweep.before, state, action, bool(chance))
+            for action, chance in enumerate(sweep.policy[state])
         ]
 
+    def _introduction(self) -> Text:
+        mode = self.mode
+        lines: list[Line | str] = [
+            [strong("A planner is given the rules, so it never has to play.")],
+            ["In one sweep (", key("n"), "), every cell looks one move ahead to the values there."],
+        ]
+        if mode.method is not VALUE_ITERATION:
+            lines.append(
+                [key("a"), " picks the policy. ", key("enter"), " turns one cell's arrow."]
+            )
+        if mode.gamma != mode.asked_gamma:
+            lines.append(f"At γ 1 values may never settle here, so this plan uses γ {mode.gamma}.")
+        return lines
 
-def _what_happened(sweep: Sweep) -> str:
-    if sweep.done:
-        return "Nothing changes any more: this is the optimum."
-    turned = counted(sweep.changed, "arrow")
-    if sweep.cut_short:
-        return f"The values had not settled in {LONGEST_EVALUATION} sweeps; {turned} turned."
-    change = f"The largest change was {plain(sweep.change, 2)}."
-    return {
-        "start": "Every value starts at 0.",
-        "backup": f"Each cell took the value of its best action. {change}",
-        "evaluation": f"Each cell took the value of its own arrow. {change}",
-        "improvement": f"The values had settled, so {turned} turned to a better action.",
-    }[sweep.kind]
+    def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:
+        self.act(partial(self.mode.sliders.drag, event.name, event.share))

@@ -1,37 +1,52 @@
-"""Planning: value iteration and policy iteration, a sweep at a time."""
+"""Planning: working out values from the rules, a sweep at a time."""
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from lakegame.app.board_options import BoardOptions
 from lakegame.app.commands import Command
+from lakegame.app.exact_cache import ExactCache
 from lakegame.app.mode import Mode
 from lakegame.app.pace import FLAT_OUT, Pace, work_off
+from lakegame.app.sliders import Sliders, slip_of, with_slip
 from lakegame.app.workspace import Workspace
-from lakegame.exact.planning import METHODS, Sweep, first_sweep, planning_gamma
-from lakegame.exact.scoring import Score
+from lakegame.errors import InputError
+from lakegame.exact import planning
+from lakegame.exact.planning import METHODS, POLICY_EVALUATION, POLICY_ITERATION, VALUE_ITERATION
+from lakegame.exact.scoring import Score, score_random
 from lakegame.worlds.kind import Cell
+from lakegame.worlds.model import Floats
+from lakegame.worlds.world import World
 
 SPEEDS = (1, 2, 5, 10, 30, 100, FLAT_OUT)
 REMEMBERED_VALUES = 1_000_000
+POLICIES = ("random", "learned", "by hand")
 
 
 class Planning(Mode):
+    """Its sliders change its own copy of the world, and leave the game's as it is."""
+
     def __init__(self, workspace: Workspace) -> None:
-        self.world, self.method = workspace.world, next(iter(METHODS))
-        self._exact = workspace.exact
-        self.score: Score | None = None
+        self.workspace, self.world, self._exact = workspace, workspace.world, workspace.exact
+        self.method, self.policy_name = VALUE_ITERATION, POLICIES[0]
         self.asked_gamma = workspace.run.settings.gamma
-        self.gamma = planning_gamma(self.world, self.asked_gamma)
-        self.pace = Pace(SPEEDS, 2)
+        self.gamma = planning.planning_gamma(self.world, self.asked_gamma)
+        self.values_alone = False
+        self.score: Score | None = None
+        self.pace, self.sliders = Pace(SPEEDS, 2), Sliders(self._slider_values, self._adjust)
         self.board = BoardOptions(self.world.kind, workspace.context.prompts)
         can_win = self.world.step_means[..., 0].any(axis=1) & self.world.playable
         self.board.select(int(can_win.argmax()))
+        self._by_hand = planning.random_policy(self.world)
+        self._sweeps: deque[planning.Sweep]
+        self.solving = False
+        """Whether it is waiting to skip to the end."""
         self.reset()
 
     @property
-    def sweep(self) -> Sweep:
+    def sweep(self) -> planning.Sweep:
         return self._sweeps[-1]
 
     @property
@@ -39,33 +54,143 @@ class Planning(Mode):
         return self.board.focus_or(0)
 
     def update(self) -> None:
-        self.score = self._exact.score(self.sweep.policy)
+        if self.solving:
+            start = planning.first_sweep(self.world, self._first_policy())
+            key = ("end", self.method.name, self.gamma, hash(start.policy.tobytes()))
+            if end := self._exact.ask(key, partial(self.method.end, self.world, self.gamma, start)):
+                self._sweeps, self.solving = deque([start, end], self._sweeps.maxlen), False
+        world, policy = self.world, self.sweep.policy
+        key_of_score = ("policy", hash(policy.tobytes()))
+        self.score = self._exact.ask(
+            key_of_score, lambda: score_random(world, world.horizon, policy)
+        )
 
     def commands(self) -> Iterator[Command]:
+        yield from self.sliders.commands()
         if not self.sweep.done:
             yield Command("n", "One sweep", self.one_sweep, "sweep")
+            yield Command("f", "Finish, at once", self.finish, "finish")
         if len(self._sweeps) > 1:
             yield Command("b", "One sweep back", self._back, "back")
+        if self.method is POLICY_ITERATION and not self.sweep.done:
+            improve = partial(self._hurry, "improvement")
+            yield Command("e", "On to the next improvement", improve, "improve")
+        about = "Change the method: value iteration, policy iteration or policy evaluation"
+        yield Command("c", about, self._next_method, "method")
+        if self.method is not VALUE_ITERATION:
+            yield Command("enter", "Turn the selected cell's arrow", self._turn, "turn")
+            yield Command("a", "Other arrows: random, learned or by hand", self._next_policy)
+        yield Command("o", "Show state values alone, or with the actions", self._flip, "values")
+        yield Command("tab", "Change γ, the slip or the step reward", self.sliders.tab, "sliders")
         if not self.sweep.done:
-            if self.method == "Policy iteration":
-                yield Command(
-                    "e",
-                    "On to the next improvement",
-                    partial(self._hurry, "improvement"),
-                    "improve",
-                )
-            yield Command("f", "Finish, at once", partial(self._hurry, "end"), "finish")
             yield from self.pace.commands()
         yield from self.board.selecting_commands()
-        yield Command("c", "Change between value and policy iteration", self._switch, "method")
         yield Command("r", "Start again", self.reset, "reset")
-
-    def reset(self) -> None:
-        self._sweeps = deque([first_sweep(self.world)], REMEMBERED_VALUES // self.world.states)
-        self._pause()
+        for name in POLICIES:
+            yield Command(f"policy:{name}", f"Arrows: {name}", partial(self.choose_policy, name))
 
     def click_cell(self, cell: Cell) -> None:
-        self.board.select_cell(cell, self.selected)
+        if cell == self.world.kind.cell(self.selected) and self.method is not VALUE_ITERATION:
+            self._turn()
+        else:
+            self.board.select_cell(cell, self.selected)
+
+    def _flip(self) -> None:
+        self.values_alone = not self.values_alone
+
+    # The method, and the policy that it starts from
+
+    def choose_method(self, method: planning.Method) -> None:
+        self.method = method
+        self.reset()
+
+    def choose_policy(self, name: str) -> None:
+        self.policy_name = name
+        self.choose_method(POLICY_EVALUATION if self.method is VALUE_ITERATION else self.method)
+        if name == "learned" and not self.workspace.values.tried.any():
+            self.workspace.context.prompts.tell("The agent is untrained. 3 and then f trains it.")
+
+    def set_arrow(self, state: int, action: int) -> None:
+        """The other arrows stay as they are on the board."""
+        if not self.world.playable[state]:
+            raise InputError("There is no move to make in this cell.")
+        was_done = self.sweep.done
+        self._by_hand = self.sweep.policy.copy()
+        self._by_hand[state] = 0
+        self._by_hand[state, action] = 1
+        self.choose_policy("by hand")
+        self.solving = was_done and self.method is POLICY_EVALUATION
+
+    def _turn(self) -> None:
+        chances = self.sweep.policy[self.selected]
+        action = int(chances.argmax()) + 1 if chances.max() == 1 else 0
+        self.set_arrow(self.selected, action % self.world.actions)
+
+    def _first_policy(self) -> Floats:
+        if self.policy_name == "learned":
+            return planning.always(self.world, self.workspace.values.q.argmax(axis=1))
+        return (
+            self._by_hand if self.policy_name == "by hand" else planning.random_policy(self.world)
+        )
+
+    def _next_method(self) -> None:
+        self.choose_method(METHODS[(METHODS.index(self.method) + 1) % len(METHODS)])
+
+    def _next_policy(self) -> None:
+        self.choose_policy(POLICIES[(POLICIES.index(self.policy_name) + 1) % len(POLICIES)])
+
+    # Sliders
+
+    def _slider_values(self) -> dict[str, float]:
+        values, rules = {"gamma": self.asked_gamma}, self.world.rules
+        if not self.world.edited:
+            values["slip"] = slip_of(rules)
+            if "rewards" in self.world.kind.options:
+                values["step"] = rules.rewards[2]
+        return values
+
+    def _adjust(self, name: str, value: float) -> None:
+        rules = self.world.rules
+        if name == "gamma":
+            self.asked_gamma = value
+        else:
+            paying = replace(rules, rewards=(*rules.rewards[:2], value))
+            self.world = World(
+                self.world.name, with_slip(rules, value) if name == "slip" else paying
+            )
+            self._exact = ExactCache(self.world, self.workspace.context.jobs)
+        self.gamma = planning.planning_gamma(self.world, self.asked_gamma)
+        self.skip_to_the_end()
+
+    # Sweeps
+
+    def reset(self) -> None:
+        first = planning.first_sweep(self.world, self._first_policy())
+        self._sweeps = deque([first], max(REMEMBERED_VALUES // first.policy.size, 2))
+        self._pause()
+
+    def one_sweep(self) -> None:
+        self._pause()
+        self._take()
+
+    def next_sweep(self) -> planning.Sweep:
+        return self.method.sweep(self.world, self.gamma, self.sweep)
+
+    def finish(self) -> None:
+        """Evaluating random play can take a million sweeps, so that goes straight to its end."""
+        if self.method is POLICY_EVALUATION:
+            self.skip_to_the_end()
+        else:
+            self._hurry("end")
+
+    def solve_now(self) -> None:
+        """However long that takes."""
+        self._pause()
+        self._sweeps.append(self.method.end(self.world, self.gamma, self.sweep))
+
+    def skip_to_the_end(self) -> None:
+        self._pause()
+        self.solving = True
 
     @property
     def busy(self) -> bool:
@@ -77,26 +202,19 @@ class Planning(Mode):
         return sweeps > 0
 
     def _take(self, _: int = 1) -> bool:
-        self._sweeps.append(METHODS[self.method](self.world, self.gamma, self.sweep))
+        self._sweeps.append(self.next_sweep())
         if self.sweep.done or self.sweep.kind == self._until:
             self._pause()
         return self.busy
 
     def _pause(self) -> None:
-        self.pace.running, self._until = False, ""
-
-    def one_sweep(self) -> None:
-        self._pause()
-        self._take()
+        self.pace.running, self._until, self.solving = False, "", False
 
     def _back(self) -> None:
         self._pause()
         self._sweeps.pop()
 
     def _hurry(self, until: str) -> None:
+        self._pause()
         self._until = until
         self.tick(0)
-
-    def _switch(self) -> None:
-        self.method = next(method for method in METHODS if method != self.method)
-        self.reset()

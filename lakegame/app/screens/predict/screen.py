@@ -12,10 +12,8 @@ from lakegame.app.screens.predict.state import LONGEST_ANSWER, Predict
 from lakegame.app.session import Session
 from lakegame.app.widgets.headline import Headline
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import figure, plain
-from lakegame.render.boards.scene import Scene
-from lakegame.render.text import Line, badge, muted, strong, tint
-from lakegame.render.words.steps import explain, mark_step, value_name
+from lakegame.numerals import figure
+from lakegame.render.text import Line, badge, muted, strong
 
 
 class PredictScreen(GameScreen[Predict]):
@@ -37,27 +35,15 @@ class PredictScreen(GameScreen[Predict]):
         yield Horizontal(self._field, self._verdict, id="status")
 
     def show_state(self) -> None:
-        mode, step, update = self.mode, self.mode.step, self.mode.asked_about
-        learner = mode.workspace.run.settings.learner
-        scene = Scene(mode.world, mode.workspace.values, step.move.state, trail=mode.trail)
-        scene.numbered = True
-        self.scene = mark_step(scene, step, learner)
+        mode, problem = self.mode, self.mode.problem
+        self.scene = (problem.after if mode.revealed else problem.before).scene
         self.board.show_cells(self.scene)
-
-        name = value_name(mode.world, update, learner)
-        future = "none" if update.terminated else figure(update.future)
-        self._given.show([
-            [muted(f"{name} now".ljust(14)), tint("updated", figure(update.old), bold=True)],
-            [muted("reward        "), plain(update.reward)],
-            [muted("next value    "), tint("source", future, bold=True)],
-            [muted("α and γ       "), f"{plain(update.alpha, 3)} and {plain(step.gamma)}"],
-        ])  # fmt: skip
+        self._given.show(problem.given)
         if mode.revealed:
-            self._answer.show_number(f"The new {name} is", figure(update.new))
+            self._answer.show_number(f"The new {problem.name} is", figure(problem.new))
         else:
-            self._answer.show_number(
-                f"What is the new {name}?", mode.typed.replace(",", ".") or "?"
-            )
+            typed = mode.typed.replace(",", ".") or "?"
+            self._answer.show_number(f"What is the new {problem.name}?", typed)
         if self._field.value != mode.typed:
             with self._field.prevent(Input.Changed):
                 self._field.value = mode.typed
@@ -75,11 +61,11 @@ class PredictScreen(GameScreen[Predict]):
         return [verdict, f" You said {mode.typed}.", tally]
 
     def heading(self) -> Line:
-        return [strong("Predict the update")]
+        return [strong(self.mode.problem.title)]
 
     def story(self) -> Text:
-        mode, learner = self.mode, self.mode.workspace.run.settings.learner
-        return explain(mode.world, mode.step, learner, hidden=not mode.revealed)
+        problem = self.mode.problem
+        return (problem.after if self.mode.revealed else problem.before).story
 
     def on_input_changed(self, event: Input.Changed) -> None:
         """Keys reach the answer as all keys do, in order. This is for what is pasted."""

@@ -1,0 +1,120 @@
+"""What Predict asks: a run's next update, or a planner's next backup."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from lakegame.app.screens.planning.scene import state_values
+from lakegame.app.screens.planning.state import Planning
+from lakegame.app.workspace import Workspace
+from lakegame.errors import InputError
+from lakegame.exact.planning import VALUE_ITERATION, Sweep
+from lakegame.numerals import figure, plain
+from lakegame.render.boards.scene import Scene
+from lakegame.render.text import Line, muted, tint
+from lakegame.render.values import Values
+from lakegame.render.words.backups import backup_line, unworked_backup_line
+from lakegame.render.words.steps import explain, mark_step, value_name
+from lakegame.training.run import Run
+from lakegame.training.step import Step
+
+PATIENCE = 5_000_000  # Steps; about a tenth of a second.
+MOST_UPDATES, MOST_SWEEPS = 1000, 20
+
+
+class View(NamedTuple):
+    scene: Scene
+    story: Sequence[Line]
+
+
+class Problem(NamedTuple):
+    title: str
+    name: str
+    """Of the value that is asked for."""
+    old: float
+    new: float
+    given: Sequence[Line | str]
+    before: View
+    after: View
+    take_the_step: Callable[[], object]
+
+
+def slack(old: float, new: float) -> float:
+    """Two decimals are enough, or two digits of a small value."""
+    return 0.0065 if abs(new) >= 0.1 else max(0.051 * abs(new), 0.01 * abs(old))
+
+
+def _is_worth_asking(old: float, new: float) -> bool:
+    """The old value must not pass for the answer."""
+    return abs(new - old) > 2 * slack(old, new) > 1e-4
+
+
+def next_update(workspace: Workspace) -> Problem:
+    """The run is left just before the step, so that nothing gives the answer away."""
+    ahead = workspace.run.fork()
+    last_step = ahead.steps + PATIENCE
+    for _ in range(MOST_UPDATES):
+        if not ahead.advance(last_step - ahead.steps, until="value"):
+            break
+        step = ahead.last_step
+        if step and step.update and _is_worth_asking(step.update.old, step.update.new):
+            workspace.run.seek(ahead.steps - 1)
+            return _update_problem(workspace.run, ahead, step)
+    raise InputError("The next updates are too small to work out by hand. Go back, or raise α.")
+
+
+def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
+    world, learner, update = run.world, run.settings.learner, step.updates[0]
+
+    def view(values: Values, hidden: bool) -> View:
+        scene = Scene(world, values, step.move.state, trail=ahead.trail, numbered=True)
+        return View(mark_step(scene, step, learner), explain(world, step, learner, hidden))
+
+    name = value_name(world, update, learner)
+    future = "none" if update.terminated else figure(update.future)
+    given: list[Line] = [
+        [muted(f"{name} now".ljust(14)), tint("updated", figure(update.old), bold=True)],
+        [muted("reward        "), plain(update.reward)],
+        [muted("next value    "), tint("source", future, bold=True)],
+        [muted("α and γ       "), f"{plain(update.alpha, 3)} and {plain(step.gamma)}"],
+    ]
+    if learner.chooses_ahead and not update.terminated:
+        given.insert(2, [muted("next action   "), str(world.kind.actions[update.source_action])])
+    views = view(Values.of(run), hidden=True), view(Values.of(ahead), hidden=False)
+    return Problem("Predict the update", name, update.old, update.new, given, *views, run.advance)
+
+
+def next_backup(planning: Planning) -> Problem:
+    """For the selected cell if its value is about to change, or else the one that changes most."""
+    for _ in range(MOST_SWEEPS):
+        if planning.sweep.done:
+            break
+        sweep = planning.next_sweep()
+        changes = abs(sweep.values - sweep.before) * planning.world.playable
+        for state in (planning.selected, int(changes.argmax())):
+            if changes[state] and _is_worth_asking(sweep.before[state], sweep.values[state]):
+                planning.board.select(state)
+                return _backup_problem(planning, sweep, state)
+        planning.one_sweep()
+    raise InputError("The values now change too little to work out by hand. Start them again.")
+
+
+def _backup_problem(planning: Planning, sweep: Sweep, state: int) -> Problem:
+    world, gamma, chances = planning.world, planning.gamma, sweep.policy[state]
+    actions = [action for action in range(world.actions) if chances[action]]
+    rule = "the mean of these sums" if actions[1:] else "the sum for its arrow"
+    if planning.method is VALUE_ITERATION:
+        actions, rule = list(range(world.actions)), "the largest of these sums"
+    old, new = float(sweep.before[state]), float(sweep.values[state])
+    given: list[Line | str] = [
+        [muted(f"V({state}) now  "), tint("updated", figure(old), bold=True)],
+        f"Its new value is {rule}. Each outcome counts chance × (reward + γ × value there).",
+    ]
+    sums = [unworked_backup_line(world, gamma, sweep.before, state, each) for each in actions]
+    worked = [
+        backup_line(world, gamma, sweep.before, state, each, bool(chances[each]))
+        for each in actions
+    ]
+    before = View(state_values(world, sweep.before, state), sums)
+    after = View(state_values(world, sweep.values, state), worked)
+    title = "Predict the backup"
+    return Problem(title, f"V({state})", old, new, given, before, after, planning.one_sweep)

@@ -1,0 +1,110 @@
+"""`#` is a rock in a row, and a comment everywhere else."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lakegame import InputError
+from lakegame.worlds.lake import lake_rules
+from lakegame.worlds.maps import map_text, parse_map
+from lakegame.worlds.tiles import written_tiles
+
+ROWS = [["#", "-100", "+0.5", "#"], ["+1", "S", "F", "+10"], ["#", "#", "#", "#"]]
+
+
+def joined(separator, rows=ROWS):
+    return "\n".join(separator.join(row) for row in rows)
+
+
+def as_numbers(row):
+    return [tile if tile in "SF#" else float(tile) for tile in row]
+
+
+FORMS = {
+    "spaces": joined(" "),
+    "aligned": "\n".join("".join(tile.rjust(6) for tile in row) for row in ROWS),
+    "tabs": joined("\t").lower(),
+    "commas": joined(",") + "\n,,,\n",
+    "commas and spaces": joined(", "),
+    "a spreadsheet drops plus signs": joined(",").replace("+", ""),
+    "decimal commas": joined(";").replace(".", ","),
+    "typeset minus": joined(" ").replace("-", "−"),
+    "quoted": "\n".join(",".join(f'"{tile}"' for tile in row) for row in ROWS),
+    "bars": "\n".join(f"| {' | '.join(row)} |" for row in ROWS),
+    "title": "Bridge 2\n\n" + joined(" "),
+    "pandas": "0,1,2,3\n" + joined(","),
+    "comments": "# the bridge\n" + joined(" ").replace("\n", "  # a row\n") + "\n##########",
+    "strings": f"desc = {[' '.join(row) for row in ROWS]}  # mine",
+    "lists": str(ROWS),
+    "numbers": json.dumps({"map": list(map(as_numbers, ROWS))}, indent=1),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_new_tiles_read_alike_in_every_form(form):
+    assert written_tiles(parse_map(FORMS[form])) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("SFFF\n###F\nGFFF", "SFFF ###F GFFF"),
+        ("SFFF\n####\nGFFF", "SFFF #### GFFF"),
+        ("####\n#SG#\n####", "#### #SG# ####"),
+        ("S#F # top\nF#G # bottom", "S#F F#G"),
+        ("SF#\nFG#", "SF# FG#"),
+        ("S F F\n# # F\nG F F", "SFF ##F GFF"),
+        ('"SFF",\n"##F",\n"GFF"', "SFF ##F GFF"),
+        ("S\n#\nG", "S # G"),
+        # These were comments, and still are.
+        ("#\n# My lake\n#########\nSFFF\n# the middle\nGFFF\n#", "SFFF GFFF"),
+        ("SFFF\n#FHFH\n# FHFH\n## FHFH\nGFFF", "SFFF GFFF"),
+        ("SFFF#start\nGFFF #", "SFFF GFFF"),
+        ("SFFF # S\nGFFF # G", "SFFF GFFF"),
+        ("S F # 0\nF G # 1", "SF FG"),
+        ("S F # 5\nF G", "SF FG"),
+        ("# 1 2 3\nSFFF\nGFFF", "SFFF GFFF"),
+        ("# 0 1 2\nS F F F\nG F F F", "SFFF GFFF"),
+        ("# 2024\nS,F\n#1\nF,G", "SF FG"),
+        ("SFF\n# H\nFFG", "SFF FFG"),
+        ("2 4\nSFFF\nGFFF", "SFFF GFFF"),
+        ("2 2\nS F\nF G", "SF FG"),
+        ("2024\nSFFF\nGFFF", "SFFF GFFF"),
+        ("[\n'SF',\n# 'FF',\n####\n'FG']", "SF FG"),
+    ],
+)
+def test_a_row_is_never_dropped_and_a_comment_never_taken(text, rows):
+    assert parse_map(text).tiles == tuple(rows.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("SFFF\n##F\nGFFF", "line 2, which may be a row or a comment"),
+        ("SFFF\n# FFF\nGFFF", "line 2, which may be a row or a comment"),
+        ("S#FF\nF#FG\n###", "line 3, which may be a row"),
+        ("SF#F\nFG#FF", "tiles in row"),
+        ("[\nSFFF\n###F\nGFFF\n]", "Put each row in quotes"),
+        (",0,1\n0,S,F\n1,F,G", "row numbers"),
+        ("SFF+1\nFFFG", "separators"),
+        ("S F 1e99", "A reward must be"),
+        ("S F #", "no goal .* and no exit"),
+        ("# lakegame: --wind 0,1\nSFG", "each of the 3 columns"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_why(text, says):
+    with pytest.raises(InputError, match=says):
+        parse_map(text)
+
+
+@given(st.data(), st.integers(1, 5), st.integers(2, 5))
+def test_every_lake_survives_being_saved(data, height, width):
+    tile = st.sampled_from(["F", "#", "#", "H", "+0", "+1", "+2", "-0.04"])
+    cells = data.draw(st.lists(tile, min_size=height * width - 2, max_size=height * width - 2))
+    cells = data.draw(st.permutations([*cells, "S", data.draw(st.sampled_from(["G", "-1"]))]))
+    rules = lake_rules([cells[start : start + width] for start in range(0, len(cells), width)])
+    rules = replace(rules, wind=data.draw(st.sampled_from([(), (1,) * width])))
+    assert parse_map(map_text(rules)) == rules
