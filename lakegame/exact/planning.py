@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lakegame.exact.chain import Chain
-from lakegame.exact.solving import USUAL_GAMMA, look_ahead, solve
+from lakegame.exact.solving import TIE, USUAL_GAMMA, look_ahead, solve
 from lakegame.later import unlimited
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
@@ -79,8 +79,10 @@ def backups(world: World, gamma: float, values: Floats) -> Floats:
 def value_iteration(world: World, gamma: float, last: Sweep) -> Sweep:
     """Every state takes the value of its best action (Sutton and Barto, 4.4)."""
     q = backups(world, gamma, last.values)
-    policy = always(world, q.argmax(axis=1))
-    sweep = Sweep(last.number + 1, "backup", last.values, q.max(axis=1), policy)
+    values = q.max(axis=1, keepdims=True)
+    best = q >= values - TIE * abs(values)
+    policy = best / best.sum(axis=1, keepdims=True)
+    sweep = Sweep(last.number + 1, "backup", last.values, values[:, 0], policy)
     return sweep._replace(done=sweep.settled)
 
 

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from lakegame.analysis.compare.trials import Estimate, Summary
+from lakegame.analysis.compare.trials import Estimate, Summary, pays_always_the_same
 from lakegame.exact.chain import Chain
 from lakegame.numerals import measure_noun, percent
 from lakegame.render.boards.board import paint_board
@@ -57,10 +57,14 @@ def charts(
         return ChartLine(result.episodes.tolist(), curve[0].tolist(), colour, band, tag(index))
 
     measure = world.kind.measure
+    title = "Training return, with exploring"
     training = [line(index, result, result.training_curve) for index, result in found]
+    if pays_always_the_same(world):
+        title = "Steps in a training episode"
+        training = [line(index, result, result.length_curve) for index, result in found]
     greedy = [line(index, result, result.greedy_curve) for index, result in found]
     return {
-        "Training return, with exploring": Chart("mean_return", span, training),
+        title: Chart("mean_return", span, training),
         f"Greedy {measure_noun(measure)}, exact": Chart(
             measure, span, greedy, {"optimal": optimal}
         ),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lakegame.analysis.compare.comparison import Comparison
-from lakegame.analysis.compare.trials import Summary, Trial, view_of
+from lakegame.analysis.compare.trials import Summary, Trial, pays_always_the_same, view_of
 from lakegame.analysis.standards import standards_of
 from lakegame.errors import InputError
 from lakegame.training.run import Run
@@ -55,9 +55,10 @@ def _figure(world: World, results: Mapping[str, Summary], optimal: float) -> "Fi
 
     figure = ShownFigure(figsize=(10, 4), layout="constrained")
     training, greedy = figure.subplots(1, 2, sharex=True)
+    by_steps = pays_always_the_same(world)
     for (label, result), colour, dashes in zip(results.items(), cycle(COLOURS), cycle(DASHES)):
         for axes, (mean, margin) in (
-            (training, result.training_curve),
+            (training, result.length_curve if by_steps else result.training_curve),
             (greedy, result.greedy_curve),
         ):
             axes.plot(result.episodes, mean, dashes, color=colour, label=label)
@@ -66,9 +67,12 @@ def _figure(world: World, results: Mapping[str, Summary], optimal: float) -> "Fi
             )
     greedy.axhline(optimal, color="0.4", linewidth=0.8, label="optimal")
 
-    low, high = view_of([result.training_curve[0] for result in results.values()])
-    training.set_ylim(low - 0.05 * (high - low), high + 0.08 * (high - low))
     training.set(title="While training, exploration included", ylabel="Mean return")
+    if by_steps:
+        training.set(ylabel="Mean steps", yscale="log")
+    else:
+        low, high = view_of([result.training_curve[0] for result in results.values()])
+        training.set_ylim(low - 0.05 * (high - low), high + 0.08 * (high - low))
     greedy.set(title=f"Greedy policy, exact within {world.horizon:,} steps", ylabel="Mean return")
     if world.kind.measure == "win_rate":
         greedy.set_ylabel("Win rate")

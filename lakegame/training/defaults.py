@@ -17,7 +17,9 @@ from lakegame.worlds.world import World
 
 RARE_WIN, COMMON_WIN = 0.0015, 0.01
 GAMMAS = (0.99, 0.995, 0.998, 0.999, 0.9995)
-TUTORIALS = {
+OF_NAMED_WORLDS = {
+    # Exploring to the end, so that the cells off the best way get the book's arrows too.
+    "four-by-three": Settings(50_000, Visits(10), 1.0, Schedule(1, 0.2)),
     "taxi-tutorial": Settings(
         episodes=100_000,
         alpha=Schedule(0.1, 0.1),
@@ -42,8 +44,8 @@ def settings_for(world: World, options: LearningOptions) -> Settings:
     if given.issuperset(NEEDED) and given & {"epsilon", "softmax"}:
         return settings_with(Settings(), options)
     learner = settings_with(Settings(), options).learner
-    if world.name in TUTORIALS and learner.name == Settings.algorithm:
-        return settings_with(TUTORIALS[world.name], options)
+    if world.name in OF_NAMED_WORLDS and learner.name == Settings.algorithm:
+        return settings_with(OF_NAMED_WORLDS[world.name], options)
     return settings_with(general_defaults(world, learner), options)
 
 

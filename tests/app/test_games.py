@@ -167,7 +167,7 @@ def test_blind_play_hides_the_map_until_it_is_won():
 
 def test_the_editor_solves_each_stroke_and_says_when_there_is_no_way():
     game = Game().choose("Editor")
-    assert "Best possible wins 74.4%" in game.screen()
+    assert "The best play wins  74.4%" in game.screen()
     assert "NO WAY TO THE GOAL" in game.press("down down down right right space").screen()
     assert "74.4%" in game.press("z").screen()
     assert "needs a goal" in game.press("right space").screen()

@@ -40,6 +40,11 @@ def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, p
         screen = game.screen()
         for word in " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split():
             assert word in screen
+        assert (
+            "near optimal" in screen
+            or not getattr(game.mode, "results", None)
+            or game.mode.showing_policies
+        )
         forwards.append(screen)
         game.press("pagedown" if page is not lesson.pages[-1] else "")
     for screen in reversed(forwards[:-1]):

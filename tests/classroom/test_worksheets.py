@@ -17,11 +17,21 @@ def worked_from_the_page(problem, alpha, gamma):
     state, symbol = re.search(r"In state (\d+) it chose (.)", problem).groups()
     after, reward = re.search(r"came to state (\d+) with reward (-?[\d.]*\d)", problem).groups()
     old, future = rows[state][symbols.index(symbol)], gamma * max(rows[after])
+    if chosen := re.search(r"Its next action is (.)", problem):
+        future = gamma * rows[after][symbols.index(chosen[1])]
     return old + alpha * (Fraction(reward) + future * ("The game ended" not in problem) - old)
 
 
 @pytest.mark.parametrize(
-    "world", ["lake", "taxi --rainy", "cliff", "lake --no-slippery --alpha 0.3"]
+    "world",
+    [
+        "lake",
+        "taxi --rainy",
+        "cliff",
+        "windy --algorithm sarsa",
+        "bridge",
+        "lake --no-slippery --alpha 0.3",
+    ],
 )
 def test_the_key_follows_from_the_printed_numbers(command, world):
     assert command(f"worksheet {world} --students 30 --seed 1").code == 0
@@ -34,6 +44,23 @@ def test_the_key_follows_from_the_printed_numbers(command, world):
     )
     assert (page.count("<section"), len(set(problems))) == (30, 150)
     assert "result" not in page
+
+
+@pytest.mark.parametrize("world", ["lake", "four-by-three", "taxi", "maze"])
+def test_the_key_of_backups_follows_from_the_printed_numbers(command, world):
+    def worth(cell):
+        chance, reward, value = re.fullmatch(
+            r"(.*): reward (.*), (?:ends|V.* = (.*))", cell
+        ).groups()
+        return Fraction(chance) * (Fraction(reward) + Fraction("0.9") * Fraction(value or 0))
+
+    assert command(f"worksheet {world} --algorithm value-iteration").code == 0
+    problems = PROBLEM.findall(Path("worksheet-0.html").read_text("utf-8"))
+    key = re.findall(r'"result">(.*?)<', Path("worksheet-0-key.html").read_text("utf-8"))
+    assert len(set(problems)) == 150
+    for problem, answer in zip(problems, key, strict=True):
+        rows = [re.findall("<td>(.*?)</td>", row) for row in problem.split("</tr>")[:-1]]
+        assert float(answer) == pytest.approx(max(sum(map(worth, row)) for row in rows), abs=1e-6)
 
 
 def test_other_worksheets_are_not_overwritten(command):

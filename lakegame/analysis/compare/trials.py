@@ -12,6 +12,7 @@ from lakegame.exact.scoring import score_policies
 from lakegame.later import special
 from lakegame.training.run import Run
 from lakegame.worlds.model import Floats, Ints
+from lakegame.worlds.world import World
 
 COLUMNS = 50
 LATE = 0.2
@@ -25,6 +26,8 @@ class Trial(NamedTuple):
     greedy: Floats
     training: Floats
     """The mean return of the episodes since the point before."""
+    lengths: Floats
+    """Their mean steps."""
     late_return: float
     loops: bool
     policy: Ints
@@ -34,8 +37,10 @@ class Trial(NamedTuple):
         world, (points, policies), end = run.world, run.curve, run.totals
         episodes = np.append(points["episodes"], end.episodes)
         totals = np.append(points["total_return"], end.total_return)
+        steps = np.append(points["steps"], end.steps)
         wanted = np.linspace(0, run.episodes, COLUMNS + 1)[1:]
         picked = np.unique(np.searchsorted(episodes, wanted))
+        counts = np.diff(episodes[picked], prepend=0)
         policy = run.q.argmax(axis=1)
         scores = score_policies(world, np.vstack([policies[picked[:-1]], policy.astype(np.uint8)]))
         late = max(int(np.searchsorted(episodes, (1 - LATE) * run.episodes, "right")) - 1, 0)
@@ -47,7 +52,8 @@ class Trial(NamedTuple):
             run.settings.seed,
             episodes[picked],
             scores[:, 0 if world.kind.measure == "win_rate" else 1],
-            np.diff(totals[picked], prepend=0) / np.diff(episodes[picked], prepend=0),
+            np.diff(totals[picked], prepend=0) / counts,
+            np.diff(steps[picked], prepend=0) / counts,
             float((totals[-1] - totals[late]) / (episodes[-1] - episodes[late])),
             loops,
             policy,
@@ -77,6 +83,13 @@ def means_and_margins(samples: Sequence[Floats] | Sequence[float]) -> tuple[Floa
     ) / math.sqrt(count)
 
 
+def pays_always_the_same(world: World) -> bool:
+    """As in a maze with no step limit. There, training shows in the steps and not in the return."""
+    model, playable = world.model, world.playable[:, None, None]
+    at_ends = model.reward[playable & (model.chance > 0) & model.terminated]
+    return not (world.max_steps or model.reward[model.goes_on > 0].any()) and len(set(at_ends)) == 1
+
+
 def view_of(curves: Sequence[Floats]) -> tuple[float, float]:
     """The range to draw. The first episodes can be so bad that they would flatten the rest."""
     high = max(float(curve.max()) for curve in curves)
@@ -92,6 +105,7 @@ class Summary(NamedTuple):
     episodes: Ints
     greedy_curve: tuple[Floats, Floats]
     training_curve: tuple[Floats, Floats]
+    length_curve: tuple[Floats, Floats]
     score: Estimate
     training_return: Estimate
     near_optimal_share: float
@@ -123,6 +137,7 @@ class Summary(NamedTuple):
             trials[0].episodes,
             means_and_margins([trial.greedy for trial in trials]),
             means_and_margins([trial.training for trial in trials]),
+            means_and_margins([trial.lengths for trial in trials]),
             Estimate(*map(float, means_and_margins(finals))),
             Estimate(*map(float, means_and_margins([trial.late_return for trial in trials]))),
             sum(is_near(final, best) for final in finals) / len(trials),

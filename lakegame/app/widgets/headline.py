@@ -21,6 +21,7 @@ class Headline(Picture):
 def _paint(caption: str, number: str, whole_cells: bool, width: int, height: int) -> Canvas:
     if height < LOWEST:
         canvas = Canvas(width, 1)
+        caption = caption[: max(width - len(number) - 1, 0)]
         canvas.write(0, 0, [strong(f"{caption} "), tint("updated", number, bold=True)])
         return canvas
     big = paint_big(number, "updated", width, height - 1, whole_cells)

@@ -71,7 +71,7 @@ class LakePainter(Painter):
             canvas.centre(middle + 1, [self.number(tile, tile.best[0])])
         else:
             canvas.centre(0, [sign, " " * (tile.width >= 7), self.number(tile, tile.best[0])])
-        if tile.thing == "S" and not tile.name and canvas.characters[0][0] == " ":
+        if tile.thing == "S" and not (tile.name or tile.player) and canvas.characters[0][0] == " ":
             canvas.put(0, 0, "S", Ink(f"faint:{tile.ground}"))
 
     def _draw_ending(self, canvas: Canvas, tile: Tile, middle: int) -> None:

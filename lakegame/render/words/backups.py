@@ -41,7 +41,8 @@ def unworked_backup_line(
     """The same sum, left for the reader."""
     terms = []
     for move in world.moves(state, action):
-        ahead = f" + {plain(gamma)}×{bracketed(figure(values[move.next_state]))}"
+        value = bracketed(figure(values[move.next_state]))
+        ahead = f" + {value}" if gamma == 1 else f" + {plain(gamma)}×{value}"
         terms.append(
             f"{_share(move.chance)}({plain(move.reward)}{'' if move.terminated else ahead})"
         )

@@ -1,5 +1,6 @@
 """Sums that add up as they are printed."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from lakegame.numerals import figure, plain
@@ -27,7 +28,12 @@ def printed_terms(
                 plain(term, 3) if place in short else figure(term)
                 for place, term in enumerate(terms)
             ]
-        if abs(formula(*map(rounded, texts)) - rounded(result)) <= slack:
+        # More digits cannot mend a result that lies just half-way, as 0.95 × 0.95 does.
+        exact = all(
+            math.isclose(rounded(text), term, rel_tol=1e-14)
+            for text, term in zip(texts, terms, strict=True)
+        )
+        if exact or abs(formula(*map(rounded, texts)) - rounded(result)) <= slack:
             break
     return texts
 

@@ -32,6 +32,9 @@ class ResultsTable(DataTable[RichText], can_focus=False):
             name, *figures = pictures.HEADER
             self.add_columns(name, *(RichText(each, justify="right") for each in figures))
             self.add_rows(rows)
+            # The table would work its size out only after it has first been shown, empty.
+            columns = zip(pictures.HEADER, *rows, strict=True)
+            self.styles.width = sum(max(map(len, column)) + 2 for column in columns)
             self.styles.height = len(rows) + 1
         self.move_cursor(row=chosen)
 

@@ -186,12 +186,14 @@ def _of_variant(scene: Place, letter: str, what: str) -> Fact:
         raise InputError("{variant} needs a compare scene.")
     results = dict(zip(ascii_lowercase, mode.results.values(), strict=False))
     result = results[choice("The variant", letter, results)]
-    value = {
+    figures = {
         "greedy": result.score.mean,
         "training": result.training_return.mean,
         "typical": float(result.typical.greedy[-1]),
-    }[choice("The word after a variant's letter", what, ("greedy", "training", "typical"))]
-    is_share = what != "training" and mode.world.kind.measure == "win_rate"
+        "episodes": result.episodes_to_near_optimal,
+    }
+    value = figures[choice("The word after a variant's letter", what, figures)]
+    is_share = what in ("greedy", "typical") and mode.world.kind.measure == "win_rate"
     return Fact(value, percent(value) if is_share else _brief(value))
 
 

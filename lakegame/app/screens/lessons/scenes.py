@@ -10,7 +10,7 @@ from lakegame.app.navigation import Navigation, Place
 from lakegame.app.screens.blind.state import Blind
 from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.compare.state import Comparing
-from lakegame.app.screens.planning.state import POLICIES, Planning
+from lakegame.app.screens.planning.state import POLICIES, VIEWS, Planning
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.questions import next_backup, next_update
 from lakegame.app.screens.predict.state import Predict
@@ -198,9 +198,7 @@ class SceneBuilder:
 
     def _look_at_plan(self, planning: Planning, verb: str, given: str) -> None:
         if verb == "overlay":
-            planning.values_alone = (
-                choice("The overlay", given, ("state value", "policy")) != "policy"
-            )
+            planning.view = choice("The overlay", given, VIEWS)
         elif verb == "inspect":
             planning.board.select(planning.world.kind.read_state(given))
         elif verb == "slider":

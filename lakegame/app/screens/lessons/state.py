@@ -58,7 +58,7 @@ class Lessons:
         if page := place.page:
             onwards, back = partial(self._turn, page, 1), partial(self._turn, page, -1)
             yield Command("pagedown", "Next page", onwards, "next")
-            yield Command("pageup", "The page before", back, "back")
+            yield Command("pageup", "The page before", back, "previous")
             again = partial(self.open, page.lesson, page.number)
             yield Command("home", "Set this page's scene up again", again)
             if not isinstance(place.mode, Predict):

@@ -41,9 +41,9 @@ class PlanningScreen(GameScreen[Planning]):
 
     def show_state(self) -> None:
         mode, world, sweep, state = self.mode, self.mode.world, self.mode.sweep, self.mode.selected
-        if mode.values_alone:
+        if mode.view == "state value":
             self.scene = state_values(world, sweep.values, state)
-        elif mode.method is VALUE_ITERATION:
+        elif mode.view == "q-values":
             self.scene = action_values(world, mode.gamma, sweep, state)
         else:
             self.scene = state_values(world, sweep.values, state, sweep.policy)

@@ -22,6 +22,7 @@ from lakegame.worlds.world import World
 
 SPEEDS = (1, 2, 5, 10, 30, 100, FLAT_OUT)
 REMEMBERED_VALUES = 1_000_000
+VIEWS = ("q-values", "policy", "state value")
 POLICIES = ("random", "learned", "by hand")
 
 
@@ -33,7 +34,7 @@ class Planning(Mode):
         self.method, self.policy_name = VALUE_ITERATION, POLICIES[0]
         self.asked_gamma = workspace.run.settings.gamma
         self.gamma = planning.planning_gamma(self.world, self.asked_gamma)
-        self.values_alone = False
+        self.view = VIEWS[0]
         self.score: Score | None = None
         self.pace, self.sliders = Pace(SPEEDS, 2), Sliders(self._slider_values, self._adjust)
         self.board = BoardOptions(self.world.kind, workspace.context.prompts)
@@ -80,7 +81,9 @@ class Planning(Mode):
         if self.method is not VALUE_ITERATION:
             yield Command("enter", "Turn the selected cell's arrow", self._turn, "turn")
             yield Command("a", "Other arrows: random, learned or by hand", self._next_policy)
-        yield Command("o", "Show state values alone, or with the actions", self._flip, "values")
+        yield Command(
+            "o", "Show all values, the arrows, or state values alone", self._next_view, "view"
+        )
         yield Command("tab", "Change γ, the slip or the step reward", self.sliders.tab, "sliders")
         if not self.sweep.done:
             yield from self.pace.commands()
@@ -95,13 +98,15 @@ class Planning(Mode):
         else:
             self.board.select_cell(cell, self.selected)
 
-    def _flip(self) -> None:
-        self.values_alone = not self.values_alone
+    def _next_view(self) -> None:
+        self.view = VIEWS[(VIEWS.index(self.view) + 1) % len(VIEWS)]
 
     # The method, and the policy that it starts from
 
     def choose_method(self, method: planning.Method) -> None:
         self.method = method
+        if self.view != "state value":
+            self.view = "q-values" if method is VALUE_ITERATION else "policy"
         self.reset()
 
     def choose_policy(self, name: str) -> None:
@@ -118,6 +123,7 @@ class Planning(Mode):
         self._by_hand = self.sweep.policy.copy()
         self._by_hand[state] = 0
         self._by_hand[state, action] = 1
+        self.view = "policy"
         self.choose_policy("by hand")
         self.solving = was_done and self.method is POLICY_EVALUATION
 
