@@ -45,7 +45,7 @@ def photograph(app: LakeGame) -> Image.Image:
 async def record(app: LakeGame, pilot: Pilot[None]) -> list[tuple[Image.Image, int]]:
     """Frames, each with its milliseconds. The game's clock is turned by hand, so none is missed."""
     frames, session = [], app.session
-    app._frames.keep_going = lambda moving: None  # noqa: SLF001
+    app.frames.keep_going = lambda moving: None
 
     async def frame(milliseconds: int, *keys: str, seconds: float = 0) -> None:
         for key in keys:

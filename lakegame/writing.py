@@ -16,10 +16,14 @@ DAY = 24 * 60 * 60
 SHARING_VIOLATIONS = (32, 33)  # Windows' codes for a file that another program has open.
 
 
-def check_writable(path: Path, suffixes: tuple[str, ...]) -> None:
-    """Refuse now what would fail after the work is done."""
+def check_suffix(path: Path, suffixes: tuple[str, ...]) -> None:
     if path.suffix.lower() not in suffixes:
         raise InputError(f"Cannot write {path}: the name must end in {' or '.join(suffixes)}.")
+
+
+def check_writable(path: Path, suffixes: tuple[str, ...]) -> None:
+    """Refuse now what would fail after the work is done."""
+    check_suffix(path, suffixes)
     try:
         problem = _problem_with(path)
         if problem is None:

@@ -109,7 +109,7 @@ class Game:
 
     async def _open(self, width, height):
         self.app = app = LakeGame(self.session)
-        app._frames.keep_going = self.session.start = lambda *_, **__: None
+        app.frames.keep_going = self.session.start = lambda *_, **__: None
         return await self._exits.enter_async_context(app.run_test(size=(width, height)))
 
     async def _show(self, width, height):

@@ -16,7 +16,7 @@ from textual.screen import Screen
 
 from lakegame.app import later
 from lakegame.app.commands import Command, distinct
-from lakegame.app.frames import Alarm, Frames
+from lakegame.app.frames import FRAME_SECONDS, Alarm, Frames
 from lakegame.app.looks import ASCII, NO_CONTROLS, theme_name, themes
 from lakegame.app.mode import Mode
 from lakegame.app.prompts import Question
@@ -37,15 +37,22 @@ class LakeGame(App[None]):
     TITLE = "lakegame"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(
+        self,
+        session: Session,
+        frame_seconds: float = FRAME_SECONDS,
+        screens_ready: int | None = None,
+    ) -> None:
+        """`screens_ready` is how many to get ready before their first use; by default, all."""
         super().__init__()
+        self._screens_ready = screens_ready
         self.session, self._preferences = session, session.context.preferences
         session.own_commands = self._own_commands
         self.game: GameScreen[Any] = PlayScreen(session)
         """The screen for the session's state. A dialog may be open over it."""
         self._games: dict[type[Mode], GameScreen[Any]] = {Playing: self.game}
         self._preparing = Alarm(partial(self.call_later, self._prepare_a_screen))
-        self._frames = Frames(partial(self.call_later, self._tick))
+        self.frames = Frames(partial(self.call_later, self._tick), frame_seconds)
         self._autosave = Alarm(self._wake)
         self._question: Question | None = None
         self._wanted_dialog: Callable[[], None] | None = None
@@ -76,7 +83,8 @@ class LakeGame(App[None]):
 
     def _prepare_a_screen(self) -> None:
         """One at a time, so that no key waits for them, now or when they are first opened."""
-        if kind := next((kind for kind in later.catalog.SCREENS if kind not in self._games), None):
+        wanted = list(later.catalog.SCREENS)[: self._screens_ready]
+        if kind := next((kind for kind in wanted if kind not in self._games), None):
             self._get_screen(self._game_for(kind))
             self._preparing.set(BETWEEN_SCREENS)
 
@@ -97,7 +105,7 @@ class LakeGame(App[None]):
             elif open_dialog := self._wanted_dialog:
                 self._wanted_dialog = None
                 open_dialog()
-        self._frames.keep_going(session.busy and self.screen is self.game)
+        self.frames.keep_going(self.moving)
         self._autosave.set(session.work.seconds_until_due)
 
     async def _show_game(self) -> None:
@@ -110,6 +118,7 @@ class LakeGame(App[None]):
         self.game.show()
         if self.game is before:
             return
+        self.game.take_breakpoints()
         if self.game is play:
             await self.pop_screen()
         elif before is play:
@@ -143,11 +152,15 @@ class LakeGame(App[None]):
     async def on_resize(self) -> None:
         self._wake()
 
+    @property
+    def moving(self) -> bool:
+        return self.session.busy and self.screen is self.game
+
     async def _tick(self) -> None:
-        seconds = self._frames.begin()
+        seconds = self.frames.begin()
         if self.screen is self.game and self.session.tick(seconds):
             await self.show()
-        self._frames.keep_going(self.session.busy and self.screen is self.game)
+        self.frames.keep_going(self.moving)
 
     # Keys
 
@@ -195,7 +208,7 @@ class LakeGame(App[None]):
 
     def _own_commands(self) -> Iterator[Command]:
         yield from self.game.scroll_commands()
-        if self.session.routes and not self.session.context.guest:
+        if self.session.routes:
             about = "Save the run, or export its table, its curve or the screen"
             yield Command("s", about, partial(self._want, self._save))
         yield Command(
@@ -205,7 +218,7 @@ class LakeGame(App[None]):
             "world",
         )
         yield Command("?", "Help", partial(self._want, self._show_help), "help")
-        yield Command("q", "Quit", self._quit)
+        yield Command("q", "Quit", self.leave)
 
     def _want(self, open_dialog: Callable[[], None]) -> None:
         """It opens once the screen under it is the right one."""
@@ -232,12 +245,12 @@ class LakeGame(App[None]):
     async def action_quit(self) -> None:
         if self._question and self._question is self._asked_to_quit:
             self.exit()
-        self._quit()
+        self.leave()
         while self.session.prompts.question and not self._question and self.screen is not self.game:
             await self.pop_screen()
         await self.show()
 
-    def _quit(self) -> None:
+    def leave(self) -> None:
         try:
             self.session.work.save_now()
         except InputError as problem:

@@ -1,5 +1,7 @@
 """What every part of one game shares."""
 
+from collections.abc import Callable
+
 from lakegame.app.jobs import Jobs
 from lakegame.app.prompts import Prompts
 from lakegame.storage.preferences import Preferences, remembered
@@ -10,5 +12,7 @@ class Context:
         """A guest neither reads nor writes the host's files."""
         self.guest = guest
         self.preferences = Preferences() if guest else remembered()
+        self.download: Callable[[str, bytes], object] = lambda name, data: None
+        """How a guest is given a file, by its name and content."""
         self.prompts = Prompts()
         self.jobs = Jobs(lambda problem: self.prompts.tell(str(problem)))

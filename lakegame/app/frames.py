@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 FRAME_SECONDS = 1 / 40
+LONGEST_GAP = 1.0
 SHORTEST_GAP = 0.004
 """After each frame, for Textual to paint and for keys to get their turn."""
 
@@ -26,15 +27,20 @@ class Alarm:
 
 
 class Frames:
-    def __init__(self, due: Callable[[], object]) -> None:
+    def __init__(self, due: Callable[[], object], seconds: float) -> None:
         """`due` is called when it is time to `begin` the next frame."""
         self._alarm = Alarm(due)
         self._began: float | None = None
-        self._asked = False
+        self._asked, self._seconds = False, seconds
+        self.share = math.inf
+        """Of one core, that its frames may take. Games on one server take turns by this."""
+        self._used_at_start = self._cost = 0.0
 
     def begin(self) -> float:
         """The seconds since the frame before."""
         now, self._asked = time.perf_counter(), False
+        self._cost = time.thread_time() - self._used_at_start
+        self._used_at_start += self._cost
         then, self._began = self._began or now, now
         return now - then
 
@@ -43,5 +49,7 @@ class Frames:
             self._began = None  # No time is owed for a rest.
         elif not self._asked:
             now, self._asked = time.perf_counter(), True
-            self._began = self._began or now - FRAME_SECONDS
-            self._alarm.set(max(FRAME_SECONDS - (now - self._began), SHORTEST_GAP))
+            if self._began is None:
+                self._began, self._used_at_start = now - self._seconds, time.thread_time()
+            gap = min(max(self._seconds, self._cost / self.share), LONGEST_GAP)
+            self._alarm.set(max(gap - (now - self._began), SHORTEST_GAP))

@@ -107,7 +107,9 @@ class Work:
     def check_room(self) -> None:
         """A guest's work has no file to go to, so it cannot be let go."""
         if self._context.guest and sum(p.precious for p in self._pieces) >= MOST_IN_MEMORY:
-            raise InputError(f"A visitor can keep {MOST_IN_MEMORY} runs. Reload the page for more.")
+            raise InputError(
+                f"A visitor can keep {MOST_IN_MEMORY} runs. Open the link in a new tab for more."
+            )
 
     def _is_outdated(self, piece: Piece) -> bool:
         """Whether a later piece of its kind has taken its place in the same world."""

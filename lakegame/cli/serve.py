@@ -4,25 +4,41 @@ from importlib.util import find_spec
 
 import click
 
-from lakegame.errors import InputError, whole_number
+from lakegame.errors import InputError, number, whole_number
+from lakegame.web.games import CAN_FORK
+
+USUAL_SEATS = 100 if CAN_FORK else 30
+"""Either takes 3 to 5 GB."""
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets the room in.")
 @click.option("--port", metavar="N", default="8000", show_default=True, help="0 takes a free one.")
 @click.option(
-    "--max-visitors", metavar="N", default="30", show_default=True, help="Each takes about 100 MB."
+    "--max-visitors",
+    metavar="N",
+    default=str(USUAL_SEATS),
+    show_default=True,
+    help="The number of seats.",
 )
-def serve(host: str, port: str, max_visitors: str) -> None:
-    """Give each visitor their own game in a browser, and print the link to hand out."""
-    numbers = (
-        whole_number("port", port, 0, 65535),
-        whole_number("max-visitors", max_visitors, 1, 1000),
-    )
-    if not find_spec("textual_serve"):
-        raise InputError(
-            'serve needs textual-serve. In the project\'s folder: pip install ".[serve]"'
-        )
+@click.option(
+    "--keep-minutes",
+    metavar="N",
+    default="15",
+    show_default=True,
+    help="How long a game waits for its visitor to come back.",
+)
+@click.option("--public-url", metavar="URL", help="The address that visitors use, behind a proxy.")
+def serve(
+    host: str, port: str, max_visitors: str, keep_minutes: str, public_url: str | None
+) -> None:
+    """Give each student a game in their browser."""
+    port_number = whole_number("port", port, 0, 65535)
+    seats = whole_number("max-visitors", max_visitors, 1, 1000)
+    keep_seconds = 60 * number("keep-minutes", keep_minutes, 0, 24 * 60)
+    if not find_spec("aiohttp"):
+        raise InputError('serve needs aiohttp. In the project\'s folder: pip install ".[serve]"')
+    from lakegame.web.room import Room
     from lakegame.web.server import GameServer
 
-    GameServer(host, *numbers).serve()
+    GameServer(Room(seats, keep_seconds), public_url).serve(host, port_number)

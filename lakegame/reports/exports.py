@@ -7,7 +7,7 @@ from pathlib import Path
 from lakegame.exact.scoring import remembering_scorer
 from lakegame.reports.replay import replay_page
 from lakegame.storage import runs
-from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_csv, write_table
+from lakegame.storage.tables.writing import TABLE_SUFFIXES, csv_bytes, table_bytes
 from lakegame.training.run import Run
 from lakegame.worlds.saved import RUN_SUFFIX
 from lakegame.writing import check_writable, write_whole
@@ -20,12 +20,15 @@ def save(run: Run, path: str | PathLike[str]) -> None:
     """As its name says: the whole run (.lakegame), a replay (.html) or the table (.npy, .csv)."""
     path = Path(path)
     check_writable(path, RUN_SUFFIXES)
-    if path.suffix.lower() == RUN_SUFFIX:
-        runs.write_run(path, run)
-    elif path.suffix.lower() == PAGE_SUFFIX:
-        write_whole(path, page_of(run).encode())
-    else:
-        write_table(path, run.q, run.world)
+    write_whole(path, export(run, path.suffix.lower()))
+
+
+def export(run: Run, suffix: str) -> bytes:
+    if suffix == RUN_SUFFIX:
+        return runs.run_bytes(run)
+    if suffix == PAGE_SUFFIX:
+        return page_of(run).encode()
+    return table_bytes(run.q, run.world, suffix)
 
 
 def page_of(run: Run) -> str:
@@ -34,7 +37,7 @@ def page_of(run: Run) -> str:
     return replay_page(run, about)
 
 
-def write_curve(path: Path, run: Run) -> None:
+def curve_bytes(run: Run) -> bytes:
     """A row for each curve point; the training figures are means since the row before."""
     score, (points, policies) = remembering_scorer(run.world), run.curve
     header = "episodes,steps,greedy_win_rate,greedy_return,training_win_rate,training_return"
@@ -46,4 +49,4 @@ def write_curve(path: Path, run: Run) -> None:
         rows.append(
             (point["episodes"], point["steps"], greedy.win_rate, greedy.mean_return, *means)
         )
-    write_csv(path, rows)
+    return csv_bytes(rows)

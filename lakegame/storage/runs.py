@@ -17,7 +17,10 @@ from lakegame.writing import write_whole
 
 
 def write_run(path: Path, run: Run) -> None:
-    """Write a run, whole, to a .lakegame file."""
+    write_whole(path, run_bytes(run))
+
+
+def run_bytes(run: Run) -> bytes:
     about, arrays = pack(run)
     about |= {
         "format": "lakegame run",
@@ -30,7 +33,7 @@ def write_run(path: Path, run: Run) -> None:
     np.savez_compressed(buffer, **arrays)  # type: ignore[arg-type]
     with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("run.json", json.dumps(about))
-    write_whole(path, buffer.getvalue())
+    return buffer.getvalue()
 
 
 def load(path: str | PathLike[str]) -> Run:

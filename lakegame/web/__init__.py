@@ -1,1 +1,1 @@
-"""The game in a browser, through textual-serve."""
+"""`serve`: the game in a browser, with a seat and a process for each visitor."""

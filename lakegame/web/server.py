@@ -1,167 +1,122 @@
-"""textual-serve, behind a door: a key, an origin check and a cap on visitors."""
+"""The web server: one page and one socket, behind a key and an origin check."""
 
 import asyncio
-import contextlib
-import ipaddress
 import secrets
 import socket
-import sys
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from importlib.resources import files
 from string import Template
 
 from aiohttp import web
-from textual_serve.app_service import AppService
-from textual_serve.server import Server, to_int
 
 from lakegame.errors import InputError
-from lakegame.learners import LEARNERS
-from lakegame.training.warming import warm_up
+from lakegame.web import games
+from lakegame.web.addresses import invitation, origin_of
+from lakegame.web.room import Room
+from lakegame.web.visitor import Visitor
 
-WIDEST, TALLEST = 320, 100
-LONGEST_MESSAGE = 4096
-GRACE = 2.0
-HEADERS = {"Referrer-Policy": "no-referrer", "Cache-Control": "no-store", "X-Frame-Options": "DENY"}
-NO_KEY = "This link is not complete. Ask for the whole link, with its key."
-FULL = "Every seat is taken just now. This page will try again in a moment."
+LONGEST_MESSAGE, MOST_CONNECTIONS = 4096, 2000
+HEARTBEAT, TIDY_EVERY, BETWEEN_MESSAGES = 10, 0.25, 0.002
+FROM_THE_PAGE = ("key", "mouse", "paste", "resize", "button", "field")
+SCRIPTS = ("screen.js", "input.js", "buttons.js", "connection.js")
+HEADERS = {
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+    "X-Frame-Options": "DENY",
+}
+NO_KEY = "This link is not complete, or is from an earlier class. Ask for the whole link."
 
 
-class Visitor(AppService):
-    """One visitor's game."""
+class GameServer:
+    def __init__(self, room: Room, public_url: str | None = None) -> None:
+        self._room, self._public_url = room, public_url
+        self._public_origin = origin_of(public_url) if public_url else None
+        self._key, self._connections = secrets.token_urlsafe(12), 0
 
-    async def _open_app_process(
-        self, width: int = 80, height: int = 24
-    ) -> asyncio.subprocess.Process:
-        # With no shell between, so that ending this process ends the game.
-        environment = self._build_environment(*_within_reason(width, height))
-        pipe = asyncio.subprocess.PIPE
-        self._process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", "lakegame.web.guest",
-            stdin=pipe, stdout=pipe, stderr=pipe, env=environment,
-        )  # fmt: skip
-        self._stdin = self._process.stdin
-        return self._process
-
-    async def set_terminal_size(self, width: int, height: int) -> None:
-        await super().set_terminal_size(*_within_reason(width, height))
-
-    async def end(self) -> None:
+    def serve(self, host: str, port: int) -> None:
         try:
-            with contextlib.suppress(TimeoutError, ConnectionError):
-                async with asyncio.timeout(GRACE):
-                    await self.stop()
-                    if self._process:
-                        await self._process.wait()
-        finally:
-            if self._process and self._process.returncode is None:
-                with contextlib.suppress(ProcessLookupError):
-                    self._process.kill()
-                await self._process.communicate()
-
-
-class GameServer(Server):
-    def __init__(self, host: str, port: int, most_visitors: int) -> None:
-        super().__init__("lakegame", host, port)
-        self._key, self._most = secrets.token_urlsafe(12), most_visitors
-        self._sockets: set[web.WebSocketResponse] = set()
-
-    def serve(self, debug: bool = False) -> None:
-        try:
-            family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
-            listener = socket.create_server((self.host, self.port), family=family)
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            listener = socket.create_server((host, port), family=family)
         except (OSError, TypeError) as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(
-                f"Cannot listen on {self.host}:{self.port}: {cause}. Try --host or --port."
+                f"Cannot listen on {host}:{port}: {cause}. Try --host or --port."
             ) from None
-        warm_up(*LEARNERS)  # Or every visitor would compile the engine at once.
-        print(
-            _invitation(listener.getsockname()[0], listener.getsockname()[1], self._key), flush=True
-        )
-        web.run_app(self._make_app(), sock=listener, print=None, access_log=None)
+        games.get_ready()
+        address, port = listener.getsockname()[:2]
+        print(invitation(address, port, self._key, self._public_url), flush=True)
 
-    async def _make_app(self) -> web.Application:
         app = web.Application()
-        app.router.add_get("/", self._door)
-        app.router.add_get("/ws/{key}", self.handle_websocket)
-        app.router.add_static("/static", self.statics_path)
-        app.on_shutdown.append(self.on_shutdown)
-        return app
+        # The page holds all that it needs, and its socket has the same address. So it works
+        # under any prefix, whether or not a proxy takes that off.
+        app.router.add_get("/{prefix:.*}", self._answer)
+        app.cleanup_ctx.append(self._tidying)
+        app.on_shutdown.append(self._close)
+        web.run_app(app, sock=listener, print=None, access_log=None, shutdown_timeout=2)
 
-    async def on_shutdown(self, app: web.Application) -> None:
-        await asyncio.gather(*(each.close() for each in self._sockets if each.prepared))
+    async def _tidying(self, _: web.Application) -> AsyncIterator[None]:
+        async def tidy() -> None:
+            while True:
+                await asyncio.sleep(TIDY_EVERY)
+                self._room.tidy()
 
-    async def _door(self, request: web.Request) -> web.Response:
-        self._admit(request.query.get("key", ""))
-        return web.Response(
-            text=_page("game.html", KEY=self._key), content_type="text/html", headers=HEADERS
-        )
+        task = asyncio.create_task(tidy())
+        yield
+        task.cancel()
 
-    async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
-        # A browser says which site's page is asking; only our own page may.
-        if request.headers.get("Origin", "").partition("://")[2].lower() != request.host.lower():
-            raise _refusal(web.HTTPForbidden, "Open the link itself.")
-        self._admit(request.match_info["key"])
-        websocket = web.WebSocketResponse(
-            heartbeat=15, max_msg_size=LONGEST_MESSAGE, compress=False
-        )
-        visitor = Visitor(
-            "lakegame",
-            write_bytes=websocket.send_bytes,
-            write_str=websocket.send_str,
-            close=websocket.close,  # type: ignore[arg-type]
-            download_manager=self.download_manager,
-        )
-        self._sockets.add(websocket)  # Before any waiting, so that a rush cannot pass the cap.
+    async def _close(self, _: web.Application) -> None:
+        await self._room.close()
+
+    async def _answer(self, request: web.Request) -> web.StreamResponse:
+        key = request.query.get("key", "").encode(errors="replace")
+        if not secrets.compare_digest(key, self._key.encode()):
+            return _notice(403, NO_KEY)
+        websocket = web.WebSocketResponse(heartbeat=HEARTBEAT, max_msg_size=LONGEST_MESSAGE)
+        if not websocket.can_prepare(request):
+            script = "\n".join(map(_file, SCRIPTS))
+            page = Template(_file("game.html")).substitute(styles=_file("game.css"), script=script)
+            return web.Response(text=page, content_type="text/html", headers=HEADERS)
+
+        # A browser says which site's page is asking, and only our own page may.
+        origin = request.headers.get("Origin", "").lower()
+        if origin != self._public_origin and origin.partition("://")[2] != request.host.lower():
+            return _notice(403, "Open the link itself.")
+        if self._connections >= MOST_CONNECTIONS:
+            return _notice(503, "Too many are waiting.")
+        self._connections += 1
         try:
             await websocket.prepare(request)
-            await visitor.start(
-                *(to_int(request.query.get(side, ""), 0) for side in ("width", "height"))
-            )
-            # A message that is not the page's own ends that visit, and no other.
-            with contextlib.suppress(
-                ValueError, TypeError, LookupError, AttributeError, AssertionError
-            ):
-                await self._process_messages(websocket, visitor)
+            # A message that is not the page's own ends that connection, and no other.
+            with suppress(ValueError, TypeError, LookupError, RecursionError, TimeoutError):
+                await self._visit(websocket)
         finally:
-            await asyncio.shield(visitor.end())
-            self._sockets.discard(websocket)
+            self._connections -= 1
         return websocket
 
-    def _admit(self, key: str) -> None:
-        if not secrets.compare_digest(key.encode(errors="replace"), self._key.encode()):
-            raise _refusal(web.HTTPForbidden, NO_KEY)
-        if len(self._sockets) >= self._most:
-            raise _refusal(web.HTTPServiceUnavailable, FULL, retry=True)
+    async def _visit(self, websocket: web.WebSocketResponse) -> None:
+        visitor = Visitor(websocket, await websocket.receive_json(timeout=HEARTBEAT))
+        sending = asyncio.create_task(visitor.keep_sending())
+        self._room.arrive(visitor)
+        try:
+            async for received in websocket:
+                match message := received.json():
+                    case ["ping"]:
+                        visitor.tell("pong")
+                    case "resize", int(width), int(height):
+                        visitor.size = (width, height)
+                if message[0] in FROM_THE_PAGE and (seat := self._room.seat_of(visitor)):
+                    seat.game.send(*message)
+                await asyncio.sleep(BETWEEN_MESSAGES)
+        finally:
+            sending.cancel()
+            self._room.leave(visitor)
 
 
-def _page(name: str, **fields: str) -> str:
-    return Template(files(__package__).joinpath(name).read_text("utf-8")).substitute(fields)
+def _file(name: str) -> str:
+    return files(__package__).joinpath("page", name).read_text("utf-8")
 
 
-def _refusal(
-    status: type[web.HTTPException], notice: str, retry: bool = False
-) -> web.HTTPException:
-    again = '<meta http-equiv="refresh" content="10">' * retry
-    text = _page("notice.html", NOTICE=notice, RETRY=again)
-    return status(text=text, content_type="text/html", headers=HEADERS)
-
-
-def _within_reason(width: int, height: int) -> tuple[int, int]:
-    return min(max(int(width) or 80, 1), WIDEST), min(max(int(height) or 24, 1), TALLEST)
-
-
-def _invitation(address: str, port: int, key: str) -> str:
-    bound = ipaddress.ip_address(address)
-    name = (
-        socket.gethostname()
-        if bound.is_unspecified
-        else f"[{address}]"
-        if bound.version == 6
-        else address
-    )
-    lines = ["Hand out this link:", f"  http://{name}:{port}/?key={key}"]
-    if bound.is_loopback:
-        lines.append("Only this computer can open it. To let the room in, add --host 0.0.0.0.")
-    elif bound.is_unspecified:
-        lines.append(f"If others cannot find {name}, put this computer's address in its place.")
-    return "\n".join([*lines, "Ctrl+C stops it."])
+def _notice(status: int, notice: str) -> web.Response:
+    page = Template(_file("notice.html")).substitute(notice=notice)
+    return web.Response(status=status, text=page, content_type="text/html", headers=HEADERS)

@@ -1,45 +1,113 @@
-"""Ten visitors at once, on loopback."""
+"""A hundred visitors on loopback. The visitors' own program shares the same cores."""
 
 import asyncio
+import random
 import time
 from contextlib import AsyncExitStack
-from statistics import median
+from statistics import median, quantiles
 
 from tests.benchmarks.measuring import ms
 from tests.web.serving import served, visiting
 
-
-async def step_through(visitor):
-    await visitor.type("3f", until="Trained for")
-    await asyncio.sleep(3)
-    delays = []
-    for step in range(30):
-        await asyncio.sleep(0.2)
-        began = time.perf_counter()
-        await visitor.type("1" if step % 2 else "3n", until="[1 Play]" if step % 2 else "Learned")
-        delays.append(time.perf_counter() - began)
-    return delays
+VISITORS, STEPPING, SECONDS = 100, 30, 15
 
 
-async def ten_visitors(server):
+def megabytes(server):
+    """Proportional: a page that is shared counts once in all."""
+    family = [server.process, *server.process.children(recursive=True)]
+    return sum(each.memory_full_info().pss for each in family) / 1e6
+
+
+class Watcher:
+    """Reads all that a visitor is sent, as a browser would."""
+
+    def __init__(self, visitor):
+        self._visitor, self._awaited, self._seen = visitor, b"", asyncio.Event()
+        self.task = asyncio.create_task(self._read())
+
+    async def _read(self):
+        async for message in self._visitor.socket:
+            if isinstance(message.data, bytes) and self._awaited in message.data:
+                self._seen.set()
+
+    async def press(self, key, until=""):
+        """The seconds until that text is shown."""
+        self._awaited, began = until.encode(), time.perf_counter()
+        self._seen.clear()
+        await self._visitor.socket.send_json(["key", key, key if len(key) == 1 else ""])
+        await self._seen.wait()
+        return time.perf_counter() - began
+
+    async def step(self):
+        """About once a second."""
+        dice, delays, end = random.Random(id(self)), [], time.perf_counter() + SECONDS
+        while time.perf_counter() < end:
+            await asyncio.sleep(dice.uniform(0.5, 1.5))
+            delays.append(await self.press("n", until=" · step "))
+        return delays
+
+
+async def timed(watchers):
+    delays = [
+        delay for each in await asyncio.gather(*(w.step() for w in watchers)) for delay in each
+    ]
+    return (
+        f"{ms(median(delays))}",
+        f"99% within {ms(quantiles(delays, n=100)[-1])}, worst {ms(max(delays))}",
+    )
+
+
+async def a_class(server):
+    rows = []
     async with AsyncExitStack() as stack:
-        visitors = await asyncio.gather(
-            *(stack.enter_async_context(visiting(server)) for _ in range(10))
+
+        async def arrive():
+            watcher = Watcher(await stack.enter_async_context(visiting(server)))
+            await watcher.press("3", until="knows nothing")
+            await watcher.press("f", until="Trained for")
+            return watcher
+
+        watchers = [await arrive()]
+        alone, began = megabytes(server), time.perf_counter()
+        watchers += await asyncio.gather(*(arrive() for _ in range(VISITORS - 1)))
+        rush = f"{time.perf_counter() - began:.0f} s until all have trained an agent"
+        rows.append((f"`serve`: {VISITORS} visitors arrive at once", rush, ""))
+        await asyncio.sleep(3)
+
+        stepping, others = watchers[:STEPPING], watchers[STEPPING:]
+        rows.append((f"`serve`: a key, while {STEPPING} of them step", *await timed(stepping)))
+        for key in ["+"] * 12 + ["space"]:
+            await asyncio.sleep(0.05)
+            await others[0]._visitor.type(key, until="")
+        rows.append(("`serve`: the same, and one more trains flat out", *await timed(stepping)))
+        for watcher in others[1:STEPPING]:
+            await watcher.press("r")
+            await watcher.press("space")
+        rows.append(
+            (f"`serve`: the same, and {STEPPING - 1} more watch it learn", *await timed(stepping))
         )
-        delays = [
-            delay for each in await asyncio.gather(*map(step_through, visitors)) for delay in each
-        ]
-        return delays, [game.memory_full_info() for game in server.games]
+
+        total = megabytes(server)
+        each = f"{(total - alone) / (VISITORS - 1):.0f} MB"
+        rows.append(
+            ("`serve`: memory for each further visitor", each, f"{total / 1000:.1f} GB in all")
+        )
+
+        async def look_around(watcher):
+            for key, until in (
+                ("m", "Blind"),
+                ("l", "Find the"),
+                ("escape", "Menu"),
+                ("w", "size"),
+            ):
+                await watcher.press(key, until)
+
+        await asyncio.gather(*map(look_around, watchers))
+        each = f"{(megabytes(server) - alone) / (VISITORS - 1):.0f} MB"
+        rows.append(("`serve`: the same, after the menu, a lesson and the picker", each, ""))
+    return rows
 
 
 def measure():
     with served() as server:
-        delays, memory = asyncio.run(ten_visitors(server))
-    own, resident = (
-        median(getattr(each, kind) for each in memory) / 1e6 for kind in ("uss", "rss")
-    )
-    yield (
-        "`serve`: a key, with ten visitors stepping at once",
-        f"{ms(median(delays))}, worst {ms(max(delays))}",
-        f"{own:.0f} MB for each visitor ({resident:.0f} MB with shared libraries)",
-    )
+        yield from asyncio.run(a_class(server))

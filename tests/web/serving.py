@@ -1,10 +1,11 @@
-"""A real `lakegame serve` on loopback, and visitors without a browser."""
+"""A real `lakegame serve` on loopback, a proxy in front of it, and visitors without a browser."""
 
 import asyncio
 import re
+import secrets
 import subprocess
 import sys
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import NamedTuple
 
 import aiohttp
@@ -13,16 +14,22 @@ import psutil
 
 class Served(NamedTuple):
     process: psutil.Process
-    origin: str
-    key: str
+    link: str
+    """As it is printed."""
+    port: int
 
     @property
-    def link(self):
-        return f"{self.origin}/?key={self.key}"
+    def origin(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def key(self):
+        return self.link.partition("key=")[2]
 
     @property
     def games(self):
-        return self.process.children(recursive=True)
+        """The server's own children are the standard library's helpers."""
+        return [game for helper in self.process.children() for game in helper.children()]
 
 
 @contextmanager
@@ -31,33 +38,88 @@ def served(*options):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             server.stdout.readline()
-            origin, key = re.search(r"(http://\S+)/\?key=(\S+)", server.stdout.readline()).groups()
-            yield Served(psutil.Process(server.pid), origin, key)
+            link, process = server.stdout.readline().strip(), psutil.Process(server.pid)
+            yield Served(process, link, process.net_connections()[0].laddr.port)
         finally:
             server.terminate()
+
+
+async def eventually(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+class Proxy:
+    """As nginx does by default, it takes /lake off the path and puts its own Host in."""
+
+    def __init__(self):
+        self.target, self._writers = None, []
+        self.down = False
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._pass_on, "127.0.0.1", 0)
+        self.url = f"http://localhost:{self._server.sockets[0].getsockname()[1]}/lake/"
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        await self.cut(0)
+
+    async def cut(self, seconds):
+        self.down = True
+        while self._writers:
+            self._writers.pop().transport.abort()
+        await asyncio.sleep(seconds)
+        self.down = False
+
+    def go_silent(self):
+        """What is open stays open, and carries nothing any more."""
+        for writer in self._writers:
+            writer.write = lambda data: None
+
+    async def _pass_on(self, reader, writer):
+        with suppress(OSError, asyncio.IncompleteReadError):
+            head = await reader.readuntil(b"\r\n\r\n")
+            if not self.down and b" /lake/" in head.partition(b"\r\n")[0]:
+                answer, onward = await asyncio.open_connection("127.0.0.1", self.target)
+                self._writers += [writer, onward]
+                head = re.sub(rb"Host: .*\r", b"Host: 127.0.0.1:%d\r" % self.target, head)
+                head = head.replace(b"Connection: keep-alive", b"Connection: close")
+                onward.write(head.replace(b" /lake/", b" /", 1))
+                await asyncio.gather(self._copy(reader, onward), self._copy(answer, writer))
+        writer.close()
+
+    async def _copy(self, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
 
 
 class Visitor(NamedTuple):
     socket: aiohttp.ClientWebSocketResponse
 
     async def type(self, keys, until):
-        """Returns all that was shown meanwhile."""
-        if keys:
-            await self.socket.send_json(["stdin", keys])
+        """Returns all that was shown or told meanwhile."""
+        for key in keys.split():
+            await self.socket.send_json(["key", key, key if len(key) == 1 else ""])
         shown = ""
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(120):
             while until not in shown:
-                shown += (await self.socket.receive_bytes()).decode(errors="replace")
+                data = (await self.socket.receive()).data
+                shown += data if isinstance(data, str) else data.decode()
         return shown
 
 
 @asynccontextmanager
-async def visiting(server, key=None, origin=None):
-    address = f"{server.origin}/ws/{key or server.key}?width=100&height=30"
+async def visiting(server, key=None, origin=None, ticket=None, until="Your game"):
+    address = f"{server.origin}/?key={key or server.key}"
     async with (
         aiohttp.ClientSession() as http,
-        http.ws_connect(address, origin=origin or server.origin) as socket,
+        http.ws_connect(address, origin=origin or server.origin, compress=15) as socket,
     ):
+        await socket.send_json(["hello", ticket or secrets.token_hex(16), 100, 30, False])
         visitor = Visitor(socket)
-        await visitor.type("", until="Your game")
+        await visitor.type("", until=until)
         yield visitor

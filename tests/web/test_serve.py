@@ -1,20 +1,15 @@
+"""The server, with no browser."""
+
 import asyncio
-import os
-import shutil
+import signal
 from pathlib import Path
 
 import aiohttp
+import psutil
 import pytest
-from playwright.async_api import async_playwright
 
 from lakegame.places import data_folder
-from tests.web.serving import served, visiting
-
-
-async def eventually(condition):
-    async with asyncio.timeout(90):
-        while not condition():
-            await asyncio.sleep(0.02)
+from tests.web.serving import eventually, served, visiting
 
 
 async def page_at(address):
@@ -23,78 +18,76 @@ async def page_at(address):
 
 
 async def test_no_key_or_a_foreign_origin_starts_no_process():
-    with served() as server:
-        assert server.origin.startswith("http://127.0.0.1:")
+    with served("--public-url", "https://Example.edu:443/lake") as server:
+        assert server.link.startswith("https://Example.edu:443/lake/?key=")
         assert {each.laddr.ip for each in server.process.net_connections()} == {"127.0.0.1"}
         for address in (server.origin, f"{server.origin}/?key=wrong", f"{server.origin}/?key=é"):
             status, text = await page_at(address)
             assert (status, server.key in text) == (403, False)
-        for how in ({"key": "wrong"}, {"origin": "http://elsewhere.example"}, {"origin": "null"}):
+        foreign = (
+            "http://elsewhere.example",
+            "null",
+            "http://example.edu",
+            "https://example.edu:8",
+        )
+        for how in ({"key": "wrong"}, *({"origin": origin} for origin in foreign)):
             with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
                 async with visiting(server, **how):
                     pass
         assert server.games == []
-
-
-async def test_past_the_cap_there_is_a_polite_page_and_a_closed_tab_frees_its_seat():
-    with served("--max-visitors", "1") as server:
-        async with visiting(server):
-            status, text = await page_at(server.link)
-            assert (status, "Every seat is taken" in text) == (503, True)
-            with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
-                async with visiting(server):
-                    pass
+        async with visiting(server, origin="https://example.edu"):
             assert len(server.games) == 1
-        await eventually(lambda: not server.games)
-        await asyncio.sleep(0.1)
-        assert (await page_at(server.link))[0] == 200
 
 
-async def test_visitors_touch_no_files_and_share_no_records():
-    Path("private.lakegame").touch()
-    up, down, right = "\x1b[A", "\x1b[B", "\x1b[C"
-    with served() as server:
+@pytest.mark.parametrize(
+    "url", ["example.edu", "ftp://x", "http://x/?a=1", "http://x:y", "http://["]
+)
+def test_a_bad_public_url_is_refused(url, command):
+    assert "public-url must be" in command(f"serve --public-url {url}").err
+
+
+async def test_visitors_touch_no_files_share_nothing_and_leave_no_process():
+    Path("private.lakegame").write_text("mine")
+    with served("--keep-minutes", "0.01") as server:
         async with visiting(server) as first, visiting(server) as second:
-            await first.type(f"m{down}\r\r{right}{right}{down}{down}{right}", until="★★★")
-            assert "★" not in (await second.type(f"m{down}\r", until="Endless lake")).replace(
-                "★ GOAL", ""
-            )
-            assert "Saved" not in await first.type(f"3{up}sL", until="Learned")
+            await first.type("right right down down right", until="★★★")
+            assert "★" not in await second.type("m down enter", until="Endless lake")
             picker = await first.type("w", until="any size")
             assert "private" not in picker
             assert "file" not in picker
+            await first.type("escape s", until="spreadsheet")
+            told = await first.type(" ".join([*"../private", "enter"]), until='"download"')
+            assert '["download", "private.lakegame", "UEs' in told
+            for junk in ('["key"]', '["mouse", "down", -1, 1e9, 7]', '["resize", -5, 99999]'):
+                await first.socket.send_str(junk)
+            await first.socket.send_json(["resize", 100, 30])
+            await first.type("3", until="knows nothing")
         await eventually(lambda: not server.games)
     assert list(data_folder().iterdir()) == []
-    assert [path.name for path in Path().iterdir()] == ["private.lakegame"]
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+        "private.lakegame": "mine"
+    }
 
 
-@pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
-async def test_a_real_browser_plays_and_trains_with_no_internet():
-    shown, asked = bytearray(), []
-
-    def listen(socket):
-        socket.on("framereceived", lambda data: isinstance(data, bytes) and shown.extend(data))
-
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+async def test_no_process_outlives_the_server(ending):
     with served() as server:
-        async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = await browser.new_page()
-            page.on("websocket", listen)
-            page.on("request", lambda request: asked.append(request.url))
-            await page.goto(server.link)
-            await page.wait_for_selector("body.-first-byte")
-            await eventually(lambda: b"Your game" in shown)
-            for key, text in (
-                ("ArrowDown", b"You chose"),
-                ("3", b"The agent"),
-                ("f", b"Trained for"),
-            ):
-                await page.keyboard.press(key)
-                await eventually(lambda text=text: text in shown)
-            if picture := os.environ.get("LAKEGAME_PICTURE"):
-                await asyncio.sleep(1)
-                await page.screenshot(path=picture)
-            await page.close()
-            await eventually(lambda: not server.games)
-            await browser.close()
-    assert all(address.startswith(server.origin) for address in asked)
+        async with visiting(server) as busy, visiting(server):
+            await busy.type("3 f", until="Trained for")
+            family = [server.process, *server.process.children(recursive=True)]
+            server.process.send_signal(ending)
+            await eventually(lambda: all(map(is_gone, family)))
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def test_a_game_that_dies_frees_its_seat():
+    with served("--max-visitors", "1") as server:
+        async with visiting(server) as first, visiting(server, until='"waiting", 0') as second:
+            server.games[0].kill()
+            await asyncio.gather(first.type("", '"ended"'), second.type("", "Your game"))

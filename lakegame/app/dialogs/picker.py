@@ -15,6 +15,7 @@ from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.dialogs.offers import Offer, offers
 from lakegame.app.looks import styles_beside
 from lakegame.app.opening import is_saved_run, open_workspace
+from lakegame.app.screens.game_screen import WIDTHS
 from lakegame.app.session import Session
 from lakegame.app.widgets.board import Board
 from lakegame.app.work import Piece
@@ -62,6 +63,7 @@ class Tick(Checkbox):
 
 class WorldPicker(Dialog[Piece]):
     DEFAULT_CSS = styles_beside(__file__)
+    HORIZONTAL_BREAKPOINTS = WIDTHS
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,w", "cancel")]
 
     def __init__(self, session: Session) -> None:

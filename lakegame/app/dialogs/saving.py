@@ -1,10 +1,9 @@
 """The dialog that saves a run, or exports a table, a curve or the screen."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -15,26 +14,12 @@ from textual.renderables.background_screen import BackgroundScreen
 from textual.widgets import Button, Input, OptionList, Static
 
 from lakegame.app.dialogs.dialog import Dialog
-from lakegame.app.screens.editor.state import Editor
+from lakegame.app.dialogs.exports import Kind, kinds_for, mark_saved
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.errors import InputError
 from lakegame.numerals import printable
 from lakegame.render.svg import as_svg
-from lakegame.reports.exports import PAGE_SUFFIX, RUN_SUFFIXES, save, write_curve
-from lakegame.reports.replay import replay_page
-from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
-from lakegame.training.source import StepSource
-from lakegame.worlds.maps import write_map
-from lakegame.worlds.saved import RUN_SUFFIX
-from lakegame.writing import check_writable, write_whole
-
-
-class Kind(NamedTuple):
-    about: str
-    ending: str
-    suffixes: tuple[str, ...]
-    write: Callable[[Path], None]
-    """This runs in a job. Nothing moves behind a dialog, so what it reads holds still."""
+from lakegame.writing import check_suffix, check_writable, write_whole
 
 
 class SaveDialog(Dialog[str]):
@@ -52,38 +37,13 @@ class SaveDialog(Dialog[str]):
         self._game, self._jobs = game, game.session.context.jobs
         self._may_replace: Path | None = None
         self._saving, self._picture = False, ""
-        workspace, mode = game.session.place.workspace, game.session.mode
-        name = "".join(filter(str.isprintable, mode.world.name))
+        self._place, self._shared = game.session.place, game.session.context
+        name = "".join(filter(str.isprintable, self._place.mode.world.name))
         self._stem = Path(name.replace(":", "").replace(" ", "-")).stem
-
-        def whole_or_table(path: Path) -> None:
-            save(workspace.run, path)
-            if path.suffix.lower() == RUN_SUFFIX:
-                workspace.mark_saved()
-
-        def curve(path: Path) -> None:
-            write_curve(path, workspace.run)
-
-        def picture(path: Path) -> None:
-            write_whole(path, self._picture.encode())
-
-        self._kinds = [
-            Kind("The whole run, to open again", RUN_SUFFIX, RUN_SUFFIXES, whole_or_table),
-            Kind("The table, for NumPy", ".npy", RUN_SUFFIXES, whole_or_table),
-            Kind("The table, for a spreadsheet", ".csv", RUN_SUFFIXES, whole_or_table),
-            Kind("A replay, as a web page", PAGE_SUFFIX, RUN_SUFFIXES, whole_or_table),
-            Kind("The curve", "-curve.csv", (".csv",), curve),
-            Kind("The screen, as a picture", ".svg", (".svg",), picture),
-        ]
-        if replay := workspace.replay:
-            of_script = partial(_write_script_result, replay)
-            suffixes = (*TABLE_SUFFIXES, PAGE_SUFFIX)
-            self._kinds[:-1] = [
-                kind._replace(suffixes=suffixes, write=of_script) for kind in self._kinds[1:4]
-            ]
-        if isinstance(mode, Editor):
-            lake = partial(_write_painted, mode)
-            self._kinds[:-1] = [Kind("The lake, as a map file", ".txt", (".txt", ".map"), lake)]
+        picture = Kind(
+            "The screen, as a picture", ".svg", (".svg",), lambda _: self._picture.encode()
+        )
+        self._kinds = [*kinds_for(self._place), picture]
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
@@ -127,27 +87,49 @@ class SaveDialog(Dialog[str]):
     def _save(self) -> None:
         if self._saving:
             return
-        kind, typed = self._kind, self.query_one(Input).value.strip()
-        name = os.path.expanduser(typed)  # noqa: PTH111 - Path's can raise.
-        path = Path(name if Path(name).suffix else name + kind.ending.removeprefix("-curve"))
         try:
-            check_writable(path, kind.suffixes)
+            path = self._chosen_path()
         except InputError as problem:
             self._refused(problem)
             return
-        if path.exists() and path != self._may_replace:
-            self._may_replace = path
-            self._say(f"{path} exists. Press enter again to replace it, or rename.")
-            return
-        if kind.ending == ".svg":
+        if self._kind.ending == ".svg":
             self._picture = as_svg(BackgroundScreen(self._game, TRANSPARENT), *self.app.size)
         self._saving = True
         self._say("Saving…")
-        self._jobs.start(partial(kind.write, path), partial(self._saved, path), self._refused)
+        self._jobs.start(
+            partial(self._make, self._kind, path), partial(self._saved, path), self._refused
+        )
 
-    def _saved(self, path: Path, _: None) -> None:
+    def _chosen_path(self) -> Path:
+        """A guest's is only a name, and the host's files are never looked at for it."""
+        kind, name = self._kind, self.query_one(Input).value.strip()
+        if not Path(name).suffix:
+            name += kind.ending.removeprefix("-curve")
+        if self._shared.guest:
+            check_suffix(Path(name), kind.suffixes)
+            return Path(Path(name).name)
+        path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's can raise.
+        check_writable(path, kind.suffixes)
+        if path.exists() and path != self._may_replace:
+            self._may_replace = path
+            raise InputError(f"{path} exists. Press enter again to replace it, or rename.")
+        return path
+
+    def _make(self, kind: Kind, path: Path) -> bytes:
+        data = kind.make(path.suffix.lower())
+        if not self._shared.guest:
+            write_whole(path, data)
+        return data
+
+    def _saved(self, path: Path, data: bytes) -> None:
+        if self._shared.guest:  # It may not arrive, so the work does not count as saved.
+            self._shared.download(path.name, data)
+            notice = f"{path.name} is in your browser's downloads."
+        else:
+            mark_saved(self._place, path.suffix.lower())
+            notice = f"Saved {path.resolve()}"
         if self.is_active:
-            self.dismiss(f"Saved {path.resolve()}")
+            self.dismiss(notice)
 
     def _refused(self, problem: InputError) -> None:
         self._saving = False
@@ -155,15 +137,3 @@ class SaveDialog(Dialog[str]):
 
     def _say(self, text: str) -> None:
         self.query_one(".problem", Static).update(printable(text))
-
-
-def _write_script_result(source: StepSource, path: Path) -> None:
-    if path.suffix.lower() == PAGE_SUFFIX:
-        write_whole(path, replay_page(source, "Your own script").encode())
-    else:
-        write_table(path, source.q, source.world)
-
-
-def _write_painted(editor: Editor, path: Path) -> None:
-    write_map(path, editor.world.rules)
-    editor.saved = editor.world.rules

@@ -155,6 +155,13 @@ class GameScreen(Screen[None], Generic[Shown], inherit_bindings=False):
         event.refresh_styles = self._styled_for not in ("", self.app.theme)
         self._styled_for = self.app.theme
 
+    def take_breakpoints(self) -> None:
+        """Textual sets these only after a screen's first frame, which would then jump."""
+        for size, breakpoints in zip(self.app.size, (WIDTHS, HEIGHTS), strict=True):
+            wanted = max(each for each in breakpoints if each[0] <= size)[1]
+            for _, name in breakpoints:
+                self.set_class(name == wanted, name)
+
     def on_mount(self) -> None:
         self._styled_for = self.app.theme
 

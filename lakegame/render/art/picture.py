@@ -160,6 +160,9 @@ def _draw_route(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
     for here, there in pairwise(cells):
         (x, y), (to_x, to_y) = artist.middle(here), artist.middle(there)
         shares = np.linspace(0, 1, max(artist.width, artist.height) + 1)
+        if artist.floor:  # Values are written there, so it only bridges the gaps between cells.
+            length = max(abs(to_x - x), abs(to_y - y))
+            shares = shares[abs((shares - 0.5) * length + np.sign(to_x - x + to_y - y) / 2) <= 1.3]
         for aside in (-1, 0):
             xs, ys = x + (to_x - x) * shares + aside, y + (to_y - y) * shares + aside
             dots(pixels, xs, ys, ord(artist.route))

@@ -16,22 +16,29 @@ TABLE_SUFFIXES = (".npy", ".csv")
 
 
 def write_table(path: Path, q: Floats, world: World) -> None:
-    """A .npy, or a CSV with a row for each state and every digit kept."""
-    if path.suffix.lower() == ".npy":
-        buffer = io.BytesIO()
-        np.save(buffer, q)
-        write_whole(path, buffer.getvalue())
-    else:
-        header = ["state", *(action.name for action in world.kind.actions)]
-        write_csv(path, [header, *([state, *row] for state, row in enumerate(q.tolist()))])
+    write_whole(path, table_bytes(q, world, path.suffix.lower()))
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    write_whole(path, csv_bytes(rows))
+
+
+def table_bytes(q: Floats, world: World, suffix: str) -> bytes:
+    """A .npy, or a CSV with a row for each state and every digit kept."""
+    if suffix == ".npy":
+        buffer = io.BytesIO()
+        np.save(buffer, q)
+        return buffer.getvalue()
+    header = ["state", *(action.name for action in world.kind.actions)]
+    return csv_bytes([header, *([state, *row] for state, row in enumerate(q.tolist()))])
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
     # Excel needs the byte order mark to read accents. Other readers are better off without it.
     encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
-    write_whole(path, text.getvalue().encode(encoding))
+    return text.getvalue().encode(encoding)
 
 
 def _as_text(cell: object) -> object:

@@ -18,6 +18,7 @@ from lakegame.render.words.moves import board_key, move_made, slipping
 
 class PlayScreen(TableScreen[Playing]):
     TAB = "play"
+    DEFAULT_CSS = "PlayScreen.-narrow Board { height: 1.8fr; }"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

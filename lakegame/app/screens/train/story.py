@@ -86,7 +86,7 @@ def _scores(mode: Training) -> Line:
 def _summary(mode: Training) -> list[Line | str]:
     run = mode.run
     trained = strong(f"Trained for {counted(run.episodes, 'episode')}")
-    route = " The line is its likeliest way." if mode.route else ""
+    route = " Its likeliest way is marked." if mode.route else ""
     more: Line = [
         key("i"), muted(" asks why,  "), key("o"), muted(" changes the overlay,  "),
         key("t"), muted(" tries what if,  "), key("b"), muted(" rewinds."),

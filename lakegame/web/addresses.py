@@ -1,0 +1,42 @@
+"""The link to hand out."""
+
+import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+from lakegame.errors import InputError
+
+USUAL_PORTS = {"http": 80, "https": 443}
+
+
+def origin_of(public_url: str) -> str:
+    """As a browser writes it."""
+    try:
+        url = urlsplit(public_url)
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+    except ValueError:
+        host = ""
+    if not host or url.scheme not in USUAL_PORTS or url.query or url.fragment or url.username:
+        raise InputError(
+            f"public-url must be an address such as https://example.edu/lake/, not {public_url}."
+        )
+    origin = f"{url.scheme}://{_bracketed(host)}"
+    return origin if port in (None, USUAL_PORTS[url.scheme]) else f"{origin}:{port}"
+
+
+def invitation(address: str, port: int, key: str, public_url: str | None) -> str:
+    bound = ipaddress.ip_address(address)
+    name = socket.gethostname() if bound.is_unspecified else _bracketed(address)
+    own = f"http://{name}:{port}"
+    lines = ["Hand out this link:", f"  {(public_url or own).rstrip('/')}/?key={key}"]
+    if public_url:
+        lines.append(f"Your proxy must pass it on to {own}, WebSockets included.")
+    elif bound.is_loopback:
+        lines.append("Only this computer can open it. To let the room in, add --host 0.0.0.0.")
+    elif bound.is_unspecified:
+        lines.append(f"If others cannot find {name}, put this computer's address in its place.")
+    return "\n".join([*lines, "Ctrl+C stops it."])
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
