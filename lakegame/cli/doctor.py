@@ -22,9 +22,10 @@ from lakegame.training.settings import split_options
 @shared.learning_options
 @shared.output_options
 def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -> None:
-    """Say why a Q-table or a saved run does badly, and what to change.
+    """Say why a Q-table does badly, and what to change.
 
-    Give the learning options that a table was trained with, and it can judge those too.
+    TABLE may also be a saved run. Give the learning options that a table was trained with, and
+    it can judge those too.
     """
     of_world, of_learning = split_options(options)
     grade = Grade(Opener(world_name, of_world).open(table), of_learning)

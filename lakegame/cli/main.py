@@ -14,23 +14,24 @@ from lakegame.cli.looks import look_options
 from lakegame.errors import InputError
 from lakegame.storage.preferences import remembered
 
-MODULES = {
-    "play": "game",
-    "watch": "game",
-    "train": "game",
-    "plan": "game",
-    "run": "run",
-    "solve": "solve",
-    "score": "score",
-    "inspect": "inspect",
-    "doctor": "doctor",
-    "check": "check",
-    "debug": "check",
-    "compare": "compare",
-    "lesson": "lesson",
-    "worksheet": "worksheet",
-    "serve": "serve",
+# By what people want to do. Each command has the module that it is in.
+GROUPS = {
+    "Play and watch": {"play": "game", "watch": "game", "train": "game", "plan": "game"},
+    "Find out why your own agent fails": {"check": "check", "debug": "check", "doctor": "doctor"},
+    "Experiment with no screen": {
+        "run": "run",
+        "compare": "compare",
+        "solve": "solve",
+        "inspect": "inspect",
+    },
+    "Teach a class": {
+        "lesson": "lesson",
+        "worksheet": "worksheet",
+        "serve": "serve",
+        "score": "score",
+    },
 }
+MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
 
 
 class Commands(click.Group):
@@ -38,6 +39,20 @@ class Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(MODULES)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The commands first, in their groups, and each with its whole first sentence."""
+        width = max(map(len, MODULES))
+        for title, names in GROUPS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), each.get_short_help_str(200))
+                        for name, each in commands.items()
+                    ]
+                )
+        click.Command.format_options(self, ctx, formatter)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in MODULES:
@@ -61,7 +76,7 @@ class Commands(click.Group):
 def lakegame(context: click.Context) -> None:
     """Play Frozen Lake and Taxi, and watch Q-learning learn them.
 
-    With no command, the game opens in Play.
+    With no command, the game opens. Most commands take a world: lakegame train taxi
     """
     if context.invoked_subcommand is None:
         sys.exit(import_module("lakegame.app.launch").begin())

@@ -58,7 +58,7 @@ def score(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Score Q-tables exactly, as argmax plays them.
+    """Give the exact score of one Q-table, or of a whole class's.
 
     A TABLE is .npy, .npz, CSV or text, JSON, a pickle (which is never run) or a saved run.
     """

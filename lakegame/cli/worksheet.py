@@ -50,7 +50,7 @@ def worksheet(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Make a printable page of updates for each student, and an answer key."""
+    """Make a page of sums for each student, and an answer key."""
     counts = (
         whole_number("students", students, 1, MOST_STUDENTS),
         whole_number("problems", problems, 1, MOST_PROBLEMS),

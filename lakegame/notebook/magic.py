@@ -11,7 +11,7 @@ from lakegame.errors import InputError, whole_number
 from lakegame.flags import Flag, parse_flags
 from lakegame.notebook.embedding import show_html, show_page
 from lakegame.numerals import counted
-from lakegame.render.text import spans
+from lakegame.render.text import plain_text
 from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.html import HtmlPage
 from lakegame.reports.replay import replay_page
@@ -68,7 +68,7 @@ def _show(cell: Cell) -> None:
     report_script(page, checked, with_board=False)
     bugs = [f"{where(bug.place, cell.name_of)}: {bug.cause}." for bug in checked.bugs]
     show_html(page.html, "\n".join([f"{counted(len(bugs), 'bug')} found.", *bugs]))
-    rule = "".join(span.text for span in spans(rule_line(checked.verdict.rule)))
+    rule = plain_text(rule_line(checked.verdict.rule))
     replay = Replay(checked.verdict)
     replay.seek(replay.furthest.steps)
     show_page(replay_page(replay, f"Your own loop. {rule}"))

@@ -46,6 +46,10 @@ def spans(line: Line | str) -> list[Span]:
     return [Span(part) if isinstance(part, str) else part for part in parts]
 
 
+def plain_text(line: Line | str) -> str:
+    return "".join(span.text for span in spans(line))
+
+
 def length(line: Line | str) -> int:
     return sum(cell_len(span.text) for span in spans(line))
 

@@ -11,7 +11,7 @@ from lakegame.render.boards.legend import heat_scales
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.canvas_svg import canvas_svg, css_colour
-from lakegame.render.text import Line, Span, muted, spans
+from lakegame.render.text import Line, Span, muted, plain_text, spans
 from lakegame.reports.page import Page
 
 ROLES = ("page", "panel", "track", "text", "muted", "accent")
@@ -51,7 +51,7 @@ def board_html(scene: Scene, caption: str = "") -> str:
 
 
 def chart_html(canvas: Canvas, title: Line | str) -> str:
-    label = "".join(span.text for span in spans(title)) or "A picture"
+    label = plain_text(title) or "A picture"
     return f"<figcaption>{line_html(title)}</figcaption>{canvas_svg(canvas, label)}"
 
 

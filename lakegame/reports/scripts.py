@@ -63,9 +63,11 @@ def report_script(page: Page, checked: Checked, with_board: bool = True) -> None
         page.say(*observed.failure.splitlines())
     for bug in checked.bugs:
         _report_bug(page, observed, bug)
-    if not checked.bugs:
+    if checked.bugs:  # Advice on settings would only be about the bugs' symptoms.
+        page.note("", "Mend that first, and then check again.")
+    else:
         page.say("", [strong("No bug was found.")])
-    page.findings(checked.findings)
+        page.findings(checked.findings)
 
 
 def _report_bug(page: Page, observed: Observed, bug: Bug) -> None:

@@ -40,4 +40,4 @@ def test_the_manuals_learner_takes_one_file_and_one_line():
 
     out = subprocess.check_output([sys.executable, "-c", USE], encoding="utf-8")
     assert out.splitlines()[:3] == ["[0.0, 0.45, 0.5]", "True", "True"]
-    assert "n-step SARSA with α 0.1:0.001, γ 0.99, ε 0.5:0, n 5" in out
+    assert re.search(r"```text\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1] in out

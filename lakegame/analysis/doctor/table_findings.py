@@ -6,7 +6,7 @@ from lakegame.analysis.doctor.checkup import EXPLORING, Checkup, Finding
 from lakegame.exact.chain import Chain
 from lakegame.numerals import counted, figure, percent, plain
 
-CHECK = "Find the wrong update: env = lakegame.check(env, q, alpha=..., gamma=...)"
+CHECK = "Find the wrong update with: lakegame check SCRIPT"
 FAR_OFF = 0.25
 """Values are far from the true ones if the gap is this share of them."""
 
@@ -24,7 +24,7 @@ def impossible_values(checkup: Checkup) -> Finding | None:
         return Finding(
             "nan", "The table holds NaN or endless values", evidence, CHECK, None, states
         )
-    fix = f"If your loop pays other rewards, give --rewards. Or: {CHECK}"
+    fix = f"If your loop pays other rewards, give --rewards. {CHECK}"
     low, high = checkup.bounds
     bound = f"above {plain(high)}" if q[state, action] > high else f"below {plain(low)}"
     evidence = (

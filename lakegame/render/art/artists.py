@@ -32,7 +32,7 @@ class Artist(ABC):
         "selected": "A",
     }
     """The colour of each kind of frame, which must stand out from the ground."""
-    route: ClassVar[str] = "w"
+    route: ClassVar[str] = "A"
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height

@@ -158,14 +158,14 @@ def _draw_frame(patch: Pixels, colour: int, dashed: bool) -> None:
 
 def _draw_route(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
     for here, there in pairwise(cells):
-        (x, y), (to_x, to_y) = artist.middle(here), artist.middle(there)
-        shares = np.linspace(0, 1, max(artist.width, artist.height) + 1)
-        if artist.floor:  # Values are written there, so it only bridges the gaps between cells.
-            length = max(abs(to_x - x), abs(to_y - y))
-            shares = shares[abs((shares - 0.5) * length + np.sign(to_x - x + to_y - y) / 2) <= 1.3]
+        (x, y), (to_x, to_y) = artist.middle(min(here, there)), artist.middle(max(here, there))
+        length = max(abs(to_x - x), abs(to_y - y), 1)
+        along = np.arange(length + 1)
+        if artist.floor:  # Values are written there, so it only bridges the gap between two cells.
+            along = length / 2 + np.array([-2, -1, 0])
+        xs, ys = x + (to_x - x) / length * along, y + (to_y - y) / length * along
         for aside in (-1, 0):
-            xs, ys = x + (to_x - x) * shares + aside, y + (to_y - y) * shares + aside
-            dots(pixels, xs, ys, ord(artist.route))
+            dots(pixels, xs + aside * (x == to_x), ys + aside * (x != to_x), ord(artist.route))
 
 
 def _draw_trail(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
