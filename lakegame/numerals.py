@@ -90,11 +90,16 @@ def measure_verb(measure: str) -> str:
     return "wins" if measure == "win_rate" else "earns"
 
 
+def measure_plural_verb(measure: str) -> str:
+    return "win" if measure == "win_rate" else "earn"
+
+
 def brief_count(count: float) -> str:
     """In four characters at most."""
     for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
         if count >= 0.9995 * size:
-            return f"{count / size:.{int(count < 9.95 * size)}f}{letter}"
+            decimals = 1 if count < 9.95 * size else 0
+            return f"{count / size:.{decimals}f}{letter}"
     return f"{count:.0f}"
 
 

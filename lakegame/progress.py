@@ -14,7 +14,7 @@ PATIENCE = 0.5
 """The seconds that work takes before a bar appears."""
 NOTEBOOK_INTERVAL = 0.2
 
-Report = Callable[[int], None]
+Progressed = Callable[[int], None]
 
 
 def in_notebook() -> bool:
@@ -23,7 +23,7 @@ def in_notebook() -> bool:
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Report]:
+def progress_bar(label: str, total: int) -> Iterator[Progressed]:
     """Call the result with how much is done. The bar goes away at the end."""
     bar = _NotebookBar(label, total) if in_notebook() else _TerminalBar(label, total)
     began = time.perf_counter()

@@ -3,7 +3,7 @@
 from lakegame.later import cards
 
 
-class Shown:
+class ShownInNotebooks:
     """Jupyter calls `_repr_html_`. Only then is the code that draws imported, from far above."""
 
     def _repr_html_(self) -> str:

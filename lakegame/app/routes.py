@@ -20,7 +20,7 @@ from lakegame.app.screens.predict.questions import Problem, next_backup, next_up
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.screens.review.state import Review
 from lakegame.app.screens.table_mode import TableMode
-from lakegame.app.screens.train.state import Training, Trial
+from lakegame.app.screens.train.state import Training, WhatIfRun
 from lakegame.app.screens.train.what_if import WhatIf
 from lakegame.app.screens.watch.state import Watching
 from lakegame.app.work import Piece, Work
@@ -96,7 +96,7 @@ class Routes:
                 yield Command("space", "Watch an agent learn this", self._watch_it_learn, "agent")
                 review = partial(push, Review(judgement))
                 yield Command("g", "Go over the game, move by move", review, "review")
-            case Training(what_if=Trial()):
+            case Training(what_if=WhatIfRun()):
                 yield Command("t", "Switch what if off", self._what_if_off, "off")
                 yield Command("enter", "Keep this run, and switch what if off", self._keep, "keep")
             case Training(just_finished=True):

@@ -108,7 +108,9 @@ def _problem(world: World, index: int, problem: Problem) -> str:
         f"<tr><th>state {state}</th>{''.join(f'<td>{value}</td>' for value in row)}</tr>"
         for state, row in rows.items()
     )
-    slip = f", but {world.kind.slip_cause} sent it {actions[move.went].symbol}" * move.slipped
+    slip = (
+        f", but {world.kind.slip_cause} sent it {actions[move.went].symbol}" if move.slipped else ""
+    )
     end = "The game ended." if move.terminated else "Time ran out." if problem.truncated else ""
     if problem.next_action is not None and not move.terminated:
         end += f" Its next action is {escape(str(actions[problem.next_action]))}."

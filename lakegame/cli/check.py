@@ -17,7 +17,7 @@ from lakegame.errors import whole_number
 from lakegame.progress import progress_bar
 from lakegame.reports.as_json import print_json
 from lakegame.reports.scripts import report_script, script_as_json
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 
 script_argument = click.argument("script_path", metavar="SCRIPT", type=shared.FILE)
@@ -62,7 +62,7 @@ def check(script_path: Path, steps: str, out: Path | None, force: bool, as_json:
     if as_json:
         print_json(script_as_json(checked))
     else:
-        report_script(TerminalPage(), checked)
+        report_script(TerminalReport(), checked)
     sys.exit(1 if checked.bugs or script.failure else 0)
 
 

@@ -13,7 +13,7 @@ from lakegame.cli.outputs import Outputs, force_option
 from lakegame.reports.as_json import print_json
 from lakegame.reports.comparisons import report_comparison
 from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib, write_plot
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.writing import write_csv
 
 
@@ -71,7 +71,7 @@ def compare(
     if as_json:
         print_json(_as_json(comparison))
     elif rows:
-        report_comparison(TerminalPage(), comparison)
+        report_comparison(TerminalReport(), comparison)
     if stopped:
         click.echo(
             f"Stopped after {comparison.done} of {comparison.total} runs; no file was written.",

@@ -10,7 +10,7 @@ from lakegame.cli import options as shared
 from lakegame.reports.as_json import finding_as_json, print_json
 from lakegame.reports.doctor import report_findings
 from lakegame.reports.grade import Grade
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.opening import Opener
 from lakegame.training.settings import split_options
 
@@ -33,4 +33,4 @@ def doctor(table: Path, world_name: str | None, as_json: bool, **options: Any) -
     if as_json:
         print_json(grade.as_json() | {"findings": list(map(finding_as_json, findings))})
     else:
-        report_findings(TerminalPage(), grade, findings, "lakegame check SCRIPT")
+        report_findings(TerminalReport(), grade, findings, "lakegame check SCRIPT")

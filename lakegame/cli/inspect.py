@@ -12,7 +12,7 @@ from lakegame.render.boards.scene import Scene
 from lakegame.render.text import muted, strong
 from lakegame.render.values import Values
 from lakegame.reports.as_json import print_json
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.opening import Opener
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -38,13 +38,13 @@ def inspect(
     if as_json:
         print_json(_as_json(world, state, q))
         return
-    page = TerminalPage()
-    page.heading(world, opened.notes if opened else [])
-    page.say([strong(f"State {state}: "), world.kind.describe(state)])
+    report = TerminalReport()
+    report.heading(world, opened.notes if opened else [])
+    report.say([strong(f"State {state}: "), world.kind.describe(state)])
     values = Values.blank(world) if q is None else Values.given(q)
-    page.board(Scene(world, values, state, player=state))
+    report.board(Scene(world, values, state, player=state))
     heading = f"{'action':12}{'chance':>7}{'next state':>12}{'reward':>8}{'ends':>6}"
-    page.say([strong(heading + ("" if q is None else f"{'Q':>10}"))])
+    report.say([strong(heading + ("" if q is None else f"{'Q':>10}"))])
     for number, action in enumerate(world.kind.actions):
         for index, move in enumerate(world.moves(state, number)):
             name = "" if index else f"{number} {action}"
@@ -52,7 +52,7 @@ def inspect(
             slip = f"slips {world.kind.actions[move.went].symbol}" if move.slipped else ""
             event = world.event(move) if world.playable[state] else ""
             note = ", ".join(filter(None, [slip, event]))
-            page.say([
+            report.say([
                 f"{name:12}{percent(move.chance):>7}{move.next_state:>12}{signed(move.reward):>8}"
                 f"{'yes' if move.terminated else 'no':>6}{value}",
                 muted(f"  {note}"),

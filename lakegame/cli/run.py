@@ -13,7 +13,7 @@ from lakegame.reports.as_json import print_json, score_as_json, yardsticks
 from lakegame.reports.exports import RUN_SUFFIXES, save
 from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib, write_plot
 from lakegame.reports.runs import report_run
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.training.run import Run
 from lakegame.training.settings import split_options
 
@@ -61,7 +61,7 @@ def run(
         }
         print_json(yardsticks(world, trained.settings.gamma) | extra)
         return
-    page = TerminalPage()
-    report_run(page, trained)
+    report = TerminalReport()
+    report_run(report, trained)
     if out:
-        page.say(f"Wrote {out}.")
+        report.say(f"Wrote {out}.")

@@ -16,7 +16,7 @@ from lakegame.reading import reason_of
 from lakegame.render.values import Values
 from lakegame.reports.as_json import finding_as_json, print_json, score_as_json
 from lakegame.reports.grade import Grade
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.opening import Opener
 from lakegame.storage.tables.writing import write_csv
 from lakegame.training.settings import read_gamma
@@ -109,12 +109,12 @@ def _one(grade: Grade, as_json: bool) -> None:
     if as_json:
         print_json(grade.as_json())
         return
-    page = TerminalPage()
-    page.heading(grade.world, grade.notes)
-    page.policy(grade.world, Values.given(grade.subject.q))
-    grade.show_scores(page)
+    report = TerminalReport()
+    report.heading(grade.world, grade.notes)
+    report.policy(grade.world, Values.given(grade.subject.q))
+    grade.show_scores(report)
     if grade.main_finding and grade.main_finding.alarm:
-        page.say("", f"{grade.main_finding.cause}. `lakegame doctor` says more.")
+        report.say("", f"{grade.main_finding.cause}. `lakegame doctor` says more.")
 
 
 def _finding(grade: Grade | InputError) -> str:
@@ -159,7 +159,7 @@ def _many(
             found = headline(grade.world.kind.measure, grade.score.headline(grade.world))
             found += f" (firm: {percent(grade.firm.win_rate)})" if grade.firm else ""
             cells = [
-                grade.world.name + "?" * any("Assumed" in note for note in grade.notes),
+                grade.world.name + ("?" if any("Assumed" in note for note in grade.notes) else ""),
                 found,
                 percent(grade.share),
             ]
@@ -167,9 +167,9 @@ def _many(
         if path in twins:
             finding += f". Identical to {twins[path]}"
         rows.append([str(path), *cells, finding])
-    page = TerminalPage()
-    page.table(["file", "world", "score", "of optimal", "main finding"], rows, left=(0, 1, 4))
+    report = TerminalReport()
+    report.table(["file", "world", "score", "of optimal", "main finding"], rows, left=(0, 1, 4))
     if any(row[1].endswith("?") for row in rows):
-        page.say("", "? The world was assumed from the table's shape; --world says otherwise.")
+        report.say("", "? The world was assumed from the table's shape; --world says otherwise.")
     if sheet:
-        page.say(f"Wrote {sheet}.")
+        report.say(f"Wrote {sheet}.")

@@ -12,7 +12,7 @@ from lakegame.cli.outputs import Outputs, force_option
 from lakegame.exact.solving import NoOptimum
 from lakegame.render.values import Values
 from lakegame.reports.as_json import print_json, score_as_json, yardsticks
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.training.settings import read_gamma
 
@@ -42,9 +42,9 @@ def solve(
     if as_json:
         print_json(yardsticks(world, solution.gamma) | {"score": score_as_json(solution.score)})
         return
-    page = TerminalPage()
-    page.heading(world)
-    page.policy(world, Values.true(solution))
-    page.scores({}, world, solution.gamma)
+    report = TerminalReport()
+    report.heading(world)
+    report.policy(world, Values.true(solution))
+    report.scores({}, world, solution.gamma)
     if out:
-        page.say(f"Wrote {out}.")
+        report.say(f"Wrote {out}.")

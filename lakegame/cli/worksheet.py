@@ -13,7 +13,7 @@ from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.errors import choice, number, whole_number
 from lakegame.reports.as_json import print_json
-from lakegame.reports.terminal import TerminalPage
+from lakegame.reports.terminal import TerminalReport
 from lakegame.training.settings import read_gamma, read_seed
 from lakegame.writing import write_whole
 
@@ -81,4 +81,4 @@ def worksheet(
     if as_json:
         print_json({"worksheets": str(path), "key": str(key_path), "students": len(sheets)})
     else:
-        TerminalPage().say(f"Wrote {path} and {key_path}. Open them in a browser to print.")
+        TerminalReport().say(f"Wrote {path} and {key_path}. Open them in a browser to print.")

@@ -13,7 +13,7 @@ from lakegame.exact.chain import Chain
 from lakegame.exact.portions import MOST_WORK
 from lakegame.exact.spread import std_return
 from lakegame.later import sweeps, unlimited
-from lakegame.shown import Shown
+from lakegame.shown import ShownInNotebooks
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -36,7 +36,7 @@ class Means:
         return float(getattr(self, world.kind.measure))
 
 
-class Score(Means, Shown):
+class Score(Means, ShownInNotebooks):
     """Those of one way to play in one world."""
 
     def __init__(

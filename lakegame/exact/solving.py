@@ -12,7 +12,7 @@ from lakegame.exact.portions import portions
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.later import sweeps, unlimited
 from lakegame.numerals import headline, measure_verb
-from lakegame.shown import Shown
+from lakegame.shown import ShownInNotebooks
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
@@ -34,7 +34,7 @@ class NoOptimum(InputError):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution(Shown):
+class Solution(ShownInNotebooks):
     """A world solved for one discount."""
 
     world: World

@@ -21,17 +21,17 @@ from lakegame.learners.table import (
 )
 
 
-class Memory(NamedTuple):
+class Tables(NamedTuple):
     pair: Floats
     """The tables A and B. The agent acts on their mean."""
 
 
-def memory(q: Floats, sizes: Sizes) -> Memory:
-    return Memory(np.stack([q, q]))
+def memory(q: Floats, sizes: Sizes) -> Tables:
+    return Tables(np.stack([q, q]))
 
 
 @rule
-def learn(table: Table, step: Transition, rates: Rates, memory: Memory) -> None:
+def learn(table: Table, step: Transition, rates: Rates, memory: Tables) -> None:
     """One table picks the best next action, and the other says what that is worth."""
     toss = coin_toss(step.dice)
     this, other = memory.pair[toss], memory.pair[1 - toss]

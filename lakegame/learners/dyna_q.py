@@ -16,7 +16,7 @@ REAL, IMAGINED = range(2)
 MOST_PLANNING_STEPS = 200
 
 
-class Model(NamedTuple):
+class LearnedModel(NamedTuple):
     """What has come of each state and action, and how often. Indexed [state, action, outcome]."""
 
     counts: Ints
@@ -30,9 +30,9 @@ class Model(NamedTuple):
     """The length of that list."""
 
 
-def memory(q: Floats, sizes: Sizes) -> Model:
+def memory(q: Floats, sizes: Sizes) -> LearnedModel:
     shape = (*q.shape, sizes.outcomes)
-    return Model(
+    return LearnedModel(
         counts=np.zeros(shape, np.int64),
         next_states=np.zeros(shape, np.uint32),
         rewards=np.zeros(shape),
@@ -44,7 +44,7 @@ def memory(q: Floats, sizes: Sizes) -> Model:
 
 
 @rule
-def learn(table: Table, step: Transition, rates: Rates, model: Model) -> None:
+def learn(table: Table, step: Transition, rates: Rates, model: LearnedModel) -> None:
     """Learn from the real step as Q-learning does, and then from steps that the model imagines."""
     target = q_target(table, step, rates.gamma)
     move_towards(table, step.state, step.action, target, rates.alpha, REAL)
@@ -58,7 +58,7 @@ def learn(table: Table, step: Transition, rates: Rates, model: Model) -> None:
 
 
 @rule
-def remember(model: Model, step: Transition) -> None:
+def remember(model: LearnedModel, step: Transition) -> None:
     state, action = step.state, step.action
     if model.counts[state, action, 0] == 0:
         model.tried_states[model.tried[0]], model.tried_actions[model.tried[0]] = state, action
@@ -75,7 +75,7 @@ def remember(model: Model, step: Transition) -> None:
 
 
 @rule
-def imagine(model: Model, rolls: tuple[int, int]) -> Transition:
+def imagine(model: LearnedModel, rolls: tuple[int, int]) -> Transition:
     """A pair that was tried, and one of its outcomes, each as often as it really came."""
     pair = one_of(model.tried[0], rolls[0])
     state, action = model.tried_states[pair], model.tried_actions[pair]
@@ -90,7 +90,7 @@ def imagine(model: Model, rolls: tuple[int, int]) -> Transition:
     return recalled(state, action, model.rewards[at], model.next_states[at], model.ends[at])
 
 
-def is_sound(model: Model, states: int, actions: int) -> bool:
+def is_sound(model: LearnedModel, states: int, actions: int) -> bool:
     furthest = max(model.next_states.max(), model.tried_states.max())
     in_world = furthest < states and model.tried_actions.max() < actions
     listed = model.tried[0] == np.count_nonzero(model.counts[..., 0])

@@ -21,7 +21,7 @@ from lakegame.learners.table import (
 RETURN, CUT_SHORT = range(2)
 
 
-class Memory(NamedTuple):
+class EpisodeSoFar(NamedTuple):
     """The episode so far."""
 
     states: NDArray[np.uint32]
@@ -31,14 +31,14 @@ class Memory(NamedTuple):
     length: NDArray[np.uint32]
 
 
-def memory(q: Floats, sizes: Sizes) -> Memory:
+def memory(q: Floats, sizes: Sizes) -> EpisodeSoFar:
     room = sizes.episode_steps
     states, actions = np.zeros(room, np.uint32), np.zeros(room, np.uint8)
-    return Memory(states, actions, np.zeros(room), np.zeros(room), np.zeros(1, np.uint32))
+    return EpisodeSoFar(states, actions, np.zeros(room), np.zeros(room), np.zeros(1, np.uint32))
 
 
 @rule
-def learn(table: Table, step: Transition, rates: Rates, episode: Memory) -> None:
+def learn(table: Table, step: Transition, rates: Rates, episode: EpisodeSoFar) -> None:
     """Wait for the end. Then move each value on the way towards the return that followed it."""
     now = episode.length[0]
     episode.states[now], episode.actions[now] = step.state, step.action
@@ -59,13 +59,13 @@ def learn(table: Table, step: Transition, rates: Rates, episode: Memory) -> None
     episode.length[0] = 0
 
 
-def waiting(episode: Memory) -> dict[tuple[int, int], float]:
+def waiting(episode: EpisodeSoFar) -> dict[tuple[int, int], float]:
     steps = episode.length[0]
     pairs = zip(episode.states[:steps].tolist(), episode.actions[:steps].tolist(), strict=True)
     return dict.fromkeys(pairs, 1.0)
 
 
-def is_sound(episode: Memory, states: int, actions: int) -> bool:
+def is_sound(episode: EpisodeSoFar, states: int, actions: int) -> bool:
     in_world = episode.states.max() < states and episode.actions.max() < actions
     return bool(in_world and episode.length[0] < len(episode.states))
 

@@ -7,37 +7,37 @@ from lakegame.render.boards.scene import Scene
 from lakegame.render.values import Values
 from lakegame.reports.comparisons import report_comparison
 from lakegame.reports.doctor import Findings, report_findings
-from lakegame.reports.html import HtmlPage
-from lakegame.reports.page import Page
+from lakegame.reports.html import HtmlReport
+from lakegame.reports.report import Report
 from lakegame.reports.runs import report_run
 from lakegame.training.run import Run
 from lakegame.worlds.world import World
 
 
 def card(result: object) -> str:
-    page = HtmlPage()
+    report = HtmlReport()
     match result:
         case World():
-            _report_world(page, result)
+            _report_world(report, result)
         case Run():
-            report_run(page, result)
+            report_run(report, result)
         case Solution(world=world, gamma=gamma):
-            page.heading(world, [f"The true values at γ {gamma:g}."])
-            page.policy(world, Values.true(result))
-            page.scores({}, world, gamma)
+            report.heading(world, [f"The true values at γ {gamma:g}."])
+            report.policy(world, Values.true(result))
+            report.scores({}, world, gamma)
         case Score(world=world):
-            page.heading(world)
-            page.scores({"this policy": result}, world, None, spread=True)
+            report.heading(world)
+            report.scores({"this policy": result}, world, None, spread=True)
         case Comparison():
-            report_comparison(page, result)
+            report_comparison(report, result)
         case Findings():
-            report_findings(page, result.grade, result, "%load_ext lakegame, then %%check")
-    return page.html
+            report_findings(report, result.grade, result, "%load_ext lakegame, then %%check")
+    return report.html
 
 
-def _report_world(page: Page, world: World) -> None:
+def _report_world(report: Report, world: World) -> None:
     actions = ", ".join(f"{number} {action}" for number, action in enumerate(world.kind.actions))
-    page.heading(world, [f"{world.states:,} states. Actions: {actions}."])
+    report.heading(world, [f"{world.states:,} states. Actions: {actions}."])
     scene = Scene.at_start(world)
     scene.numbered = True
-    page.board(scene)
+    report.board(scene)

@@ -13,7 +13,7 @@ from lakegame.notebook.embedding import show_html, show_page
 from lakegame.numerals import counted
 from lakegame.render.text import plain_text
 from lakegame.render.words.scripts import rule_line, where
-from lakegame.reports.html import HtmlPage
+from lakegame.reports.html import HtmlReport
 from lakegame.reports.replay import replay_page
 from lakegame.reports.scripts import report_script
 
@@ -64,10 +64,10 @@ def _cell_name(shell: Any, file: str) -> str:
 
 
 def _show(cell: Cell) -> None:
-    checked, page = Checked(cell), HtmlPage()
-    report_script(page, checked, with_board=False)
+    checked, report = Checked(cell), HtmlReport()
+    report_script(report, checked, with_board=False)
     bugs = [f"{where(bug.place, cell.name_of)}: {bug.cause}." for bug in checked.bugs]
-    show_html(page.html, "\n".join([f"{counted(len(bugs), 'bug')} found.", *bugs]))
+    show_html(report.html, "\n".join([f"{counted(len(bugs), 'bug')} found.", *bugs]))
     rule = plain_text(rule_line(checked.verdict.rule))
     replay = Replay(checked.verdict)
     replay.seek(replay.furthest.steps)

@@ -34,11 +34,8 @@ def paint_big(
     glyphs = [GLYPHS.get(sign, GLYPHS["?"]).split() for sign in number.replace(",", "")]
     rows = [".".join(glyph[y] for glyph in glyphs) for y in range(5)]
     scale = max(min(width // len(rows[0]), 2 * height // 5, 4), 1)
-    rows = [
-        "".join(pixel * scale for pixel in row)
-        for row in rows
-        for _ in range(scale + scale % 2 * whole_cells)
-    ]
+    tall = scale + scale % 2 if whole_cells else scale
+    rows = ["".join(pixel * scale for pixel in row) for row in rows for _ in range(tall)]
     rows += ["." * len(rows[0])] * (len(rows) % 2)
     canvas = Canvas(len(rows[0]), len(rows) // 2)
     for y in range(canvas.height):

@@ -32,7 +32,8 @@ def cells(world: World, result: Summary) -> list[str]:
         mean, margin = (100 * part if share else part for part in estimate)
         decimals = 1 if share or abs(mean) >= 10 else 2
         spread = "" if math.isnan(margin) else f" ±{margin:.{decimals}f}"
-        return f"{mean:.{decimals}f}{'%' * share}{spread}"
+        unit = "%" if share else ""
+        return f"{mean:.{decimals}f}{unit}{spread}"
 
     wait = result.episodes_to_near_optimal
     return [

@@ -21,4 +21,6 @@ def _stand_in(character: str) -> str:
     base = _TABLE.get(character) or unicodedata.normalize("NFKD", character)[0]
     if unicodedata.combining(character):
         return ""
-    return base if base.isascii() else "?" * (1 + (unicodedata.east_asian_width(character) in "WF"))
+    if base.isascii():
+        return base
+    return "??" if unicodedata.east_asian_width(character) in "WF" else "?"

@@ -11,8 +11,8 @@ from lakegame.analysis.doctor.subject import Subject
 from lakegame.catalog import WorldLike
 from lakegame.render.values import Values
 from lakegame.reports.grade import Grade
-from lakegame.reports.page import Page
-from lakegame.shown import Shown
+from lakegame.reports.report import Report
+from lakegame.shown import ShownInNotebooks
 from lakegame.storage.tables.opening import Opened, open_array
 from lakegame.training.run import Run
 from lakegame.training.settings import Options, split_options
@@ -20,7 +20,7 @@ from lakegame.training.settings import Options, split_options
 NOTHING_YET = "This run has not finished training, and nothing is wrong with it so far."
 
 
-class Findings(list[Finding], Shown):
+class Findings(list[Finding], ShownInNotebooks):
     """The main one first."""
 
     def __init__(self, grade: Grade) -> None:
@@ -46,14 +46,16 @@ def doctor(
     return Findings(Grade(opened, of_learning))
 
 
-def report_findings(page: Page, grade: Grade, findings: Sequence[Finding], checker: str) -> None:
+def report_findings(
+    report: Report, grade: Grade, findings: Sequence[Finding], checker: str
+) -> None:
     """`checker` is how the reader would check their own loop."""
-    page.heading(grade.world, grade.notes)
+    report.heading(grade.world, grade.notes)
     flagged = next((finding.states for finding in findings if finding.states), ())
-    page.policy(grade.world, Values.given(grade.subject.q), flagged)
-    grade.show_scores(page)
-    page.findings(findings)
+    report.policy(grade.world, Values.given(grade.subject.q), flagged)
+    grade.show_scores(report)
+    report.findings(findings)
     if any(finding.remedy for finding in findings) and not grade.subject.run:
-        page.note("", f"To rule out a wrong update in your own loop, run: {checker}")
+        report.note("", f"To rule out a wrong update in your own loop, run: {checker}")
     if not findings:
-        page.say("", NOTHING_YET)
+        report.say("", NOTHING_YET)

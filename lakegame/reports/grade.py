@@ -9,7 +9,7 @@ from lakegame.analysis.doctor.diagnose import causes
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.numerals import figure, percent
 from lakegame.reports.as_json import score_as_json, yardsticks
-from lakegame.reports.page import Page
+from lakegame.reports.report import Report
 from lakegame.storage.tables.opening import Opened
 from lakegame.training.settings import LearningOptions
 
@@ -41,13 +41,15 @@ class Grade:
         }
         return result | ({"score_if_firm": score_as_json(self.firm)} if self.firm else {})
 
-    def show_scores(self, page: Page) -> None:
-        page.scores({"this table": self.score}, self.world, self.subject.optimal_gamma, spread=True)
+    def show_scores(self, report: Report) -> None:
+        report.scores(
+            {"this table": self.score}, self.world, self.subject.optimal_gamma, spread=True
+        )
         if (error := self.checkup.value_error) is not None:
             gamma = self.subject.settings.gamma
-            page.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")
+            report.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")
         if self.firm:
-            page.say(
+            report.say(
                 "",
                 "It is not known whether the ice was slippery. Those figures are for slippery",
                 f"ice; on firm ice (--no-slippery) it wins {percent(self.firm.win_rate, 2)}.",

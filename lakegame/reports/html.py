@@ -12,7 +12,7 @@ from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.canvas_svg import canvas_svg, css_colour
 from lakegame.render.text import Line, Span, muted, plain_text, spans
-from lakegame.reports.page import Page
+from lakegame.reports.report import Report
 
 ROLES = ("page", "panel", "track", "text", "muted", "accent")
 
@@ -55,7 +55,7 @@ def chart_html(canvas: Canvas, title: Line | str) -> str:
     return f"<figcaption>{line_html(title)}</figcaption>{canvas_svg(canvas, label)}"
 
 
-class HtmlPage(Page):
+class HtmlReport(Report):
     width, raised = 100, True
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from lakegame.render.text import muted
 from lakegame.render.values import Values
 from lakegame.reports.frames import Frame, game_frames, training_frames, typical_game
 from lakegame.reports.html import asset, board_html, chart_html, line_html, styles
-from lakegame.reports.page import shown_for
+from lakegame.reports.report import shown_for
 from lakegame.reports.runs import curve_marks, curve_title
 from lakegame.training.source import StepSource
 from lakegame.worlds.model import Floats

@@ -10,21 +10,21 @@ from lakegame.numerals import counted, measure_noun, percent
 from lakegame.render.chart import Chart, ChartLine, paint_chart
 from lakegame.render.text import Line, muted, strong
 from lakegame.render.values import Values
-from lakegame.reports.page import Page
+from lakegame.reports.report import Report
 from lakegame.training.run import Run
 from lakegame.training.series import greedy_policies
 from lakegame.worlds.world import World
 
 
-def report_run(page: Page, run: Run) -> None:
+def report_run(report: Report, run: Run) -> None:
     world, settings = run.world, run.settings
-    page.heading(world)
-    page.say(f"{settings.brief}, seed {settings.seed}", _progress(run))
-    page.policy(world, Values.of(run))
+    report.heading(world)
+    report.say(f"{settings.brief}, seed {settings.seed}", _progress(run))
+    report.policy(world, Values.of(run))
     if run.episodes:
-        page.show(paint_chart(_chart(run), 56, 9), curve_title(world))
-    page.scores({"agent": score_policy(world, run.q.argmax(axis=1))}, world, settings.gamma)
-    page.findings(islice((each for each in diagnose(Subject.of_run(run)) if each.alarm), 1))
+        report.show(paint_chart(_chart(run), 56, 9), curve_title(world))
+    report.scores({"agent": score_policy(world, run.q.argmax(axis=1))}, world, settings.gamma)
+    report.findings(islice((each for each in diagnose(Subject.of_run(run)) if each.alarm), 1))
 
 
 def curve_title(world: World) -> Line:

@@ -11,7 +11,7 @@ from lakegame.render.text import badge, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.as_json import finding_as_json, score_as_json, yardsticks
-from lakegame.reports.page import Page
+from lakegame.reports.report import Report
 
 
 def script_as_json(checked: Checked) -> dict[str, Any]:
@@ -41,40 +41,40 @@ def _bug_as_json(bug: Bug) -> dict[str, Any]:
     return place | {name: getattr(bug, name) for name in ("kind", "cause", "evidence", "fix")}
 
 
-def report_script(page: Page, checked: Checked, with_board: bool = True) -> None:
+def report_script(report: Report, checked: Checked, with_board: bool = True) -> None:
     observed, verdict, world = checked.observed, checked.verdict, checked.world
     steps, episodes = len(verdict.recording.steps), len(verdict.recording.starts)
-    page.heading(world)
-    page.say(
+    report.heading(world)
+    report.say(
         rule_line(verdict.rule),
         f"Its table is {verdict.recording.table.name}, after {counted(steps, 'step')} in "
         f"{counted(episodes, 'episode')}.",
         verdict.exploring,
     )
     if observed.cut_short:
-        page.say([tint("updated", observed.ending)])
+        report.say([tint("updated", observed.ending)])
     for note in checked.notes:
-        page.paragraph([muted(note)])
+        report.paragraph([muted(note)])
     if with_board:
-        page.policy(world, Values.given(checked.q))
-    page.scores({"its table": checked.score}, world, None)
+        report.policy(world, Values.given(checked.q))
+    report.scores({"its table": checked.score}, world, None)
     if observed.failure:
-        page.say("", [badge("bad", " ! "), strong(" The script failed.")])
-        page.say(*observed.failure.splitlines())
+        report.say("", [badge("bad", " ! "), strong(" The script failed.")])
+        report.say(*observed.failure.splitlines())
     for bug in checked.bugs:
-        _report_bug(page, observed, bug)
+        _report_bug(report, observed, bug)
     if checked.bugs:  # Advice on settings would only be about the bugs' symptoms.
-        page.note("", "Mend that first, and then check again.")
+        report.note("", "Mend that first, and then check again.")
     else:
-        page.say("", [strong("No bug was found.")])
-        page.findings(checked.findings)
+        report.say("", [strong("No bug was found.")])
+        report.findings(checked.findings)
 
 
-def _report_bug(page: Page, observed: Observed, bug: Bug) -> None:
+def _report_bug(report: Report, observed: Observed, bug: Bug) -> None:
     place = where(bug.place, observed.name_of)
-    page.say("", [badge("bad", " BUG "), strong(f" {place}: {bug.cause}.")])
+    report.say("", [badge("bad", " BUG "), strong(f" {place}: {bug.cause}.")])
     lines = observed.texts.get(bug.place.file, "").splitlines()
     for line in lines[bug.place.line - 1 : bug.place.line]:
-        page.paragraph([tint("updated", line.strip())])
-    page.paragraph(bug.evidence)
-    page.paragraph([strong("Fix: "), bug.fix])
+        report.paragraph([tint("updated", line.strip())])
+    report.paragraph(bug.evidence)
+    report.paragraph([strong("Fix: "), bug.fix])

@@ -11,11 +11,11 @@ from lakegame.render.canvas import Canvas
 from lakegame.render.look import PRINTED
 from lakegame.render.plain import in_ascii
 from lakegame.render.text import Line, as_text, length, strong
-from lakegame.reports.page import Page
+from lakegame.reports.report import Report
 from lakegame.storage.preferences import remembered
 
 
-class TerminalPage(Page):
+class TerminalReport(Report):
     def __init__(self) -> None:
         self._console = Console()
         self.width = min(max(self._console.width, 60), 100)

@@ -15,7 +15,7 @@ from lakegame.learners.exploring import alpha_for, softmax_chance
 from lakegame.learners.learner import Update
 from lakegame.learners.table import Table
 from lakegame.progress import progress_bar
-from lakegame.shown import Shown
+from lakegame.shown import ShownInNotebooks
 from lakegame.training.curve import Curve, Totals
 from lakegame.training.defaults import settings_for
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
@@ -37,7 +37,7 @@ LONGEST_EPISODE = 200_000_000
 EVENTS = ("reward", "value", "policy", "rise")
 
 
-class Run(Shown):
+class Run(ShownInNotebooks):
     """A pure function of world, settings and interventions, however the steps are chunked."""
 
     def __init__(
@@ -300,10 +300,8 @@ class Run(Shown):
 
     def _intervene(self, what: str, value: float) -> None:
         self._history.branch(self._now)
-        log, done = (
-            self._history.interventions,
-            Intervention(self.steps, self.episodes, what, value),
-        )
+        log = self._history.interventions
+        done = Intervention(self.steps, self.episodes, what, value)
         if log and log[-1][:3] == done[:3]:  # A slider on its way needs only its last place kept.
             log.pop()
         log.append(done)

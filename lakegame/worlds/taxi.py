@@ -123,7 +123,7 @@ class Taxi(WorldKind):
         return Fare.of(like)._replace(row=cell[0], column=cell[1]).state
 
     def with_another(self, part: str, state: int) -> int:
-        fare, count = Fare.of(state), len(DEPOTS) + (part == "passenger")
+        fare, count = Fare.of(state), ABOARD + 1 if part == "passenger" else len(DEPOTS)
         state = fare._replace(**{part: (getattr(fare, part) + 1) % count}).state
         return self.with_another(part, state) if self.is_over(state) else state
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lakegame.errors import InputError
 from lakegame.later import gymnasium
-from lakegame.shown import Shown
+from lakegame.shown import ShownInNotebooks
 from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
@@ -40,7 +40,7 @@ class Move(NamedTuple):
         return self.went != self.action
 
 
-class World(Shown):
+class World(ShownInNotebooks):
     """A place to play and learn in. Make one with `lakegame.make_world`."""
 
     def __init__(self, name: str, rules: Rules, model: Model | None = None) -> None:

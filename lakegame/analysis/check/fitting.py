@@ -92,11 +92,9 @@ def shaped_fit(u: Updates, future: Floats) -> Fit | None:
     def centred(values: Floats) -> Floats:
         return values - (np.bincount(kind, values) / counts)[kind]
 
-    old, ahead, moved = (
-        centred(u.old),
-        centred(np.where(u.terminated, 0, future)),
-        centred(u.new - u.old),
-    )
+    old = centred(u.old)
+    ahead = centred(np.where(u.terminated, 0, future))
+    moved = centred(u.new - u.old)
     alpha, both = np.linalg.lstsq(np.column_stack([-old, ahead]), moved)[0]
     if not (1e-9 < alpha <= 1 + 1e-6 and 1e-6 < both / alpha <= 1 + 1e-6):
         return None

@@ -26,7 +26,7 @@ CHANGE = np.dtype(
 )
 
 
-class Place(NamedTuple):
+class CodeLine(NamedTuple):
     file: str
     line: int
 
@@ -35,9 +35,9 @@ class Trace(NamedTuple):
     """The script's own lines, from one step to the next."""
 
     step: int
-    calls: tuple[Place, ...]
+    calls: tuple[CodeLine, ...]
     """Those that led to the step, the innermost first."""
-    lines: list[Place]
+    lines: list[CodeLine]
     write: int | None
     """The index of the line that changed the table."""
     numbers: dict[str, float]

@@ -163,11 +163,9 @@ class Replay:
         ):
             return None
         future = rule.future(u, self.world)
-        old, target, alpha = (
-            float(u.old[0]),
-            float(targets(u, future, step.gamma)[0]),
-            rule.fit.alpha,
-        )
+        old = float(u.old[0])
+        target = float(targets(u, future, step.gamma)[0])
+        alpha = rule.fit.alpha
         if rule.fit.last_alpha is not None:
             if rule.mistake or not step.updates or target == old:
                 return None

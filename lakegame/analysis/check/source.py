@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lakegame.analysis.check.mistakes import USUAL_NAMES, Mistake, likeliest_first
-from lakegame.analysis.check.recording import Place, Recording, Trace
+from lakegame.analysis.check.recording import CodeLine, Recording, Trace
 
 SETTING_NAMES = {
     "alpha": re.compile(r"alpha|^lr$|learn\w*rate|^l?_?rate$|step_?size|^eta$|α", re.IGNORECASE),
@@ -21,7 +21,7 @@ NOT_THE_SETTING = re.compile(r"min|max|decay|final|end|start|init|episod|tradeof
 
 class Bug(NamedTuple):
     kind: str
-    place: Place
+    place: CodeLine
     cause: str
     evidence: str
     fix: str
@@ -34,39 +34,39 @@ class Source:
         self._recording, self._texts, self.traces = recording, texts, recording.traces
 
     @cached_property
-    def ran(self) -> dict[Place, ast.stmt]:
+    def ran(self) -> dict[CodeLine, ast.stmt]:
         """The statements that were seen to run, by their first line."""
         places = {place for trace in self.traces for place in trace.lines}
         found = ((place.file, self.statement(place)) for place in sorted(places))
-        return {Place(file, node.lineno): node for file, node in found if node}
+        return {CodeLine(file, node.lineno): node for file, node in found if node}
 
-    def statement(self, place: Place) -> ast.stmt | None:
+    def statement(self, place: CodeLine) -> ast.stmt | None:
         return _statements(self._texts.get(place.file, "")).get(place.line)
 
-    def start_of(self, place: Place) -> Place:
+    def start_of(self, place: CodeLine) -> CodeLine:
         node = self.statement(place)
-        return Place(place.file, node.lineno) if node else place
+        return CodeLine(place.file, node.lineno) if node else place
 
-    def code(self, place: Place) -> str:
+    def code(self, place: CodeLine) -> str:
         """Without comments, and of a block only its head."""
         node = self.statement(place)
         if node is None:
             return ""
         return ast.unparse(node).partition(":\n")[0] if hasattr(node, "body") else ast.unparse(node)
 
-    def running(self, pattern: str) -> Iterator[Place]:
+    def running(self, pattern: str) -> Iterator[CodeLine]:
         return (place for place in self.ran if re.search(pattern, self.code(place)))
 
-    def made_at(self, name: str) -> Place | None:
+    def made_at(self, name: str) -> CodeLine | None:
         """The first line that gives a variable a value."""
         pattern = re.compile(rf"^\s*[\w.]*\b{re.escape(name.rpartition('.')[2])}\s*=[^=]")
         for file, text in self._texts.items():
             for number, line in enumerate(text.splitlines(), 1):
                 if pattern.match(line):
-                    return Place(file, number)
+                    return CodeLine(file, number)
         return None
 
-    def assignments(self, which: str) -> Iterator[Place]:
+    def assignments(self, which: str) -> Iterator[CodeLine]:
         """The lines that were seen to change α or ε."""
         for place, node in self.ran.items():
             targets = getattr(node, "targets", None) or [getattr(node, "target", None)]
@@ -119,7 +119,7 @@ class Source:
             (n for n, p in enumerate(trace.lines) if re.search(pattern, self.code(p))), None
         )
 
-    def blame(self, step: int, part: str) -> Place:
+    def blame(self, step: int, part: str) -> CodeLine:
         """The line with that part of the update in it: the future, the target or the sum."""
         trace = self.trace_like(step)
         if trace is None or trace.write is None:
@@ -141,7 +141,7 @@ class Source:
                     return self.start_of(place)
         return self.start_of(trace.lines[trace.write])
 
-    def _only_calls(self, place: Place, lines: list[Place]) -> bool:
+    def _only_calls(self, place: CodeLine, lines: list[CodeLine]) -> bool:
         """Whether it just hands its numbers to a function of the script's own."""
         value = getattr(self.statement(place), "value", None)
         return (
@@ -150,12 +150,12 @@ class Source:
             and "max" not in ast.unparse(value.func)
         )
 
-    def step_line(self, step: int) -> Place:
+    def step_line(self, step: int) -> CodeLine:
         trace = min(self.traces, key=lambda trace: abs(trace.step - step), default=None)
         return (
             self.start_of(trace.calls[0])
             if trace and trace.calls
-            else Place(next(iter(self._texts)), 1)
+            else CodeLine(next(iter(self._texts)), 1)
         )
 
     @cached_property

@@ -1,15 +1,13 @@
 """Bugs in how a script writes to its table."""
 
-import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
 from lakegame.analysis.check.inference import Rule
 from lakegame.analysis.check.mistakes import FUTURE_KEPT, TIME_OUT, Mistake, right
-from lakegame.analysis.check.recording import Place, Recording
-from lakegame.analysis.check.source import ROLL, Bug, Source
+from lakegame.analysis.check.recording import Recording
+from lakegame.analysis.check.source import Bug, Source
 from lakegame.analysis.check.updates import Updates, is_own
 from lakegame.numerals import plain
 
@@ -59,38 +57,46 @@ def wrong_sum(
     )
 
 
-def judge_endings(
-    recording: Recording, source: Source, rule: Rule, updates: Updates
-) -> Iterator[Bug | str]:
-    """Bugs, and notes on what is harmless."""
-    alpha, gamma, world = rule.fit.alpha, rule.fit.gamma or 0.0, recording.world
-    if rule.fit.last_alpha is not None or rule.shaped:
-        return
+def future_kept(recording: Recording, source: Source, rule: Rule, updates: Updates) -> Bug | None:
+    """It is a bug only where the values after the end are far enough from 0 to matter."""
     u = updates[updates.terminated]
-    if len(u) and not u.matches(right(u, u.best, alpha, gamma)).all():
-        kept = any(
-            u.matches(FUTURE_KEPT.formula(u, f, alpha, gamma)).all() for f in (u.best, u.doubled)
-        )
-        if kept and abs(u.best).max() > MATTERS * abs(world.model.reward).max():
-            yield from filter(
-                None,
-                [
-                    wrong_sum(
-                        recording, source, rule._replace(algorithm="q-learning"), u, FUTURE_KEPT
-                    )
-                ],
-            )
-        elif kept:
+    if _keeps_future(rule, u) and _matters(recording, u):
+        return wrong_sum(recording, source, rule._replace(algorithm="q-learning"), u, FUTURE_KEPT)
+    return None
+
+
+def notes_on_endings(recording: Recording, rule: Rule, updates: Updates) -> Iterator[str]:
+    """What differs at an episode's end, and is harmless."""
+    alpha, gamma, u = rule.fit.alpha, rule.fit.gamma or 0.0, updates[updates.terminated]
+    if _keeps_future(rule, u):
+        if not _matters(recording, u):
             yield "It adds a future after the end, which is harmless while that is near 0."
-        elif u.matches(u.reward).all():
-            yield "At an episode's end it sets the value to the reward outright."
-        else:
-            yield "At an episode's end it learns from a reward of its own."
+    elif _differs(rule, u) and u.matches(u.reward).all():
+        yield "At an episode's end it sets the value to the reward outright."
+    elif _differs(rule, u):
+        yield "At an episode's end it learns from a reward of its own."
     u = updates[updates.truncated]
     if len(u):
         dropped = u.matches(TIME_OUT.formula(u, u.best, alpha, gamma)) | u.matches(u.reward)
         if (dropped & (u.next_row != 0).all(axis=1)).any():
             yield "It takes a time-out for an end, which lowers some values a little."
+
+
+def _differs(rule: Rule, u: Updates) -> bool:
+    alpha, gamma = rule.fit.alpha, rule.fit.gamma or 0.0
+    return len(u) > 0 and not u.matches(right(u, u.best, alpha, gamma)).all()
+
+
+def _keeps_future(rule: Rule, u: Updates) -> bool:
+    alpha, gamma = rule.fit.alpha, rule.fit.gamma or 0.0
+    return _differs(rule, u) and any(
+        u.matches(FUTURE_KEPT.formula(u, future, alpha, gamma)).all()
+        for future in (u.best, u.doubled)
+    )
+
+
+def _matters(recording: Recording, u: Updates) -> bool:
+    return bool(abs(u.best).max() > MATTERS * abs(recording.world.model.reward).max())
 
 
 def wrong_cell(recording: Recording, source: Source) -> Bug | None:
@@ -121,30 +127,6 @@ def wrong_cell(recording: Recording, source: Source) -> Bug | None:
         fix = f"End each step with: {state or 'state'} = {names['next_state']}"
         return Bug("state-stuck", place, "The state is never advanced", evidence, fix, step)
     return None
-
-
-def stale_start(recording: Recording, source: Source) -> Bug | None:
-    """Each episode's first update goes to the state in which the one before ended."""
-    strays = recording.learned[~is_own(recording, recording.learned, 0)][:20]
-    taken, before = recording.steps[strays["step"]], recording.steps[strays["step"] - 1]
-    stale = (
-        taken["first"]
-        & (strays["state"] == before["next_state"])
-        & (strays["action"] == taken["action"])
-    )
-    if stale.sum() < max(len(strays) - 1, 3):  # The very first may be from before the loop.
-        return None
-    strays, taken = strays[stale], taken[stale]
-    step = int(strays["step"][0])
-    place = next(source.running(r"^[\w.]+\.reset\("), None) or source.step_line(step)
-    evidence = (
-        f"Step {step + 1:,} began an episode in state {taken['state'][0]}, but it updated state "
-        f"{strays['state'][0]}, where the last one ended."
-    )
-    fix = f"Set {source.names['state']} to the state that reset returns."
-    return Bug(
-        "stale-start", place, "An episode starts from the last one's state", evidence, fix, step
-    )
 
 
 def alpha_gone(recording: Recording, source: Source) -> Bug | None:
@@ -188,78 +170,6 @@ def broken_table(recording: Recording, source: Source) -> Bug | None:
             0,
         )
     return None
-
-
-def unlearned_win(recording: Recording, source: Source) -> Bug | None:
-    """The last step's reward never gets into the table, though other steps run the update."""
-    steps, changes = recording.steps, recording.learned
-    paid = np.flatnonzero(steps["terminated"] & (steps["reward"] != 0))
-    values = recording.mean_rows(steps["state"][paid], paid)[
-        np.arange(len(paid)), steps["action"][paid]
-    ]
-    due = paid[abs(values - steps["reward"][paid]) > 1e-3]
-    cells = steps["state"][due].astype(int) * 8 + steps["action"][due]
-    if (
-        not len(due)
-        or np.isin(changes["state"].astype(int) * 8 + changes["action"], cells)[
-            steps["terminated"][changes["step"]]
-        ].any()
-    ):
-        return None
-    for last in (trace for trace in source.traces if trace.step in due):
-        for usual in source.traces:
-            write = source.write_in(usual)
-            if usual.calls != last.calls or steps["terminated"][usual.step] or write is None:
-                continue
-            names, step = source.names, last.step
-            evidence = (
-                f"Step {step + 1:,} ended the game with reward {steps['reward'][step]:g}, and no "
-                "value changed."
-            )
-            if usual.lines[write] not in last.lines:
-                place = _parting(source, usual.lines[: write + 1], last.lines)
-                cause = (
-                    "The update is skipped on an episode's last step, so its reward is never "
-                    "learned"
-                )
-                fix = (
-                    f"Update {names['cell']} on that step too, before any break, with "
-                    f"{names['reward']} as the target."
-                )
-                return Bug(
-                    "last-step",
-                    place,
-                    cause,
-                    evidence,
-                    fix,
-                    step,
-                )
-            if not len(changes):
-                place = next(
-                    (p for p in usual.lines[write:0:-1] if names["gamma"] in source.code(p)),
-                    usual.lines[write],
-                )
-                fix = f"The update is: {right_line(source, 'q-learning')}"
-                return Bug(
-                    "no-reward",
-                    source.start_of(place),
-                    "The reward never gets into the table",
-                    evidence,
-                    fix,
-                    step,
-                )
-    return None
-
-
-def _parting(source: Source, usual: list[Place], last: list[Place]) -> Place:
-    """The test at which the last step goes another way. That of ε is none of this."""
-    ways = set(pairwise(last))
-    for place, following in pairwise(usual):
-        code = source.code(place)
-        is_test = code.startswith(("if ", "while ")) and not re.search(ROLL, code)
-        if is_test and place in last and (place, following) not in ways:
-            return source.start_of(place)
-    return source.start_of(usual[-1])
 
 
 def sentence(text: str) -> str:

@@ -1,12 +1,14 @@
 """All that can be said of one recorded run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from lakegame.analysis.check import inference, update_bugs
-from lakegame.analysis.check.choice_bugs import Choices
+from lakegame.analysis.check import episode_bugs, inference, update_bugs
+from lakegame.analysis.check.choices import ActionsTaken
+from lakegame.analysis.check.exploring_bugs import exploring_bugs
+from lakegame.analysis.check.greedy_bugs import greedy_bugs, not_greedy
 from lakegame.analysis.check.inference import Rule
 from lakegame.analysis.check.recording import Recording
 from lakegame.analysis.check.source import Bug, Source
@@ -14,6 +16,7 @@ from lakegame.analysis.check.updates import first_learning, is_own, sample
 
 NEARLY_ALL = 0.98
 PLENTY = 500
+CHANGES_LOOKED_AT = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,78 +41,99 @@ class Verdict:
         return self.rule.fit.gamma if self.rule else None
 
 
+@dataclass
+class _OfUpdates:
+    rule: Rule | None = None
+    lag: int = 0
+    bugs: list[Bug] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, bug: Bug | None) -> None:
+        if bug:
+            self.bugs.append(bug)
+
+
 def judge(recording: Recording, texts: Mapping[str, str]) -> Verdict:
     source = Source(recording, texts)
     with np.errstate(all="ignore"):
-        rule, lag, found = _judge_updates(recording, source)
-        choices = Choices(recording, source)
-        chosen = list(choices.bugs())
-        if rule and not (chosen or rule.masked or rule.mistake):
-            chosen += choices.not_greedy()
-    if any(bug.kind == "steps-on" for bug in chosen):  # That alone gives an end its values.
-        found = [each for each in found if not isinstance(each, Bug) or each.kind != "future-kept"]
-    found += chosen
-    faultless = not any(isinstance(each, Bug) for each in found)
-    if choices.test_steps > 0 and rule and faultless and recording.world.rules.kind != "lake":
-        found.append(
-            f"Its last {choices.test_steps:,} steps changed nothing, and are taken for test games."
+        found, seen = _judge_updates(recording, source), ActionsTaken(recording, source)
+        steps_on = list(episode_bugs.stepping_on(seen))
+        of_choices = [*steps_on, *exploring_bugs(seen), *greedy_bugs(seen)]
+        if found.rule and not (of_choices or found.rule.masked or found.rule.mistake):
+            of_choices += not_greedy(seen)
+    # Stepping on after the end is enough to give an end its values.
+    bugs = [bug for bug in found.bugs if not (steps_on and bug.kind == "future-kept")] + of_choices
+
+    # On a lake, many steps change nothing even in training.
+    if seen.test_steps > 0 and found.rule and not bugs and recording.world.rules.kind != "lake":
+        found.notes.append(
+            f"Its last {seen.test_steps:,} steps changed nothing, and are taken for test games."
         )
-    bugs = {(each.kind, each.place): each for each in reversed(found) if isinstance(each, Bug)}
-    notes = [each for each in found if isinstance(each, str)]
-    exploration = choices.exploration
-    ordered = sorted(bugs.values(), key=lambda bug: (bug.step, bug.place))
+    distinct = {(bug.kind, bug.place): bug for bug in reversed(bugs)}
     return Verdict(
-        recording, source, rule, lag, ordered, notes, exploration.shares, exploration.summary
+        recording=recording,
+        source=source,
+        rule=found.rule,
+        lag=found.lag,
+        bugs=sorted(distinct.values(), key=lambda bug: (bug.step, bug.place)),
+        notes=found.notes,
+        explored=seen.exploration.shares,
+        exploring=seen.exploration.summary,
     )
 
 
-def _judge_updates(
-    recording: Recording, source: Source
-) -> tuple[Rule | None, int, list[Bug | str]]:
-    changes = recording.learned[:20_000]
-    if broken := update_bugs.broken_table(recording, source):
-        return None, 0, [broken]
-    if stray := update_bugs.stale_start(recording, source) or update_bugs.wrong_cell(
-        recording, source
-    ):
-        return None, 0, [stray]
-    found: list[Bug | str] = []
-    for look in (update_bugs.unlearned_win, update_bugs.alpha_gone):
-        found += filter(None, [look(recording, source)])
-    if not len(changes):
-        return None, 0, [*found, "No value changed, so nothing can be told of its rule."]
+def _judge_updates(recording: Recording, source: Source) -> _OfUpdates:
+    # After any of these, the values tell nothing more.
+    for look in (update_bugs.broken_table, episode_bugs.stale_start, update_bugs.wrong_cell):
+        if bug := look(recording, source):
+            return _OfUpdates(bugs=[bug])
 
-    gammas, own = source.values_of("gamma"), is_own(recording, changes, 0)
+    found = _OfUpdates()
+    found.add(episode_bugs.unlearned_win(recording, source))
+    found.add(update_bugs.alpha_gone(recording, source))
+    changes = recording.learned[:CHANGES_LOOKED_AT]
+    if not len(changes):
+        found.notes.append("No value changed, so nothing can be told of its rule.")
+        return found
+
+    own = is_own(recording, changes, lag=0)
+    lag = 1 if own.mean() < NEARLY_ALL else 0
     at_ends = np.isin(changes["step"], [*recording.ends.tolist(), len(recording.steps) - 1])
-    lag = int(own.mean() < NEARLY_ALL)
-    rule = None
-    if at_ends.all() and lag:
-        rule, lag = inference.infer_monte_carlo(recording, gammas), 0
+    if lag and at_ends.all():
+        found.rule = inference.infer_monte_carlo(recording, source.values_of("gamma"))
     elif (own | is_own(recording, changes, lag)).mean() >= NEARLY_ALL:
-        updates = sample(recording, lag)
-        rule = inference.infer_rule(recording, updates, source)
-        shown_by = updates[~(updates.terminated | updates.truncated)]
-        if not (lag or found or (rule and (rule.mistake or len(shown_by) > PLENTY))):
-            early = first_learning(recording)
-            if wrong := inference.mistake_at_own_settings(recording, early, source):
-                rule, shown_by = wrong, early[~early.truncated]
-        if rule and rule.mistake:
-            found += filter(
-                None, [update_bugs.wrong_sum(recording, source, rule, shown_by, rule.mistake)]
-            )
-        elif rule:
-            found += update_bugs.judge_endings(recording, source, rule, updates)
+        _judge_one_step_rule(recording, source, lag, found)
+
+    if found.rule is None:
+        found.notes.append(_why_no_rule(recording, source))
+    elif found.rule.masked:
+        found.notes.append(inference.MASKED)
+    if found.rule and found.rule.shaped:
+        found.notes.append(inference.SHAPED)
+    return found
+
+
+def _judge_one_step_rule(recording: Recording, source: Source, lag: int, found: _OfUpdates) -> None:
+    updates = sample(recording, lag)
+    rule = inference.infer_rule(recording, updates, source)
+    shown_by = updates[~(updates.terminated | updates.truncated)]
+    is_certain = rule is not None and (rule.mistake is not None or len(shown_by) > PLENTY)
+    if not (lag or found.bugs or is_certain):
+        early = first_learning(recording)
+        if wrong := inference.mistake_at_own_settings(recording, early, source):
+            rule, shown_by = wrong, early[~early.truncated]
     if rule is None:
-        write = source.code(source.blame(int(changes["step"][0]), ""))
-        few = len(changes) < 10 * inference.FEWEST_UPDATES
-        why = (
-            "Too few values changed to tell its rule"
-            if few
-            else "Its rule is unknown, so it was not judged"
-        )
-        return None, 0, [*found, f"{why}: {write}"]
-    if rule.masked:
-        found.append(inference.MASKED)
-    if rule.shaped:
-        found.append(inference.SHAPED)
-    return rule, lag, found
+        return
+    found.rule, found.lag = rule, lag
+    if rule.mistake:
+        found.add(update_bugs.wrong_sum(recording, source, rule, shown_by, rule.mistake))
+    elif rule.fit.last_alpha is None and not rule.shaped:
+        found.add(update_bugs.future_kept(recording, source, rule, updates))
+        found.notes += update_bugs.notes_on_endings(recording, rule, updates)
+
+
+def _why_no_rule(recording: Recording, source: Source) -> str:
+    update = source.code(source.blame(int(recording.learned["step"][0]), ""))
+    if len(recording.learned) < 10 * inference.FEWEST_UPDATES:
+        return f"Too few values changed to tell its rule: {update}"
+    return f"Its rule is unknown, so it was not judged: {update}"

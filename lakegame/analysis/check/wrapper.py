@@ -24,7 +24,7 @@ NO_UPDATE = (
 )
 
 
-class Update(NamedTuple):
+class SeenStep(NamedTuple):
     """A transition, and the rows of the table as they were before it was learned from."""
 
     step: int
@@ -59,14 +59,14 @@ class WrongUpdate(AssertionError):
 
 def check(
     env: Env[Any, Any], q: Any, alpha: float | None = None, gamma: float | None = None
-) -> "Checked":
+) -> "CheckedEnv":
     """Wrap an environment, to raise `WrongUpdate` at the loop's first wrong update of `q`.
 
     Leave alpha out if the loop changes it; a value must then only move towards its target.
     """
     if gamma is None:
         raise InputError("Give the loop's discount, as in lakegame.check(env, q, gamma=0.99).")
-    return Checked(
+    return CheckedEnv(
         env,
         q,
         None if alpha is None else number("alpha", alpha, 0, 1),
@@ -74,7 +74,7 @@ def check(
     )
 
 
-class Checked(Wrapper[Any, Any, Any, Any]):
+class CheckedEnv(Wrapper[Any, Any, Any, Any]):
     """An update is made after `step` returns, so it is checked at the next call."""
 
     only_watches = True
@@ -95,13 +95,13 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         self._alpha, self._gamma = alpha, gamma
         self._exploration = Exploration(int(actions.n))
         self._steps = self._episodes = self._changes = self._state = self._first_state = 0
-        self._pending: Update | None = None
-        self._skipped: Update | None = None
+        self._pending: SeenStep | None = None
+        self._skipped: SeenStep | None = None
         """An update that did not come. If none of its episode's do, that is a test game."""
         self._learning = False
         self._inner_state: int | None = None
         """The environment's own `s`, through which a loop may set its start."""
-        self._right: deque[tuple[Update, float]] = deque(maxlen=300)
+        self._right: deque[tuple[SeenStep, float]] = deque(maxlen=300)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -123,7 +123,7 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         state, action, self._state = self._state, int(action), int(result[0])
         row, next_row = self._table.rows[state], self._table.rows[self._state]
         self._steps += 1
-        self._pending = Update(
+        self._pending = SeenStep(
             self._steps,
             state,
             action,
@@ -188,11 +188,15 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         moved = found != old or abs(target - old) <= 1e4 * slack
         return moved and min(old, target) - slack <= found <= max(old, target) + slack
 
-    def _likely_slips(self, update: Update, found: float) -> list[str]:
+    def _likely_slips(self, update: SeenStep, found: float) -> list[str]:
         """Those that give this value, and would also have given the right ones before it."""
         seen = [(update, found), *self._right]
         column = dict(
-            zip(Update._fields, map(np.array, zip(*(u for u, _ in seen), strict=True)), strict=True)
+            zip(
+                SeenStep._fields,
+                map(np.array, zip(*(u for u, _ in seen), strict=True)),
+                strict=True,
+            )
         )
         zeros, news = np.zeros(len(seen), int), np.array([new for _, new in seen])
         precision = np.full(len(seen), self._table.precision)
@@ -223,12 +227,12 @@ class Checked(Wrapper[Any, Any, Any, Any]):
             slips.insert(min(len(slips), 2), SARSA)
         return slips
 
-    def _wrong_value(self, update: Update, found: float) -> WrongUpdate:
+    def _wrong_value(self, update: SeenStep, found: float) -> WrongUpdate:
         slips = self._likely_slips(update, found)
         unknown = "none of the usual ones; the loop may use another alpha, gamma or reward"
         return self._wrong(update, found, "; or ".join(slips[:3]) or unknown)
 
-    def _not_learned(self, update: Update) -> WrongUpdate:
+    def _not_learned(self, update: SeenStep) -> WrongUpdate:
         slips = self._likely_slips(update, update.old)[:3]
         if update.terminated:
             slips.insert(
@@ -238,7 +242,7 @@ class Checked(Wrapper[Any, Any, Any, Any]):
             slips.insert(int(update.terminated), NO_UPDATE)
         return self._wrong(update, update.old, "; or ".join(slips) or "the update is skipped")
 
-    def _wrong_cell(self, update: Update, found: float, state: int, action: int) -> WrongUpdate:
+    def _wrong_cell(self, update: SeenStep, found: float, state: int, action: int) -> WrongUpdate:
         slip = f"the wrong cell was written: q[{state}, {action}] changed"
         if len(self._table.strays()) > 1 or found != update.old:
             slip = (
@@ -254,7 +258,7 @@ class Checked(Wrapper[Any, Any, Any, Any]):
         return self._wrong(update, found, slip, stray=(state, action))
 
     def _wrong(
-        self, update: Update, found: float, slip: str, stray: tuple[int, int] | None = None
+        self, update: SeenStep, found: float, slip: str, stray: tuple[int, int] | None = None
     ) -> WrongUpdate:
         if self._table.whole_numbers:
             slip = "it is an integer table, which cuts off each update; make it with dtype=float"
@@ -265,7 +269,9 @@ class Checked(Wrapper[Any, Any, Any, Any]):
             if self._alpha is None
             else f"go from {old:.8g} to {expected:.8g}"
         )
-        ending = ", terminated" * bool(update.terminated) + ", truncated" * bool(update.truncated)
+        ending = ", terminated" if update.terminated else ""
+        if update.truncated:
+            ending += ", truncated"
         differs = f"Expected q[{update.state}, {update.action}] to {should}, but found {found:.8g}."
         if stray and self._fits(old, target, found):
             differs = (

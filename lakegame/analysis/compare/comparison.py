@@ -15,7 +15,7 @@ from lakegame.catalog import MOST_SEED, WorldLike, make_world
 from lakegame.errors import InputError, whole_number
 from lakegame.learners import OWN_SETTINGS
 from lakegame.progress import progress_bar
-from lakegame.shown import Shown
+from lakegame.shown import ShownInNotebooks
 from lakegame.training.defaults import settings_for
 from lakegame.training.run import Run
 from lakegame.training.settings import LEARNING_OPTIONS, Settings, settings_with
@@ -37,7 +37,7 @@ class Variant:
     trials: dict[int, Trial] = field(default_factory=dict)
 
 
-class Comparison(Shown):
+class Comparison(ShownInNotebooks):
     """Each trial depends on its settings and seed alone, so threads cannot change a result."""
 
     def __init__(

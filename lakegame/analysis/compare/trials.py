@@ -78,9 +78,8 @@ def means_and_margins(samples: Sequence[Floats] | Sequence[float]) -> tuple[Floa
     array, count = np.array(samples), len(samples)
     if count < 2:
         return array.mean(axis=0), np.full(array.shape[1:], np.nan)
-    return array.mean(axis=0), special.stdtrit(count - 1, 0.975) * array.std(
-        axis=0, ddof=1
-    ) / math.sqrt(count)
+    standard_error = array.std(axis=0, ddof=1) / math.sqrt(count)
+    return array.mean(axis=0), special.stdtrit(count - 1, 0.975) * standard_error
 
 
 def pays_always_the_same(world: World) -> bool:

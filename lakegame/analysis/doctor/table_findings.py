@@ -127,9 +127,8 @@ def greedy_loop(checkup: Checkup) -> Finding | None:
     states, unfinished = trap
     where = f"it stays in state {states[0]}"
     if states[1:]:
-        where = (
-            f"it circles through states {', '.join(map(str, states[:6]))}{'…' * bool(states[6:])}"
-        )
+        listed, more = ", ".join(map(str, states[:6])), "…" if states[6:] else ""
+        where = f"it circles through states {listed}{more}"
     remedy = checkup.default_options(*EXPLORING)
     fix = "Train for longer, with more exploring"
     if checkup.knows("gamma") and checkup.settings.gamma == 1 and checkup.defaults.gamma < 1:

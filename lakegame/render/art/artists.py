@@ -36,7 +36,7 @@ class Artist(ABC):
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.room = (width, height - (height > 6))
+        self.room = (width, height - 1 if height > 6 else height)
 
     def middle(self, cell: Cell) -> tuple[float, float]:
         return (cell[1] + 0.5) * self.width, (cell[0] + 0.5) * self.height
@@ -83,7 +83,7 @@ class LakeArtist(Artist):
         return pixels
 
     def player(self, state: int, rival: bool, leftwards: bool) -> Pixels:
-        return sprite(sprites.PENGUIN, *self.room, "ru" * rival)
+        return sprite(sprites.PENGUIN, *self.room, "ru" if rival else "")
 
     def _distance(self) -> Floats:
         """From the middle of a cell, with its sides at 1."""
@@ -93,7 +93,8 @@ class LakeArtist(Artist):
         return distance
 
     def _hole(self, patch: Pixels, dice: np.random.Generator) -> None:
-        ragged = self._distance() + dice.uniform(-0.03, 0.03, patch.shape) * (self.height > 12)
+        roughness = 0.03 if self.height > 12 else 0
+        ragged = self._distance() + dice.uniform(-roughness, roughness, patch.shape)
         water = ragged < (0.86 if self.height < 10 else 0.84)
         patch[water] = ord("d")
         if self.height >= 6:
@@ -115,7 +116,7 @@ class LakeArtist(Artist):
     def _exit(self, patch: Pixels, won: bool) -> None:
         """A mat with a rim. Its reward is written on it."""
         patch[:] = ord("z" if won else "x")
-        rim = int(self.height > 4)
+        rim = 1 if self.height > 4 else 0
         patch[rim : self.height - rim, rim : self.width - rim] = ord("4" if won else "5")
 
     def _gusts(self, patch: Pixels, dice: np.random.Generator, strength: int) -> None:
@@ -127,7 +128,7 @@ class LakeArtist(Artist):
     def _glints(self, patch: Pixels, dice: np.random.Generator) -> None:
         for _ in range(1 + self.height // 12):
             x, y = dice.integers(1, self.width - 2), dice.integers(2, self.height - 1)
-            along = np.arange(2 + (self.height > 8))
+            along = np.arange(3 if self.height > 8 else 2)
             dots(patch, x + along, y - along, ord("n"))
 
 
@@ -165,7 +166,7 @@ class TaxiArtist(Artist):
 
     def __init__(self, width: int, height: int) -> None:
         super().__init__(width, height)
-        self.room = (width - 1 - (width > 12), height - 1)
+        self.room = (width - 2 if width > 12 else width - 1, height - 1)
 
     def ground(self, rules: Rules) -> Pixels:
         pixels = np.full((5 * self.height, 5 * self.width), ord("a"), np.uint8)
@@ -198,9 +199,10 @@ class TaxiArtist(Artist):
             )
         if fare.passenger != ABOARD:
             x, y = self.middle(DEPOTS[fare.passenger])
-            beside_cab = DEPOTS[fare.passenger] == (fare.row, fare.column)
             figure = sprite(sprites.PASSENGER, *self.room)
-            stamp(pixels, figure, x + beside_cab * (self.width - figure.shape[1]) // 2, y)
+            if DEPOTS[fare.passenger] == (fare.row, fare.column):  # Beside the cab.
+                x += (self.width - figure.shape[1]) // 2
+            stamp(pixels, figure, x, y)
 
 
 ARTISTS: dict[str, type[Artist]] = {"lake": LakeArtist, "taxi": TaxiArtist, "cliff": CliffArtist}

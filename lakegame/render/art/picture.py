@@ -165,7 +165,8 @@ def _draw_route(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
             along = length / 2 + np.array([-2, -1, 0])
         xs, ys = x + (to_x - x) / length * along, y + (to_y - y) / length * along
         for aside in (-1, 0):
-            dots(pixels, xs + aside * (x == to_x), ys + aside * (x != to_x), ord(artist.route))
+            right, down = (aside, 0) if x == to_x else (0, aside)
+            dots(pixels, xs + right, ys + down, ord(artist.route))
 
 
 def _draw_trail(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
@@ -203,9 +204,9 @@ def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, r
         start = np.array(artist.middle(kind.cell(move.state)))
         # It leans the way that was chosen, which is all that a bump or a slip shows of that.
         lean = np.array(ARROWS.get(kind.actions[move.action].key, (0, 0)))[::-1]
-        leaning = move.slipped or move.next_state == move.state
         place = start + (place - start) * travelled
-        place += lean * leaning * np.sin(np.pi * travelled) * artist.height / 4
+        if move.slipped or move.next_state == move.state:
+            place += lean * np.sin(np.pi * travelled) * artist.height / 4
         if move.slipped:
             skid = start + (place - start) * np.linspace(0, 1, 6)[:, None]
             for side in (-1, 1):

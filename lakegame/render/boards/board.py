@@ -26,7 +26,7 @@ PAINTERS: dict[str, Painter] = {
 FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}
 
 
-class Frame(NamedTuple):
+class Highlight(NamedTuple):
     colour: str
     border: str
     brackets: str
@@ -34,14 +34,14 @@ class Frame(NamedTuple):
 
 
 FRAMES = {
-    "named": Frame("source", "┌─┐│└┘", "()"),
-    "flagged": Frame("bad", "╔═╗║╚╝", "[]"),
-    "imagined": Frame("imagined", "┌╌┐╎└┘", "{}"),
-    "also updated": Frame("updated", "┌─┐│└┘", "[]"),
-    "player": Frame("player", "╭─╮│╰╯", "()"),
-    "source": Frame("source", "╭─╮│╰╯", "()"),
-    "updated": Frame("updated", "┏━┓┃┗┛", "[]"),
-    "selected": Frame("accent", "╔═╗║╚╝", "[]"),
+    "named": Highlight("source", "┌─┐│└┘", "()"),
+    "flagged": Highlight("bad", "╔═╗║╚╝", "[]"),
+    "imagined": Highlight("imagined", "┌╌┐╎└┘", "{}"),
+    "also updated": Highlight("updated", "┌─┐│└┘", "[]"),
+    "player": Highlight("player", "╭─╮│╰╯", "()"),
+    "source": Highlight("source", "╭─╮│╰╯", "()"),
+    "updated": Highlight("updated", "┏━┓┃┗┛", "[]"),
+    "selected": Highlight("accent", "╔═╗║╚╝", "[]"),
 }
 
 

@@ -45,7 +45,7 @@ class LakePainter(Painter):
         [thing] = self.things(scene, [state])
         # Under an overlay, a frame is enough to show the player, and hides nothing.
         shown = scene.player == state and not (scene.overlay and tile.height > 1 and thing in "SF")
-        tile = tile._replace(thing=thing, player="@" * shown)
+        tile = tile._replace(thing=thing, player="@" if shown else "")
         if thing in GROUNDS:
             return tile._replace(ground=GROUNDS[thing])
         if is_exit(thing):
@@ -70,7 +70,9 @@ class LakePainter(Painter):
             canvas.centre(middle, [sign])
             canvas.centre(middle + 1, [self.number(tile, tile.best[0])])
         else:
-            canvas.centre(0, [sign, " " * (tile.width >= 7), self.number(tile, tile.best[0])])
+            canvas.centre(
+                0, [sign, " " if tile.width >= 7 else "", self.number(tile, tile.best[0])]
+            )
         if tile.thing == "S" and not (tile.name or tile.player) and canvas.characters[0][0] == " ":
             canvas.put(0, 0, "S", Ink(f"faint:{tile.ground}"))
 

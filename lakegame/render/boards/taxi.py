@@ -38,8 +38,9 @@ class TaxiPainter(Painter):
         cell = scene.world.kind.cell(state)
         if cell in DEPOTS:
             depot = DEPOTS.index(cell)
-            signs = "★" * (fare.destination == depot) + "@" * (fare.passenger == depot)
-            tile = tile._replace(thing=DEPOT_NAMES[depot] + signs)
+            marker = "★" if fare.destination == depot else ""
+            passenger = "@" if fare.passenger == depot else ""
+            tile = tile._replace(thing=DEPOT_NAMES[depot] + marker + passenger)
         if scene.player is not None and cell == (fare.row, fare.column):
             tile = tile._replace(player="[@]" if fare.passenger == ABOARD else "[ ]")
         return self.fill(scene, state, tile)

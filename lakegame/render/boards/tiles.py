@@ -73,7 +73,7 @@ class Painter(ABC):
         tried = scene.values.tried[state].tolist()
         roomy = self.shows_every_value(scene, state, tile)
         if not any(tried):
-            return tile._replace(numbers=("",) * len(tried) * roomy)
+            return tile._replace(numbers=("",) * len(tried)) if roomy else tile
         row = scene.values.q[state].tolist()
         most = max(row)
         best = scene.values.best_of(row)
@@ -136,7 +136,7 @@ class Painter(ABC):
             return badge(f"deep-{colour}", text)
         if tile.best == (action,):
             return Span(text or UNTRIED, Ink(f"on:{tile.ground}", bold=True))
-        return Span(text or UNTRIED * bool(tile.best), Ink(f"faint:{tile.ground}"))
+        return Span(text or (UNTRIED if tile.best else ""), Ink(f"faint:{tile.ground}"))
 
     def draw_compass(self, canvas: Canvas, tile: Tile, middle: int, reach: int) -> None:
         """Each move's value, on the side that the move goes to."""
@@ -145,7 +145,7 @@ class Painter(ABC):
         canvas.centre(middle + reach, [numbers["down"]])
         room = (tile.width - 3) // 2
         for side in ("left", "right"):
-            margin = (room - len(numbers[side].text) + (tile.width < 15)) // 2
+            margin = (room - len(numbers[side].text) + (1 if tile.width < 15 else 0)) // 2
             if side == "left":
                 canvas.write(margin, middle, [numbers[side]])
             else:

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 from lakegame.analysis.check.inference import Rule
 from lakegame.analysis.check.parts import CELL
-from lakegame.analysis.check.recording import Place
+from lakegame.analysis.check.recording import CodeLine
 from lakegame.learners import LEARNERS
 from lakegame.render.text import Line, strong
 
 
-def where(place: Place, name_of: Callable[[str], str] = str) -> str:
+def where(place: CodeLine, name_of: Callable[[str], str] = str) -> str:
     file, _, cell = place.file.partition(CELL)
     name = PurePath(name_of(file)).name
     return f"{name}, code cell {cell}, line {place.line}" if cell else f"{name}, line {place.line}"

@@ -49,10 +49,8 @@ def read_text(text: str, usual_rows: Collection[int]) -> Found:
     )
     if first is None:
         raise InputError("holds no rows of numbers, so it is not a Q-table.")
-    header, rows = (
-        lines[first - 1] if first else None,
-        [line for line in lines[first:] if not _starts_a_note(line)],
-    )
+    header = lines[first - 1] if first else None
+    rows = [line for line in lines[first:] if not _starts_a_note(line)]
     if (
         _counts_columns(rows[0])
         and (len(rows) not in usual_rows or not rows[0].cells[0])
@@ -68,7 +66,8 @@ def read_text(text: str, usual_rows: Collection[int]) -> Found:
                 f"has {len(row.cells)} cells on line {row.number}, but {width} on others."
             )
     names = [cell.lstrip("# ") for cell in header.cells if cell != "#"] if header else []
-    names = [""] * (len(names) == width - 1) + names
+    if len(names) == width - 1:  # The index has no name.
+        names = ["", *names]
     names = [f"{n:.0f}" if (n := _number(name)) is not None and n < 10 else name for name in names]
     headers = names if len(names) == width else None
 

@@ -17,7 +17,7 @@ LIKELY = re.compile(r"(^|_)q($|[_\dabtvs])|table|value", re.IGNORECASE)
 UNLIKELY = re.compile(r"count|visit|polic|trace|elig|return|prob|reward|mask|model|^n($|_)", re.I)
 
 
-class Found(NamedTuple):
+class FoundTable(NamedTuple):
     name: str
     holder: Any
     """The object itself. What is watched may be a view of it."""
@@ -43,9 +43,11 @@ class Found(NamedTuple):
         return thing is self.holder
 
 
-def find_tables(own: OwnCode, frames: list[FrameType], states: int, actions: int) -> list[Found]:
+def find_tables(
+    own: OwnCode, frames: list[FrameType], states: int, actions: int
+) -> list[FoundTable]:
     """The likeliest first: by name, and then by nearness to the step."""
-    found: dict[int, list[Found]] = {}
+    found: dict[int, list[FoundTable]] = {}
     scopes = [(frame.f_code, frame.f_locals, frame) for frame in frames]
     for code, names, frame in [*scopes, *((None, frame.f_globals, frame) for frame in frames)]:
         owner = None if names is frame.f_globals else code
@@ -54,7 +56,7 @@ def find_tables(own: OwnCode, frames: list[FrameType], states: int, actions: int
             if id(thing) not in found and not UNLIKELY.search(name.rpartition(".")[2]):
                 tables = _as_tables(thing, states, actions, _is_likely(name))
                 found[id(thing)] = [
-                    Found(name, thing, table, owner, path, frame.f_globals) for table in tables
+                    FoundTable(name, thing, table, owner, path, frame.f_globals) for table in tables
                 ]
     every = [each for tables in found.values() for each in tables]
     # A notebook holds its earlier cells' tables too.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lakegame.analysis.check.recording import CHANGE, STEP, TableFacts, Trace
-from lakegame.analysis.check.spying.finding import Found
+from lakegame.analysis.check.spying.finding import FoundTable
 from lakegame.analysis.check.spying.listener import Listener
 from lakegame.analysis.check.spying.own_code import OwnCode
 from lakegame.analysis.check.spying.tracing import Tracer
@@ -22,7 +22,9 @@ WATCHED_EDGES, WATCHED_STRAYS = 40, 500
 class Recorder:
     """Only a step's own cell is read, until the script shows that it writes others too."""
 
-    def __init__(self, listener: Listener, own: OwnCode, world: World, found: list[Found]) -> None:
+    def __init__(
+        self, listener: Listener, own: OwnCode, world: World, found: list[FoundTable]
+    ) -> None:
         self._listener, self._own, self.world = listener, own, world
         self.count = self.change_count = 0
         self.follow(found)
@@ -42,7 +44,7 @@ class Recorder:
         ]
         listener.send("run", (world.name, world.rules, world.model), tuple(facts))
 
-    def follow(self, found: list[Found]) -> None:
+    def follow(self, found: list[FoundTable]) -> None:
         self.found, self._tables = found, list(enumerate(each.table for each in found))
 
     def add(

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 from gymnasium.envs import toy_text
 
-from lakegame.analysis.check.spying.finding import Found, find_tables
+from lakegame.analysis.check.spying.finding import FoundTable, find_tables
 from lakegame.analysis.check.spying.listener import Listener
 from lakegame.analysis.check.spying.own_code import OwnCode, stack
 from lakegame.analysis.check.spying.recorder import Recorder
@@ -131,7 +131,7 @@ class Spy:
         elif found:
             self._begin_run(world, found, wiped=False)
 
-    def _begin_run(self, world: World, found: list[Found], wiped: bool) -> None:
+    def _begin_run(self, world: World, found: list[FoundTable], wiped: bool) -> None:
         if not found:
             return
         if self._runs == MOST_RUNS:
@@ -191,7 +191,7 @@ def _alike(world: World, other: World) -> bool:
     return world.rules == other.rules and not (world.edited or other.edited)
 
 
-def _carries_on(recorder: Recorder, found: list[Found], first: bool) -> bool:
+def _carries_on(recorder: Recorder, found: list[FoundTable], first: bool) -> bool:
     """Whether these are the run's own tables, or copies that have taken their place."""
     if len(found) != len(recorder.found):
         return False
@@ -204,7 +204,7 @@ def _carries_on(recorder: Recorder, found: list[Found], first: bool) -> bool:
     return True
 
 
-def _was_wiped(found: Found) -> bool:
+def _was_wiped(found: FoundTable) -> bool:
     """As `Q[:] = 0` or `Q.clear()` does between two runs."""
     table = found.table
     if isinstance(table.q, dict):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from lakegame.analysis.check.recording import Place, Trace
+from lakegame.analysis.check.recording import CodeLine, Trace
 from lakegame.analysis.check.spying.own_code import OwnCode
 
 MOST_LINES = 400
@@ -58,5 +58,5 @@ class Tracer:
             self._numbers |= self._own.numbers(frame)
 
 
-def _place(frame: FrameType) -> Place:
-    return Place(frame.f_code.co_filename, frame.f_lineno or 0)
+def _place(frame: FrameType) -> CodeLine:
+    return CodeLine(frame.f_code.co_filename, frame.f_lineno or 0)

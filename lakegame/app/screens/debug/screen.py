@@ -5,7 +5,7 @@ from textwrap import dedent
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from lakegame.analysis.check.recording import Place
+from lakegame.analysis.check.recording import CodeLine
 from lakegame.app.looks import styles_beside
 from lakegame.app.screens.debug import story
 from lakegame.app.screens.debug.state import Debugging
@@ -52,16 +52,12 @@ class DebugScreen(TimelineScreen[Debugging]):
         scene = Scene(world, mode.workspace.values, focus, focus, numbered=True)
         if step:
             move = step.move
-            scene.player, scene.trail, scene.flowed = (
-                move.next_state,
-                replay.trail,
-                mode.motion.flowed,
-            )
+            scene.player = move.next_state
+            scene.trail = replay.trail
+            scene.flowed = mode.motion.flowed
             if update := step.update:
-                scene.updated, scene.flow = (
-                    (update.state, update.action),
-                    [(move.next_state, update.state)],
-                )
+                scene.updated = (update.state, update.action)
+                scene.flow = [(move.next_state, update.state)]
                 scene.also_updated = {each.state: each.action for each in step.updates[1:]}
         self.show_table(scene, mode.motion)
         chosen = step.move.action if step else None
@@ -81,7 +77,7 @@ class DebugScreen(TimelineScreen[Debugging]):
             replay, [place, "  ", *pace_label(mode.pace.running, mode.pace.speed)]
         )
 
-    def _marked_line(self) -> Place:
+    def _marked_line(self) -> CodeLine:
         replay, source = self.mode.replay, self.mode.replay.verdict.source
         if bugs := self.mode.bugs_here:
             return bugs[0].place
@@ -89,7 +85,8 @@ class DebugScreen(TimelineScreen[Debugging]):
 
     def _source_lines(self, width: int) -> Text:
         """Only the marked line wraps."""
-        place, reach = self._marked_line(), 2 if self.app.size.height < 30 else 4
+        roomy = self.app.size.height >= 22 + 2 * self.mode.world.actions
+        place, reach = self._marked_line(), 4 if roomy else 2
         every = self.mode.script.texts.get(place.file, "").expandtabs(4).splitlines()
         first = max(place.line - 1 - reach, 0)
         shown = dedent("\n".join(every[first : first + 2 * reach + 1])).split("\n")

@@ -1,7 +1,7 @@
 """What Debug says of a script's step."""
 
 from lakegame.app.screens.debug.state import Debugging
-from lakegame.numerals import counted, figure, measure_verb
+from lakegame.numerals import counted, figure, measure_plural_verb
 from lakegame.render.text import Line, badge, key, muted, strong, tint
 from lakegame.render.words.scripts import rule_line
 from lakegame.render.words.steps import heading, outcome_line, sum_line
@@ -37,7 +37,7 @@ def tell(mode: Debugging) -> list[Line | str]:
     if replay.finished or mode.pace.blurred:
         gets = (
             f"After {counted(replay.episodes, 'episode')}, its best actions "
-            f"{measure_verb(mode.world.kind.measure)[:-1]} "
+            f"{measure_plural_verb(mode.world.kind.measure)} "
         )
         found = counted(len(replay.verdict.bugs), "bug")
         lines = [
@@ -45,7 +45,7 @@ def tell(mode: Debugging) -> list[Line | str]:
             [gets, tint("good", mode.greedy_score, bold=True), ". ", key("2"), " shows it play."],
         ]
         if script.cut_short:
-            lines.append([tint("updated", f"The script was cut short: {script.cut_short}.")])
+            lines.append([tint("updated", script.ending)])
         if script.runs[1:]:
             lines.append(
                 [muted("This is the first run that learned. lakegame check judges them all.")]

@@ -13,7 +13,7 @@ from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Ceiling
-from lakegame.numerals import mean, measure_verb, percent
+from lakegame.numerals import mean, measure_plural_verb, measure_verb, percent
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.text import Line, badge, key, muted, strong, tint
 from lakegame.render.values import Values
@@ -68,7 +68,7 @@ class EditorScreen(GameScreen[Editor]):
             chips(dict(brushes[4:]), BRUSHES[editor.brush]),
             "",
             [strong(f"The best play {verb}".ljust(20)), best],
-            [muted(f" these arrows {verb[:-1]}".ljust(20)), shown(score)],
+            [muted(f" these arrows {measure_plural_verb(measure)}".ljust(20)), shown(score)],
             [muted(" and take about     "), f"{score.mean_steps:.0f} steps" if score else "…"],
             [muted(" step limit         "), f"{editor.world.max_steps}"],
         ]

@@ -98,7 +98,7 @@ class Race(Mode):
             theirs.over |= theirs.steps >= self.yours.steps + self.world.horizon
         if self.round_over:
             mine, its = (standing(episode) for episode in (self.yours, theirs))
-            self.results.append((mine > its) - (mine < its))
+            self.results.append(0 if mine == its else 1 if mine > its else -1)
 
     def _skip(self) -> None:
         while not self.theirs.over and self.policy is not None:

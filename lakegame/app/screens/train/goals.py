@@ -42,4 +42,5 @@ def near_optimal(run: Run, exact: ExactCache) -> Goal:
 
 def _end(run: Run) -> int:
     """The planned end or, once that is past, as long again."""
-    return min(run.settings.episodes + run.episodes * run.finished, NEVER)
+    start = run.episodes if run.finished else 0
+    return min(start + run.settings.episodes, NEVER)

@@ -32,7 +32,7 @@ CROWD, CROWD_SECONDS = 1000, 0.25
 WORK_ON_A_KEY = 0.02  # Most goals are reached in this time, and so show no frames on the way.
 
 
-class Trial(NamedTuple):
+class WhatIfRun(NamedTuple):
     """A run's part in a what if."""
 
     sliders: Sliders
@@ -47,7 +47,7 @@ class Training(TimelineMode):
         self.own_pace = True
         """Whether `space` follows a script, as it does until the user sets a speed."""
         self.director: Director | None = None
-        self.what_if: Trial | None = None
+        self.what_if: WhatIfRun | None = None
         self.finding: Finding | None = None
         """The one that the screen should bring up now."""
         self.steered_in_vain = False

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lakegame.app.mode import Mode
-from lakegame.app.screens.train.state import Training, Trial
+from lakegame.app.screens.train.state import Training, WhatIfRun
 from lakegame.app.sliders import Sliders, slip_of, with_slip
 from lakegame.app.workspace import Workspace
 from lakegame.training.settings import Settings
@@ -44,6 +44,6 @@ class WhatIf:
         if not world.edited:
             self._values["slip"] = slip_of(world.rules)
         training = workspace.mode(Training)
-        training.what_if = Trial(self._sliders, self._first)
+        training.what_if = WhatIfRun(self._sliders, self._first)
         training.finish()
         return training

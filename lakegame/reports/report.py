@@ -14,7 +14,7 @@ from lakegame.render.values import Values
 from lakegame.worlds.world import World
 
 
-class Page(ABC):
+class Report(ABC):
     width: int
     """In characters."""
     raised: bool
