@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from lakegame.errors import InputError
-from lakegame.worlds.map_rows import OTHER_COMMENT, Row, Tiles, tiles_in
+from lakegame.worlds.map_row import OTHER_COMMENT, Row, words_in
 
 TOKEN = re.compile(
     rf"""(?P<comment>#[^\n]*)|{OTHER_COMMENT}|[bru]?(?P<text>"[^"\n]*"|'[^'\n]*')"""
-    r"|(?P<word>[-+−]?[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?(?!\w)|\w+)|(?P<sign>\S)"
+    r"|(?P<word>[-+−–]?(?:[0-9]*\.)?[0-9]+(?:e[-+]?[0-9]+)?(?!\w)|\w+)|(?P<sign>\S)"
 )
 UNQUOTED_ROCKS = re.compile(r"#[#SFHG]*[\s,\]]*", re.IGNORECASE)
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
+SUMS = tuple("+-−–—*/")
 DEEPEST = 50
 
 
@@ -31,13 +32,16 @@ class Brackets:
         return [item for item in self.items if isinstance(item, Brackets)]
 
     @property
-    def words(self) -> list[Tiles]:
-        return [item.tiles for item in self.items if isinstance(item, Row)]
+    def parts(self) -> list[Row]:
+        return [item for item in self.items if isinstance(item, Row)]
 
     @property
     def holds_rows(self) -> bool:
         """As ["SF", "FG"] does, where ["S", "F"] and ["SF"] are each one row."""
-        return len(self.words) > 1 and all(len(word) > 1 for word in self.words)
+        return len(self.parts) > 1 and all(len(part.tiles) > 1 for part in self.parts)
+
+    def as_row(self) -> Row:
+        return Row(self.line, tuple(chain(*(part.words for part in self.parts))))
 
 
 def lists_in(text: str) -> Iterator[tuple[str, list[Row]]]:
@@ -52,10 +56,7 @@ def _maps_in(brackets: Brackets) -> Iterator[tuple[str, list[Row]]]:
         for each in inner:
             yield from _maps_in(each)
     else:
-        rows = [
-            item if isinstance(item, Row) else Row(item.line, tuple(chain(*item.words)))
-            for item in brackets.items
-        ]
+        rows = [item if isinstance(item, Row) else item.as_row() for item in brackets.items]
         yield brackets.name, rows
 
 
@@ -72,7 +73,9 @@ def _scan(text: str) -> Iterator[Brackets]:
             if not unclosed or unclosed[-1].closer == "}":
                 name = word.strip("\"'").lower()
             if unclosed:
-                unclosed[-1].items.append(Row(line, tiles_in(word)))
+                unclosed[-1].items.append(Row(line, words_in(word)))
+        elif unclosed and sign in SUMS:  # No sum is worked out, so it is refused as a tile.
+            unclosed[-1].items.append(Row(line, (sign,)))
         elif sign == "[" or (unclosed and sign in CLOSERS):
             if len(unclosed) == DEEPEST:
                 raise InputError(f"has more than {DEEPEST} open brackets on line {line}.")

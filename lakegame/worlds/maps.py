@@ -10,8 +10,9 @@ from lakegame.flags import WORLD_FLAGS, parse_flags, usual_spelling
 from lakegame.other_files import is_script
 from lakegame.reading import reading, text_of
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
+from lakegame.worlds.map_lines import plain_rows
 from lakegame.worlds.map_lists import lists_in
-from lakegame.worlds.map_rows import Row, Tiles, plain_rows
+from lakegame.worlds.map_row import THOUSANDS, Row, Tiles
 from lakegame.worlds.options import read_reward, rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiles import is_end, is_exit, is_tile, written_tiles
@@ -19,9 +20,14 @@ from lakegame.writing import write_whole
 
 MOST_BYTES, MOST_LINES = 1_000_000, 50_000
 TOO_LARGE = f"is too large: a lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}."
+KINDS_OF_TILE = (
+    "Tiles are S (start), F (ice), H (hole), G (goal), # (rock), and numbers with separators "
+    "round them (exits)."
+)
 OPTIONS_LINE = re.compile(r"\W*#\s*lakegame:(.*)", re.IGNORECASE)
 WORD = re.compile(r""""[^"]*"|'[^']*'|\S+""")
 FLAG_NAMES = {name for flag in WORLD_FLAGS for name in flag.name.split("/")}
+LIST_OF_NUMBERS = re.compile(r"--(wind|rewards|start) ([\[(]?[-+.0-9][-+.0-9,; \t]*[\])]?)(?!\S)")
 SWITCHES = {name for flag in WORLD_FLAGS if not flag.metavar for name in flag.name.split("/")}
 
 
@@ -58,6 +64,7 @@ def _options(comment: str) -> Any:
     """The options in a `# lakegame:` comment. Other words are a remark."""
     comment = comment.rstrip(",; \t")  # A spreadsheet pads the line with empty cells.
     comment = re.sub(r"(?<!\S)(--[\w-]+)[ =]+", r"\1 ", comment)
+    comment = LIST_OF_NUMBERS.sub(_as_one_word, comment)
     words = [word.strip("\"'") for word in WORD.findall(comment) if word != "--"]
     given, remark = parse_flags(words, WORLD_FLAGS)
     # What was meant as an option must not pass for a remark.
@@ -69,6 +76,12 @@ def _options(comment: str) -> Any:
         if flag in FLAG_NAMES and not word.isalpha():
             raise InputError(f"{word} is not an option. Write {flag}, with two hyphens.")
     return {name: values[-1] for name, values in given.items()}
+
+
+def _as_one_word(option: re.Match[str]) -> str:
+    """So that the end of `--wind 0 1 1` does not pass for a remark."""
+    numbers = re.split(r"[\s,;]+", option[2].strip("[](),; \t"))
+    return f"--{option[1]} {','.join(numbers)}"
 
 
 def write_map(path: Path, rules: Rules) -> None:
@@ -120,13 +133,15 @@ def _listed_rows(text: str) -> list[Row]:
     lists = [(name, rows) for name, rows in lists_in(text) if rows]
     named = [rows for name, rows in lists if name in ("map", "desc")]
     lakes = [rows for _, rows in lists if _has_start_and_goal(rows)]
-    found = named or [rows for rows in lakes if rows[1:] or _is_all_tiles(rows[0])]
-    if found[1:] and not named:  # Other lists of words and numbers can have an S in them too.
+    found = named or [rows for rows in lakes if len(rows) > 1 or _is_all_tiles(rows[0])]
+    if len(found) > 1 and not named:  # Other lists can have an S in them too.
         found = [rows for rows in found if any(map(_is_all_tiles, rows))] or found
     if len(found) > 1:
         raise _several_maps(found)
-    several = [rows for _, rows in lists if rows[1:]]
-    return (found or several or [[]])[0]
+    if found:
+        return found[0]
+    # A list with a mistake in it, which is then named.
+    return next((rows for _, rows in lists if len(rows) > 1), [])
 
 
 def _checked(rows: list[Row]) -> list[Tiles]:
@@ -136,21 +151,28 @@ def _checked(rows: list[Row]) -> list[Tiles]:
     if max(len(rows), *widths) > LONGEST_SIDE:
         raise InputError(TOO_LARGE)
     usual = max(widths, key=widths.count)
-    for number, (line, tiles) in enumerate(rows, 1):
-        place = f"row {number} (line {line})"
-        for column, tile in enumerate(tiles, 1):
-            if not is_tile(tile):
-                raise InputError(
-                    f"has {tile!r} as tile {column} of {place}. Tiles are S (start), F (ice), "
-                    "H (hole), G (goal), # (rock), and numbers with separators round them (exits)."
-                )
-            if is_exit(tile):
-                read_reward(tile)
-        if len(tiles) != usual:
-            raise InputError(f"has {len(tiles)} tiles in {place}, but {usual} in other rows.")
+    for number, row in enumerate(rows, 1):
+        place = f"row {number} (line {row.line})"
+        _check_tiles(row, place)
+        if len(row.tiles) != usual:
+            raise InputError(f"has {len(row.tiles)} tiles in {place}, but {usual} in other rows.")
     lines, tiles = f"lines {rows[0].line} to {rows[-1].line}", sum((row.tiles for row in rows), ())
     if "S" not in tiles:
         raise InputError(f"has no start (S) in {lines}.")
     if not any(map(is_end, tiles)):
         raise InputError(f"has no goal (G) and no exit in {lines}.")
     return [row.tiles for row in rows]
+
+
+def _check_tiles(row: Row, place: str) -> None:
+    for column, tile in enumerate(row.tiles, 1):
+        if THOUSANDS.fullmatch(tile):
+            whole, decimal = tile.replace(",", ""), tile.replace(",", ".", 1)
+            raise InputError(f"has {tile} in {place}. Write {whole} or {decimal}.")
+        if not is_tile(tile):
+            raise InputError(f"has {tile!r} as tile {column} of {place}. {KINDS_OF_TILE}")
+        if is_exit(tile):
+            read_reward(tile)
+    for word in row.words:
+        if not is_exit(word) and any(map(is_exit, word)):
+            raise InputError(f"has a digit among the letters of {place}. {KINDS_OF_TILE}")

@@ -8,7 +8,7 @@ from lakegame.worlds.rules import Rules
 
 LETTERS = ("S", "F", "H", "G")
 ROCK, EXIT = "#", "E"
-NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(E[-+]?[0-9]+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(E[-+]?[0-9]+)?", re.IGNORECASE)
 
 
 def is_exit(tile: str) -> bool:

@@ -11,6 +11,7 @@ from lakegame import InputError
 from lakegame.worlds.lake import lake_rules
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.tiles import written_tiles
+from lakegame.worlds.world import World
 
 ROWS = [["#", "-100", "+0.5", "#"], ["+1", "S", "F", "+10"], ["#", "#", "#", "#"]]
 
@@ -32,6 +33,7 @@ FORMS = {
     "a spreadsheet drops plus signs": joined(",").replace("+", ""),
     "decimal commas": joined(";").replace(".", ","),
     "typeset minus": joined(" ").replace("-", "−"),
+    "a dash for a minus": str(list(map(as_numbers, ROWS))).replace("-", "–"),
     "quoted": "\n".join(",".join(f'"{tile}"' for tile in row) for row in ROWS),
     "bars": "\n".join(f"| {' | '.join(row)} |" for row in ROWS),
     "title": "Bridge 2\n\n" + joined(" "),
@@ -70,6 +72,8 @@ def test_the_new_tiles_read_alike_in_every_form(form):
         ("# 0 1 2\nS F F F\nG F F F", "SFFF GFFF"),
         ("# 2024\nS,F\n#1\nF,G", "SF FG"),
         ("SFF\n# H\nFFG", "SFF FFG"),
+        ("S F F\n# H\nF F G", "SFF FFG"),
+        ("SFFFF\n#fish\nFFFFG", "SFFFF FFFFG"),
         ("2 4\nSFFF\nGFFF", "SFFF GFFF"),
         ("2 2\nS F\nF G", "SF FG"),
         ("2024\nSFFF\nGFFF", "SFFF GFFF"),
@@ -90,6 +94,20 @@ def test_a_row_is_never_dropped_and_a_comment_never_taken(text, rows):
         ("[\nSFFF\n###F\nGFFF\n]", "Put each row in quotes"),
         (",0,1\n0,S,F\n1,F,G", "row numbers"),
         ("SFF+1\nFFFG", "separators"),
+        (". . . +1\nF # F -1\nS F F F", "'.' as tile 1 of row 1"),
+        ("_ _ _ 1\nS F F G", "'_' as tile 1 of row 1"),
+        ("S F F F\n# F O F\nF F F G", "line 2, which may be a row"),
+        ("S F F F\n# F F\nF F F G", "line 2, which may be a row"),
+        ("SFFF\n#FHFF\nF#FG", "line 2, which may be a row"),
+        ("SFFF\nFH0H\nFFFG", "digit among the letters of row 2"),
+        ("['SF10', 'FFFG']", "digit among the letters of row 1"),
+        ("SFFF\nFFFG\n0 0 1 1", "only numbers on line 3"),
+        ("10\nF\nS\nF\n+1", "only numbers on line 1"),
+        ("1 2 3\nF S F\nF F -1", "only numbers on line 1"),
+        ("5 10 20\nF S F\nF F G", "only numbers on line 1"),
+        ("S F 1,000\nF F -1,000", "Write 1000 or 1.000"),
+        ("[['S', 1/2], ['F', -1/2]]", "'/' as tile 3"),
+        ("[['S', - 1], ['F', + 1]]", "'-' as tile 2"),
         ("S F 1e99", "A reward must be"),
         ("S F #", "no goal .* and no exit"),
         ("# lakegame: --wind 0,1\nSFG", "each of the 3 columns"),
@@ -98,6 +116,26 @@ def test_a_row_is_never_dropped_and_a_comment_never_taken(text, rows):
 def test_what_is_ambiguous_is_refused_with_why(text, says):
     with pytest.raises(InputError, match=says):
         parse_map(text)
+
+
+@pytest.mark.parametrize("wind", ["0,1,1,0", "0 1 1 0", "0, 1, 1, 0", "[0, 1, 1, 0]", "'0 1 1 0'"])
+def test_wind_reads_alike_however_it_is_spaced(wind):
+    rules = parse_map(f"SFFG\n# lakegame: --wind {wind} --rewards 5, -1, 0 as in the book")
+    assert (rules.wind, rules.rewards) == ((0, 1, 1, 0), (5, -1, 0))
+
+
+@given(
+    st.sampled_from(list(FORMS.values())),
+    st.integers(0, 150),
+    st.text("[]'\"#,;.+-e19\nSF ", max_size=3),
+)
+def test_a_damaged_map_is_read_or_refused(text, place, junk):
+    try:
+        rules = parse_map(text[:place] + junk + text[place + 1 :])
+    except InputError as refusal:
+        assert "\n" not in str(refusal)
+    else:
+        assert World("damaged", rules).rules == parse_map(map_text(rules))
 
 
 @given(st.data(), st.integers(1, 5), st.integers(2, 5))
