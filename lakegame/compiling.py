@@ -1,10 +1,12 @@
 """How hot loops are compiled. Importing this imports Numba, so only the kernels do."""
 
+import atexit
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
+from llvmlite.binding import ffi
 from numba import njit
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
@@ -13,6 +15,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # No kernel allocates, so Numba's reference counting (_nrt) would only slow the loops.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 INLINED = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+@atexit.register
+def _hold_the_compiler() -> None:
+    """A thread that is still inside LLVM while that is taken apart would crash the process."""
+    ffi.lib._lock.__enter__()  # noqa: SLF001 - Each call into LLVM takes this lock.
 
 
 class ForgivingCache(FunctionCache):  # type: ignore[misc]
