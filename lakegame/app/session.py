@@ -75,8 +75,8 @@ class Session:
         if self.routes:
             yield from self.routes.first_commands()
         yield from self.mode.commands()
-        if self.navigation.places[1:]:
-            yield Command("escape", "Go back", self.navigation.back, "back")
+        if len(self.navigation.places) > 1:
+            yield Command("escape", "Go back", self.navigation.back, "leave")
         if self.routes:
             yield from self.routes.last_commands()
         else:

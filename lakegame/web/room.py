@@ -94,7 +94,9 @@ class Room:
             if ticket not in self._waiting:
                 if now - seen > SAFE_SECONDS:
                     del self._places[ticket]
-            elif len(self._seats) < self._most_seats:
+                else:
+                    ahead += 1
+            elif len(self._seats) + ahead < self._most_seats:
                 del self._places[ticket]
                 self._seat(self._waiting.pop(ticket))
             else:

@@ -10,6 +10,7 @@ from string import Template
 
 from aiohttp import web
 
+from lakegame.app.guest.messages import TALLEST, WIDEST
 from lakegame.errors import InputError
 from lakegame.web import games
 from lakegame.web.addresses import invitation, origin_of
@@ -18,7 +19,7 @@ from lakegame.web.visitor import Visitor
 
 LONGEST_MESSAGE, MOST_CONNECTIONS = 4096, 2000
 HEARTBEAT, TIDY_EVERY, BETWEEN_MESSAGES = 10, 0.25, 0.002
-FROM_THE_PAGE = ("key", "mouse", "paste", "resize", "button", "field")
+FROM_THE_PAGE = ("key", "mouse", "paste", "resize", "button", "field", "downloaded")
 SCRIPTS = ("screen.js", "input.js", "buttons.js", "connection.js")
 HEADERS = {
     "Referrer-Policy": "no-referrer",
@@ -74,7 +75,8 @@ class GameServer:
             return _notice(403, NO_KEY)
         websocket = web.WebSocketResponse(heartbeat=HEARTBEAT, max_msg_size=LONGEST_MESSAGE)
         if not websocket.can_prepare(request):
-            script = "\n".join(map(_file, SCRIPTS))
+            limits = f"const WIDEST = {WIDEST}, TALLEST = {TALLEST};"
+            script = "\n".join([limits, *map(_file, SCRIPTS)])
             page = Template(_file("game.html")).substitute(styles=_file("game.css"), script=script)
             return web.Response(text=page, content_type="text/html", headers=HEADERS)
 

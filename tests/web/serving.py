@@ -33,8 +33,8 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def served(*options):
-    command = [sys.executable, "-m", "lakegame", "serve", "--port", "0", *options]
+def served(*options, python=sys.executable):
+    command = [python, "-P", "-m", "lakegame", "serve", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             server.stdout.readline()

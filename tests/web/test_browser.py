@@ -50,6 +50,17 @@ async def place_of(page, text):
     return {"x": box["width"] * x / len(lines[y]), "y": box["height"] * (y + 0.5) / len(lines)}
 
 
+async def test_what_is_meant_for_a_terminal_is_not_painted():
+    async with chromium() as browser:
+        with served() as server:
+            page = await browser.new_page()
+            output = b"\x1b[1;1H\x1b]22;default\x07Hello"
+            await page.route_web_socket(re.compile("key="), lambda socket: socket.send(output))
+            await page.goto(server.link)
+            await sees(page, "Hello")
+            assert (await lines_of(page))[0].startswith("Hello")
+
+
 async def test_behind_a_proxy_a_game_outlives_reloads_cuts_silence_and_q():
     async with Proxy() as proxy, chromium() as browser:
         with served("--public-url", proxy.url) as server:
@@ -111,7 +122,7 @@ async def test_saving_downloads_and_the_game_fits_any_window():
             assert saved.suggested_filename == "my-lake-1.txt"
             assert lakegame.make_world(Path(await saved.path())).rules.tiles[0] == "S#FH"
 
-            await press(page, "3", "takes one step")
+            await press(page, "3", "[3 Train]")
             for width, height in ((640, 720), (1280, 360), (360, 640), (1920, 1080)):
                 await page.set_viewport_size({"width": width, "height": height})
                 await expect(page.locator("#text")).to_have_text(
@@ -159,7 +170,7 @@ async def test_touch_plays_trains_and_takes_a_lesson(size):
             await page.locator("input").press("Enter")
             await sees(page, "NOT QUITE")
             await expect(page.locator("input")).to_be_hidden()
-            await tap(page, "back", "SARSA ·")
+            await tap(page, "leave", "SARSA ·")
 
             await tap(page, "Menu", "Blind play")
             await page.locator("canvas").tap(position=await place_of(page, "Lessons"))

@@ -69,6 +69,16 @@ def test_a_short_absence_loses_neither_a_seat_nor_a_place_in_the_queue(room):
     assert len(room.ended) == 1
 
 
+def test_a_seat_that_comes_free_waits_for_whoever_is_next(room):
+    seated, _, next_up = map(room.enter, "abc")
+    room.leave(seated)
+    room.wait(27)
+    room.leave(next_up)
+    room.wait(5)
+    assert room.enter("d").told == ("waiting", 1)
+    assert room.enter("c").told == ("seated", True)
+
+
 def test_a_game_is_kept_for_the_stated_time(room):
     room.leave(room.enter("a"))
     room.wait(899)

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -84,6 +85,19 @@ def is_gone(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+async def test_a_download_is_sent_again_until_it_has_come():
+    with served() as server:
+        again = partial(visiting, server, ticket="a" * 32)
+        async with again() as visitor:
+            await visitor.type("3 n s", until="spreadsheet")
+            await visitor.type("a enter", until='["download", "a.lakegame"')
+        async with again(until='["download", "a.lakegame"') as visitor:
+            await visitor.socket.send_json(["downloaded", "a.lakegame"])
+            await visitor.type("1", until="Your game")
+        async with again(until="") as visitor:
+            assert '"download"' not in await visitor.type("3", until="Learned")
 
 
 async def test_a_game_that_dies_frees_its_seat():

@@ -19,11 +19,9 @@ def buttons_for(commands: Iterable[Command]) -> dict[str, Any]:
     """`main` are those of the footer, the most useful first. `all` can be opened as a list."""
     usable = [each for each in distinct(commands) if each.key not in NOT_FOR_TOUCH]
     hinted = [each for each in usable if each.hint and each.key not in ("m", "w", "?")]
-    hints = [each.hint for each in hinted if each.key != "escape"]
+    hints = [each.hint for each in hinted]
 
     def label(command: Command) -> str:
-        if command.key == "escape" and command.hint in hints:
-            return "leave"
         if command.key in ARROWS:
             return command.sign
         return f"{command.hint} {command.sign}" if hints.count(command.hint) > 1 else command.hint

@@ -33,6 +33,8 @@ class GuestGame(LakeGame):
         context.download = self._download
         super().__init__(Session(first_workspace(context)), FRAME_SECONDS, SCREENS_READY)
         self._away, self._buttons = False, dict[str, Any]()
+        self._on_its_way: tuple[str, str] | None = None
+        """The latest download, until the page says that it has come."""
 
     def get_driver_class(self) -> type[Driver]:
         return partial(SocketDriver, self._line)  # type: ignore[return-value]
@@ -49,7 +51,8 @@ class GuestGame(LakeGame):
         self.session.prompts.tell("To leave, close the tab. Your game is kept for a while.")
 
     def _download(self, name: str, data: bytes) -> None:
-        self._tell("download", name, base64.b64encode(data).decode())
+        self._on_its_way = (name, base64.b64encode(data).decode())
+        self._tell("download", *self._on_its_way)
 
     async def on_told(self, told: Told) -> None:
         match told.parts:
@@ -57,6 +60,10 @@ class GuestGame(LakeGame):
                 self._away, self._buttons = False, {}
                 self.set_class(touch, "-touch")
                 self.screen.refresh(layout=True)
+                if self._on_its_way:
+                    self._tell("download", *self._on_its_way)
+            case "downloaded", str(name) if self._on_its_way and name == self._on_its_way[0]:
+                self._on_its_way = None
             case ["away"]:
                 self._away = True
             case "share", float(share):

@@ -1,6 +1,11 @@
 """What a visitor's game and the server say to each other, over a socket.
 
 To the game goes one JSON list a line. From it come packets of screen output, or of JSON.
+Each list begins with its kind:
+
+- from the page: key, mouse, paste, resize, button, field, and downloaded;
+- from the server: here and away (the visitor), and share (of the processor);
+- from the game, for the page: buttons, and download.
 """
 
 import json

@@ -18,8 +18,10 @@ function showButtons({ main, all, field: text }) {
   const others = main.filter((each) => !kept.includes(each) && each.key !== "pageup");
   const shown = [...others.slice(0, MOST_BUTTONS - kept.length), ...kept.reverse()];
   document.getElementById("main").replaceChildren(...shown.map(makeButton));
-  document.getElementById("all").replaceChildren(...all.map(makeButton));
-  for (const button of document.querySelectorAll("#always button")) {
+  const always = [...document.querySelectorAll("#always button")];
+  const rest = all.filter(({ key }) => !always.some((button) => button.dataset.key === key));
+  document.getElementById("all").replaceChildren(...rest.map(makeButton));
+  for (const button of always) {
     button.disabled = !all.some(({ key }) => key === (button.dataset.key ?? key));
   }
   form.hidden = text === null;

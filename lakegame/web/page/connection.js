@@ -35,6 +35,7 @@ const ANSWERS = {
     const bytes = Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0));
     const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();
+    send("downloaded", name);
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
 };

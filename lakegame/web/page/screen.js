@@ -1,4 +1,4 @@
-// Paints what Textual writes: text, colours and moves of the cursor. It writes nothing else.
+// Paints what Textual writes: text, colours and moves of the cursor.
 const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d");
 const BLANK = { character: " ", colour: "#dde7f2", background: "#0c131d", bold: false, reverse: false };
 // Blocks are drawn, since a font's would leave gaps: left, top, width and height, in eighths.
@@ -16,8 +16,8 @@ function fitScreen() {
   const largest = Math.max(widthFor(80, 22), widthFor(48, 33));
   const wanted = Math.min(largest, Math.max(10, widthFor(110, 32)));
   const cellWidth = Math.max(Math.floor(wanted * devicePixelRatio), 3);
-  const columns = Math.min(Math.floor((width * devicePixelRatio) / cellWidth), 320);
-  const rows = Math.min(Math.floor((height * devicePixelRatio) / cellWidth / 2), 100);
+  const columns = Math.min(Math.floor((width * devicePixelRatio) / cellWidth), WIDEST);
+  const rows = Math.min(Math.floor((height * devicePixelRatio) / cellWidth / 2), TALLEST);
 
   const old = screen.cells;
   const cells = Array.from({ length: rows }, (_, y) =>
@@ -67,7 +67,8 @@ function put(character) {
 }
 
 function paint(output) {
-  for (const [, numbers, command, character] of output.matchAll(/\x1b\[([\d;?]*)([A-Za-z])|([^])/gu)) {
+  const drawing = output.replace(/\x1b\].*?(\x07|\x1b\\)/g, ""); // Such as the pointer's shape.
+  for (const [, numbers, command, character] of drawing.matchAll(/\x1b\[([\d;?]*)([A-Za-z])|([^])/gu)) {
     const values = numbers?.split(";").map(Number);
     if (command === "m") restyle(values);
     else if (command === "H") [screen.y, screen.x] = [values[0] - 1, values[1] - 1];
