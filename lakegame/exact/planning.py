@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lakegame.exact.chain import Chain
+from lakegame.exact.scoring import score_random
 from lakegame.exact.solving import TIE, USUAL_GAMMA, look_ahead, solve
 from lakegame.later import unlimited
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
 SETTLED = 1e-7
-LONGEST_EVALUATION = 100  # Sweeps, at γ 1, where a policy that loops loses more for ever.
+AS_GOOD = 0.01  # Equally good policies can differ a little within a step limit.
+LONGEST_EVALUATION = 300  # Sweeps, at γ 1, where a policy that loops loses more for ever.
 
 
 class Sweep(NamedTuple):
@@ -30,7 +32,7 @@ class Sweep(NamedTuple):
     evaluations: int = 0
     """How many sweeps have evaluated this policy so far."""
     cut_short: bool = False
-    """Whether it stopped evaluating before the values had settled."""
+    """Whether the sweeps stopped before they had reached their end."""
 
     @property
     def change(self) -> float:
@@ -115,6 +117,21 @@ def optimum(world: World, gamma: float, last: Sweep) -> Sweep:
     solution = solve(world, gamma)
     policy = always(world, solution.policy)
     return Sweep(last.number, "solved", solution.values, solution.values, policy, done=True)
+
+
+def confirmed(world: World, gamma: float, last: Sweep) -> Sweep:
+    """The last sweep of an iteration if its policy is optimal, and otherwise the optimum.
+
+    Far from a reward, and with a low γ, what decides the best action is too small a change to
+    keep the sweeps going.
+    """
+    solution = solve(world, gamma)
+    is_wrong = (last.policy > 0) & ~solution.best_actions
+    own = score_random(world, world.horizon, last.policy).mean_return
+    best = score_random(world, world.horizon, always(world, solution.policy)).mean_return
+    if not is_wrong[world.playable].any() and own >= best - AS_GOOD * abs(best):
+        return last
+    return optimum(world, gamma, last)._replace(cut_short=True)
 
 
 def evaluated(world: World, gamma: float, last: Sweep) -> Sweep:

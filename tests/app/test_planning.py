@@ -42,6 +42,32 @@ def test_a_policy_is_evaluated_whether_random_learned_or_by_hand():
     assert "[by hand]" in game.screen()
 
 
+@pytest.mark.parametrize(
+    ("world", "gamma", "keys"),
+    [("lake8", 0.5, "c f"), ("cliff", 0.2, "c f"), ("taxi", 0.3, "f"), ("random:32", 0.9, "c f")],
+)
+def test_what_is_called_the_optimum_is_optimal_at_a_low_gamma_too(world, gamma, keys):
+    game = Game(world, "plan", {"gamma": gamma}).press(keys).wait(30)
+    assert game.mode.sweep.done
+    assert "optimum" in game.words()
+    best = lakegame.solve(world, gamma=gamma).score
+    assert game.mode.score.mean_return == approx(best.mean_return, rel=0.01)
+
+
+def test_arrows_set_by_hand_come_back_with_undo():
+    game = Game("lake", "plan").press("c c enter left enter")
+    by_hand = game.mode.sweep.policy
+    assert not np.array_equal(game.press("a enter").mode.sweep.policy, by_hand)
+    assert np.array_equal(game.press("z").mode.sweep.policy, by_hand)
+
+
+def test_sweeps_from_before_a_slider_moved_are_not_kept():
+    game = Game("lake", "plan").press("n n n tab")
+    game.mode.sliders.nudge(-1)
+    game.mode.one_sweep()
+    assert game.mode.sweep.number == 1
+
+
 @pytest.mark.parametrize("start", ["", "a", "enter enter"])
 def test_policy_iteration_ends_at_the_optimum_from_any_policy(start):
     game = Game("four-by-three", "plan").press(f"c {start} f").wait(1)

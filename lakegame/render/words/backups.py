@@ -53,6 +53,19 @@ def backup_note(gamma: float, value: str) -> Line:
     return [muted(f"Each outcome: chance × (reward + {plain(gamma)} × {value} there)")]
 
 
+def worked_note(world: World, gamma: float, values: Floats, state: int, action: int) -> Line:
+    """How one outcome's worth follows from a value on the board."""
+    moves = world.moves(state, action) if world.playable[state] else []
+    move = next((move for move in moves if not move.terminated), None)
+    if move is None or len(moves) == 1:
+        return backup_note(gamma, "last value")
+    terms = (move.reward, gamma, values[move.next_state])
+    worth = figure(terms[0] + gamma * terms[2])
+    reward, discount, ahead = printed_terms(terms, lambda r, g, v: r + g * v, worth, (0, 1))
+    working = f": {reward} + {discount}×{bracketed(ahead)} = {worth}"
+    return [_place(world, move), muted(f"{working} (reward + γ × last value)")]
+
+
 def _share(chance: float) -> str:
     return "" if chance == 1 else f"{exact_chance(chance)}×"
 

@@ -18,7 +18,7 @@ from lakegame.numerals import counted, figure, headline, measure_verb, plain
 from lakegame.render.text import Line, key, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.action_values import StateValues
-from lakegame.render.words.backups import backup_line, backup_note
+from lakegame.render.words.backups import backup_line, worked_note
 
 
 class PlanningScreen(GameScreen[Planning]):
@@ -56,7 +56,8 @@ class PlanningScreen(GameScreen[Planning]):
         self._sweep.show(self._sweep_lines())
         self._controls.show_sliders(mode.sliders)
         pace = pace_label(mode.pace.running, mode.pace.speed)
-        self._status.show([[*pace, "   ", *backup_note(mode.gamma, "last value")]])
+        note = worked_note(world, mode.gamma, sweep.before, state, int(chances.argmax()))
+        self._status.show([[*pace, "   ", *(note if sweep.kind != "start" else [])]])
 
     def _sweep_lines(self) -> Text:
         mode, sweep, state = self.mode, self.mode.sweep, self.mode.selected
@@ -69,10 +70,12 @@ class PlanningScreen(GameScreen[Planning]):
         measure = mode.world.kind.measure
         score = headline(measure, mode.score.headline(mode.world)) if mode.score else "…"
         count = "" if sweep.kind == "solved" else f"Sweep {sweep.number:,}. "
+        waiting = mode.solving or mode.unconfirmed
+        limit = muted(f" in {mode.world.horizon:,} steps")
         return [
             *lines,
-            [strong(count), "Working it out…" if mode.solving else self._what_happened(sweep)],
-            [muted(f"This policy {measure_verb(measure)} "), tint("good", score, bold=True)],
+            [strong(count), "Working it out…" if waiting else self._what_happened(sweep)],
+            [muted(f"This policy {measure_verb(measure)} "), tint("good", score, bold=True), limit],
         ]
 
     def _what_happened(self, sweep: Sweep) -> str:
@@ -81,6 +84,8 @@ class PlanningScreen(GameScreen[Planning]):
             if sweep.cut_short:
                 return "From some cells the game never ends, so their values fall for ever."
             return "These values are what the policy is worth."
+        if sweep.done and sweep.cut_short:
+            return "The changes became tiny, so the rest was solved exactly: this is the optimum."
         if sweep.done:
             return "Nothing changes any more: this is the optimum."
         if sweep.cut_short:

@@ -1,7 +1,7 @@
 """Planning: working out values from the rules, a sweep at a time."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +21,7 @@ from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
 SPEEDS = (1, 2, 5, 10, 30, 100, FLAT_OUT)
-REMEMBERED_VALUES = 1_000_000
+REMEMBERED_VALUES, MOST_UNDOS = 1_000_000, 50
 VIEWS = ("q-values", "policy", "state value")
 POLICIES = ("random", "learned", "by hand")
 
@@ -41,7 +41,11 @@ class Planning(Mode):
         can_win = self.world.step_means[..., 0].any(axis=1) & self.world.playable
         self.board.select(int(can_win.argmax()))
         self._by_hand = planning.random_policy(self.world)
+        self._earlier_by_hand: deque[Floats] = deque(maxlen=MOST_UNDOS)
         self._sweeps: deque[planning.Sweep]
+        self._confirmed: planning.Sweep | None = None
+        self._until: Callable[[planning.Sweep], bool] | None = None
+        """While it hurries: which sweep to stop at."""
         self.solving = False
         """Whether it is waiting to skip to the end."""
         self.reset()
@@ -60,11 +64,25 @@ class Planning(Mode):
             key = ("end", self.method.name, self.gamma, hash(start.policy.tobytes()))
             if end := self._exact.ask(key, partial(self.method.end, self.world, self.gamma, start)):
                 self._sweeps, self.solving = deque([start, end], self._sweeps.maxlen), False
+        elif self.unconfirmed:
+            self._confirm()
         world, policy = self.world, self.sweep.policy
         key_of_score = ("policy", hash(policy.tobytes()))
         self.score = self._exact.ask(
             key_of_score, lambda: score_random(world, world.horizon, policy)
         )
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Whether an iteration has ended, and may yet turn out not to be optimal."""
+        ended = self.sweep.done and self.sweep.kind != "solved"
+        return ended and self.method is not POLICY_EVALUATION and self.sweep is not self._confirmed
+
+    def _confirm(self) -> None:
+        last = self.sweep
+        key = ("confirmed", self.method.name, self.gamma, last.number, hash(last.policy.tobytes()))
+        if end := self._exact.ask(key, partial(planning.confirmed, self.world, self.gamma, last)):
+            self._sweeps[-1] = self._confirmed = end
 
     def commands(self) -> Iterator[Command]:
         yield from self.sliders.commands()
@@ -74,13 +92,15 @@ class Planning(Mode):
         if len(self._sweeps) > 1:
             yield Command("b", "One sweep back", self._back, "back")
         if self.method is POLICY_ITERATION and not self.sweep.done:
-            improve = partial(self._hurry, "improvement")
+            improve = partial(self._hurry, lambda sweep: sweep.kind == "improvement")
             yield Command("e", "On to the next improvement", improve, "improve")
         about = "Change the method: value iteration, policy iteration or policy evaluation"
         yield Command("c", about, self._next_method, "method")
         if self.method is not VALUE_ITERATION:
             yield Command("enter", "Turn the selected cell's arrow", self._turn, "turn")
             yield Command("a", "Other arrows: random, learned or by hand", self._next_policy)
+            if self._earlier_by_hand:
+                yield Command("z", "Undo the last turn of an arrow", self._undo_turn)
         yield Command(
             "o", "Show all values, the arrows, or state values alone", self._next_view, "view"
         )
@@ -119,11 +139,18 @@ class Planning(Mode):
         """The other arrows stay as they are on the board."""
         if not self.world.playable[state]:
             raise InputError("There is no move to make in this cell.")
-        was_done = self.sweep.done
-        self._by_hand = self.sweep.policy.copy()
-        self._by_hand[state] = 0
-        self._by_hand[state, action] = 1
-        self.view = "policy"
+        policy = self.sweep.policy.copy()
+        policy[state] = 0
+        policy[state, action] = 1
+        self._earlier_by_hand.append(self._by_hand)
+        self._take_by_hand(policy)
+
+    def _undo_turn(self) -> None:
+        self._take_by_hand(self._earlier_by_hand.pop())
+
+    def _take_by_hand(self, policy: Floats) -> None:
+        was_done = self.sweep.done or self.solving
+        self._by_hand, self.view = policy, "policy"
         self.choose_policy("by hand")
         self.solving = was_done and self.method is POLICY_EVALUATION
 
@@ -166,6 +193,7 @@ class Planning(Mode):
             )
             self._exact = ExactCache(self.world, self.workspace.context.jobs)
         self.gamma = planning.planning_gamma(self.world, self.asked_gamma)
+        self.reset()
         self.skip_to_the_end()
 
     # Sweeps
@@ -187,7 +215,7 @@ class Planning(Mode):
         if self.method is POLICY_EVALUATION:
             self.skip_to_the_end()
         else:
-            self._hurry("end")
+            self._hurry(lambda sweep: sweep.done)
 
     def solve_now(self) -> None:
         """However long that takes."""
@@ -200,27 +228,28 @@ class Planning(Mode):
 
     @property
     def busy(self) -> bool:
-        return self.pace.running or bool(self._until)
+        return self.pace.running or self._until is not None
 
     def tick(self, seconds: float) -> bool:
         sweeps = FLAT_OUT if self._until else self.pace.due(seconds)
-        work_off(sweeps, 1, self._take)
+        work_off(sweeps, 1, lambda _: self._take())
         return sweeps > 0
 
-    def _take(self, _: int = 1) -> bool:
+    def _take(self) -> bool:
+        """Returns whether to go on."""
         self._sweeps.append(self.next_sweep())
-        if self.sweep.done or self.sweep.kind == self._until:
+        if self.sweep.done or (self._until and self._until(self.sweep)):
             self._pause()
         return self.busy
 
     def _pause(self) -> None:
-        self.pace.running, self._until, self.solving = False, "", False
+        self.pace.running, self._until, self.solving = False, None, False
 
     def _back(self) -> None:
         self._pause()
         self._sweeps.pop()
 
-    def _hurry(self, until: str) -> None:
+    def _hurry(self, until: Callable[[planning.Sweep], bool]) -> None:
         self._pause()
         self._until = until
         self.tick(0)
