@@ -1,4 +1,7 @@
-"""Bellman backups to work by hand. The values are those of real runs, so each sheet differs."""
+"""Bellman backups to work by hand.
+
+A backup works from any estimates. These come from short runs of Q-learning, so each sheet differs.
+"""
 
 from decimal import Decimal
 from fractions import Fraction

@@ -1,7 +1,7 @@
 """Worksheets and their key, as pages to print from a browser."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from html import escape
 
@@ -20,6 +20,10 @@ h1 { font-size: 15pt; margin: 0 0 .3em } h1 span { float: right; font: 11pt Geor
 table { border-collapse: collapse; font-size: 10pt }
 .problem table { float: right; margin-left: 1em }
 td, th { border: 1px solid #999; padding: .1em .45em; text-align: right; font-weight: normal }
+.backup table { float: none; margin: 0; width: 100%; font-size: 9pt; white-space: nowrap }
+.backup td, .backup th { padding: .1em .25em } .backup .sum { width: 9% }
+.backup .new { width: 9%; text-align: left; vertical-align: top }
+.backup td:nth-child(3n + 2), .backup th:nth-child(3n + 2) { border-left: 2px solid }
 .key td { text-align: left } .key { break-inside: avoid; margin-bottom: .8em }
 @page { margin: 1.5cm } @media print { body { margin: 0 auto } }
 """
@@ -40,7 +44,7 @@ def key_page(world: World, sheets: Sheets, seed: int) -> str:
     for number, sheet in enumerate(sheets, 1):
         rows = "".join(
             f"<tr><td>{index}</td><td>{_name(world, problem)} = {_working(problem)}</td>"
-            f'<td><b class="result">{_exact(problem.answer)}</b></td></tr>'
+            f'<td><b class="result">{_result(problem.answer)}</b></td></tr>'
             for index, problem in enumerate(sheet, 1)
         )
         parts.append(f'<div class="key"><b>Sheet {number}</b><table>{rows}</table></div>')
@@ -74,7 +78,7 @@ Name: ____________________</span></h1>
 def _instructions(world: World, first: Problem | Backup) -> str:
     if isinstance(first, Backup):
         return f"""<p>Each table lists what can come of each action in one state of
-{escape(world.title)}, with the current value V of the state that it leads to. Work out the state's
+{escape(world.title)}, with an estimate V for the state that it leads to. Work out the state's
 new value to three decimals, with γ = {first.gamma}.</p>
 <p class="rule">For each action, add up chance × (reward + γ × V) over its outcomes.
 The new V(s) is the largest of these sums.<br>Where the game ends, V is 0.</p>"""
@@ -88,16 +92,20 @@ does not count as an end.</p>"""  # noqa: E501
 
 
 def _backup(world: World, index: int, backup: Backup) -> str:
-    def cell(outcome: Outcome) -> str:
+    def cells(outcome: Outcome) -> str:
         then = "ends" if outcome.value is None else f"V({outcome.next_state}) = {outcome.value}"
-        return f"<td>{outcome.chance}: reward {outcome.reward}, {then}</td>"
+        return f"<td>{outcome.chance}</td><td>{outcome.reward}</td><td>{then}</td>"
 
+    most = max(map(len, backup.outcomes))
+    head = "<th>chance</th><th>reward</th><th>next</th>" * most
     rows = "".join(
-        f"<tr><th>{escape(action.symbol)}</th>{''.join(map(cell, outcomes))}</tr>"
+        f"<tr><th>{escape(action.symbol)}</th>{''.join(map(cells, outcomes))}"
+        f"{'<td></td>' * 3 * (most - len(outcomes))}<td></td></tr>"
         for action, outcomes in zip(world.kind.actions, backup.outcomes, strict=True)
     )
-    return f"""<div class="problem"><table>{rows}</table>
-<p class="answer"><b>{index}.</b> {_name(world, backup)} =</p></div>"""
+    return f"""<div class="problem backup"><table><tr><th><b>{index}.</b></th>{head}
+<th class="sum">sum</th><th class="new" rowspan="{world.actions + 1}">{_name(world, backup)} =</th>
+</tr>{rows}</table></div>"""
 
 
 def _problem(world: World, index: int, problem: Problem) -> str:
@@ -128,7 +136,7 @@ def _name(world: World, problem: Problem | Backup) -> str:
 
 def _working(problem: Problem | Backup) -> str:
     if isinstance(problem, Backup):
-        return f"the largest of {', '.join(map(_exact, problem.sums))}"
+        return f"the largest of {', '.join(map(_result, problem.sums))}"
     future = "" if problem.move.terminated else f" + {problem.gamma} × {_term(problem.future)}"
     return f"{problem.old} + {problem.alpha} × ({problem.reward}{future} − {_term(problem.old)})"
 
@@ -137,8 +145,9 @@ def _term(number: Decimal) -> str:
     return f"({number})" if number < 0 else str(number)
 
 
-def _exact(number: Decimal | Fraction) -> str:
-    """Thirds never end, and get six decimals."""
+def _result(number: Decimal | Fraction) -> str:
+    """An update is exact. A backup has thirds in it, and is rounded as at school."""
     if isinstance(number, Fraction):
-        number = round(Decimal(number.numerator) / number.denominator, 6)
+        exact = Decimal(number.numerator) / number.denominator
+        return str(exact.quantize(Decimal("0.001"), ROUND_HALF_UP) + 0)
     return f"{number.normalize():f}"

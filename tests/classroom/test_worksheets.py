@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-PROBLEM = re.compile(r'<div class="problem">(.*?)</div>', re.DOTALL)
+PROBLEM = re.compile(r'<div class="problem[ a-z]*">(.*?)</div>', re.DOTALL)
 
 
 def worked_from_the_page(problem, alpha, gamma):
@@ -48,19 +48,21 @@ def test_the_key_follows_from_the_printed_numbers(command, world):
 
 @pytest.mark.parametrize("world", ["lake", "four-by-three", "taxi", "maze"])
 def test_the_key_of_backups_follows_from_the_printed_numbers(command, world):
-    def worth(cell):
-        chance, reward, value = re.fullmatch(
-            r"(.*): reward (.*), (?:ends|V.* = (.*))", cell
-        ).groups()
-        return Fraction(chance) * (Fraction(reward) + Fraction("0.9") * Fraction(value or 0))
+    def total(row):
+        cells = re.findall(r"<td>([^<]+)</td><td>([^<]+)</td><td>(?:ends|V\S* = ([^<]+))</td>", row)
+        return sum(
+            Fraction(chance) * (Fraction(reward) + Fraction("0.9") * Fraction(value or 0))
+            for chance, reward, value in cells
+        )
 
     assert command(f"worksheet {world} --algorithm value-iteration").code == 0
     problems = PROBLEM.findall(Path("worksheet-0.html").read_text("utf-8"))
     key = re.findall(r'"result">(.*?)<', Path("worksheet-0-key.html").read_text("utf-8"))
     assert len(set(problems)) == 150
     for problem, answer in zip(problems, key, strict=True):
-        rows = [re.findall("<td>(.*?)</td>", row) for row in problem.split("</tr>")[:-1]]
-        assert float(answer) == pytest.approx(max(sum(map(worth, row)) for row in rows), abs=1e-6)
+        best = max(map(total, problem.split("</tr>")[1:-1]))
+        assert len(answer.partition(".")[2]) == 3
+        assert abs(Fraction(answer) - best) <= Fraction("0.0005")
 
 
 def test_other_worksheets_are_not_overwritten(command):
