@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from lakegame.catalog import make_world
 from lakegame.exact.chain import Chain
-from lakegame.exact.scoring import Score, score_policy, score_uniform
+from lakegame.exact.scoring import Score, random_baseline, score_policy
 from lakegame.exact.solving import Ceiling, Solution, ceiling, yardstick
 from lakegame.training.defaults import settings_for
 from lakegame.training.settings import Settings
@@ -52,7 +52,7 @@ class Standards:
 
     @property
     def random(self) -> Score:
-        return score_uniform(self.world)
+        return random_baseline(self.world)
 
     @cached_property
     def ceiling(self) -> Ceiling:

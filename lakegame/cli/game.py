@@ -33,5 +33,5 @@ def _opening(tab: str, about: str) -> click.Command:
 
 play = _opening("play", "Play the game yourself.")
 watch = _opening("watch", "Watch the learned, optimal or random player.")
-train = _opening("train", "See an agent learn, step by step or flat out.")
+train = _opening("train", "See an agent learn, step by step or at full speed.")
 plan = _opening("plan", "Work out values from the rules, a sweep at a time.")

@@ -73,7 +73,7 @@ def score_policy(
 
 
 @lru_cache(8)
-def score_uniform(world: World) -> Score:
+def random_baseline(world: World) -> Score:
     """Random play within the step limit, which both the defaults and the reports ask for."""
     return score_random(world)
 
@@ -97,7 +97,7 @@ def remembering_scorer(world: World) -> Callable[[NDArray[Any]], Score]:
 
 
 def score_policies(world: World, policies: NDArray[np.uint8]) -> Floats:
-    """A row of Score's fields for each, within the world's horizon, without holding up threads."""
+    """A row of Means' fields for each, within the world's horizon, without holding up threads."""
     model, totals = world.model, np.zeros((len(policies), 4))
     room = (world.states, model.chance.shape[2])
     if len(policies) * world.horizon * math.prod(room) > MOST_WORK:

@@ -24,17 +24,17 @@ def load_ipython_extension(shell: Any) -> None:
     """`%load_ext lakegame` calls this."""
     from IPython.core.error import UsageError
 
-    def check(line: str, cell: str) -> None:
+    def check(line: str, cell: str) -> object:
         """Run this cell's training loop, and report its bugs. It takes --steps N."""
         try:
-            _check(shell, line, cell)
+            return _check(shell, line, cell)
         except InputError as problem:
             raise UsageError(str(problem)) from None
 
     shell.register_magic_function(check, "cell")
 
 
-def _check(shell: Any, line: str, typed: str) -> None:
+def _check(shell: Any, line: str, typed: str) -> object:
     given, others = parse_flags(line.split(), [STEPS])
     if others:
         raise InputError(f"%%check takes only --steps N, not {others[0]}.")
@@ -48,13 +48,14 @@ def _check(shell: Any, line: str, typed: str) -> None:
 
     cell = Cell(name, text, most_steps, lambda file: _cell_name(shell, file))
     try:
-        cell.run(shell.user_ns)
+        result = cell.run(shell.user_ns)
     except BaseException:
         if cell.was_followed:
             _show(cell)
         raise
     cell.refuse_if_nothing_was_followed()
     _show(cell)
+    return result
 
 
 def _cell_name(shell: Any, file: str) -> str:

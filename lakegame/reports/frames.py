@@ -123,7 +123,7 @@ def _ending(game: Episode) -> str:
         return "It lost."
     if game.steps < game.world.horizon:
         return "It has been here before, and will go round for ever."
-    return "Time ran out."
+    return "Time ran out." if game.timed_out else f"It has not finished in {game.steps:,} moves."
 
 
 def _frame_count(world: World, most: int) -> int:

@@ -75,6 +75,8 @@ class Report(ABC):
             f"Exact means for one episode. Optimal is best at γ {solution.gamma:g}.",
             f"The ceiling for any play is {top}.",
         )
+        if not most.win_rate:
+            self.say([tint("bad", "No play can win here.", bold=True)])
 
     def findings(self, findings: Iterable[Finding]) -> None:
         for finding in findings:

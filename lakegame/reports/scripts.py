@@ -58,16 +58,24 @@ def report_script(report: Report, checked: Checked, with_board: bool = True) -> 
     if with_board:
         report.policy(world, Values.given(checked.q))
     report.scores({"its table": checked.score}, world, None)
-    if observed.failure:
-        report.say("", [badge("bad", " ! "), strong(" The script failed.")])
-        report.say(*observed.failure.splitlines())
     for bug in checked.bugs:
         _report_bug(report, observed, bug)
     if checked.bugs:  # Advice on settings would only be about the bugs' symptoms.
-        report.note("", "Mend that first, and then check again.")
+        report.note("", "Fix that first, and then check again.")
     else:
-        report.say("", [strong("No bug was found.")])
+        if not observed.failure:
+            report.say("", [strong("No bug was found.")])
         report.findings(checked.findings)
+    if observed.failure:
+        _report_failure(report, observed.failure)
+
+
+def _report_failure(report: Report, failure: str) -> None:
+    report.say("", [badge("bad", " ! "), strong(" The script failed.")])
+    report.say(*failure.splitlines())
+    if ".step(" in failure and "too many values to unpack (expected 4" in failure:
+        five = "next_state, reward, terminated, truncated, info"
+        report.paragraph([strong("Fix: "), f"Gymnasium's step returns five values: {five}."])
 
 
 def _report_bug(report: Report, observed: Observed, bug: Bug) -> None:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from lakegame.catalog import NAMED
-from lakegame.exact.scoring import score_uniform
+from lakegame.exact.scoring import random_baseline
 from lakegame.learners.learner import Learner
 from lakegame.training.settings import (
     NEEDED,
@@ -68,7 +68,7 @@ def _for_q_learning(world: World) -> tuple[str, Settings]:
 
     # A table of zeros teaches best, since value visibly spreads from the goal. On a lake it learns
     # only if random play finds the goal, and nothing frightens the agent away from looking.
-    lucky = score_uniform(world).win_rate
+    lucky = random_baseline(world).win_rate
     if on_ice and (lucky < RARE_WIN or world.model.reward.min() < 0):
         return "optimistic", _optimistic(world)
     # Only luck needs averaging out by a small final alpha.

@@ -37,6 +37,7 @@ def adopt(env: "gymnasium.Env[Any, Any]") -> World:
         if type(inner).step is getattr(toy_text, kind.env_name).step:
             rules = kind.rules_of(inner, max_steps)
             model = Model.read(inner.P, inner.initial_state_distrib)
-            return World(inner.spec.id if inner.spec else rules.kind, rules, model)
+            name = inner.spec.id if inner.spec else getattr(inner, "world_name", rules.kind)
+            return World(name, rules, model)
     known = ", ".join(kind.env_name for kind in KINDS.values())
     raise InputError(f"{type(inner).__name__} does not step like a world that is known: {known}.")

@@ -71,7 +71,7 @@ class Lake(Tiled):
         if rules.exits:
             places = (state for state, tile in enumerate(self.tiles) if tile == EXIT)
             self.exits = dict(zip(places, rules.exits, strict=True))
-            self.aim = "Leave by the exit that is worth most. Each one pays its number."
+            self.aim = "Earn as much as you can. Each exit pays its number."
             self.goal = "goal" if "G" in self.tiles else "exit"
             self.hazard = "hole" if "H" in self.tiles else "loss"
         elif rules.wind:

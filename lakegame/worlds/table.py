@@ -22,7 +22,7 @@ def numbers_of(q: ArrayLike) -> Floats:
 
 
 def size_of(shape: tuple[int, ...]) -> str:
-    return "×".join(map(str, shape)) if shape[1:] else f"a flat list of {np.prod(shape):.0f}"
+    return "×".join(map(str, shape)) if len(shape) > 1 else f"a flat list of {np.prod(shape):.0f}"
 
 
 def table_for(world: World, q: ArrayLike) -> Floats:

@@ -118,6 +118,7 @@ class World(ShownInNotebooks):
     @cached_property
     def _env(self) -> Any:
         env = self.kind.make_env()
+        env.world_name = self.name
         env.initial_state_distrib = self.model.starts
         if self.edited:
             env.P = self.model.table()

@@ -293,3 +293,38 @@ def test_debug_shows_their_table_at_any_step_and_watch_plays_it():
     assert game.press("2").wait(5).mode.tally.wins > 0
     assert game.press("3 r tab e e e n").wait(2).screen().splitlines()[1:] == seen.splitlines()[1:]
     assert "Inspecting" in game.press("o o o o o v i").screen()
+
+
+BEGINNER = """
+import gymnasium, lakegame, numpy as np
+env, dice = {env}, np.random.default_rng(0)
+q = np.zeros((env.observation_space.n, 4))
+for episode in range(100):
+    state, _ = env.reset(seed=episode)
+    for _ in range(50):
+        action = int(dice.integers(4)) if dice.random() < 0.1 else np.argmax(q[state])
+        after, reward, ended, {rest} = env.step(action)
+        q[state, action] += 0.1 * (reward + 0.95 * q[after].max() - q[state, action])
+        state = after
+        if ended:
+            break
+"""
+
+
+def test_a_loop_stuck_on_argmax_ties_is_told_so_in_its_own_world(command):
+    env = "lakegame.make_world('maze').make_env()"
+    Path("stuck.py").write_text(BEGINNER.format(env=env, rest="*_"))
+    said = " ".join(command("check stuck.py").out.split())
+    assert "ties always go to the first action" in said
+    assert "At ε 0.1" in said
+    assert "episodes of 200 steps" in said
+    assert "(maze:" in said
+    assert "best at γ 0.95" in said
+
+
+def test_a_script_that_fails_at_once_gets_its_cause_and_no_advice_on_settings(command):
+    Path("old.py").write_text(BEGINNER.format(env="gymnasium.make('FrozenLake-v1')", rest="_"))
+    said = command("check old.py").out
+    assert "step returns five values" in said
+    assert "No bug" not in said
+    assert "α" not in said

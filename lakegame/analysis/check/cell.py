@@ -1,5 +1,6 @@
 """A notebook's cell, running in this process. Only `%%check` comes here."""
 
+import ast
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -27,12 +28,17 @@ class Cell(Observed):
     def name_of(self, file: str) -> str:
         return self._name_of(file)
 
-    def run(self, namespace: dict[str, Any]) -> None:
-        """Whatever the cell raises is raised on."""
-        code = compile(self.texts[self.name], self.name, "exec", dont_inherit=True)
+    def run(self, namespace: dict[str, Any]) -> object:
+        """Returns the value of its last line. Whatever the cell raises is raised on."""
+        body, last = ast.parse(self.texts[self.name], self.name), ast.parse("None", mode="eval")
+        if body.body and isinstance(line := body.body[-1], ast.Expr):
+            body.body, last = body.body[:-1], ast.Expression(line.value)
+        code = compile(body, self.name, "exec", dont_inherit=True)
+        result = compile(last, self.name, "eval", dont_inherit=True)
         spy, debugger = Spy(self, OwnCode(self.texts), self._most_steps), sys.gettrace()
         try:
             exec(code, namespace)
+            return eval(result, namespace)
         finally:
             spy.finish()
             sys.settrace(debugger)

@@ -24,7 +24,7 @@ class Checked:
             bugs = {(bug.kind, bug.place): bug for bug in self.verdict.bugs} | bugs
         self.bugs = list(bugs.values())
         self.notes = [*observed.notes, *self.verdict.notes]
-        if learning[1:]:
+        if len(learning) > 1:
             self.notes.append(
                 f"It made {len(learning)} runs. All were checked, and the figures are for the last."
             )
@@ -34,6 +34,11 @@ class Checked:
         self.score = score_policy(self.world, self.q.argmax(axis=1))
         # With other rewards or a wrong sum, its values are no guide to Q* at its γ.
         gamma = None if rule and (rule.shaped or rule.mistake) else self.verdict.gamma
-        self.findings = list(diagnose(Subject(self.world, self.q).knowing({"gamma": gamma})))
+        known: dict[str, object] = {"gamma": gamma}
+        if (epsilon := self.verdict.epsilon_if_ties_go_first) is not None:
+            known |= {"ties": "first", "epsilon": epsilon}
+        self.findings = list(diagnose(Subject(self.world, self.q).knowing(known)))
+        if observed.failure and not len(recording.learned):  # No setting is to blame.
+            self.findings = []
         if self.bugs:  # Its world was seen, so values that fit another are the bugs' doing.
             self.findings = [each for each in self.findings if each.kind not in OTHER_RULES]

@@ -11,7 +11,7 @@ from lakegame.analysis.check.exploration import Exploration
 from lakegame.analysis.check.recording import CodeLine, Recording
 from lakegame.analysis.check.source import Source
 
-MOST_JUDGED = 60_000
+MOST_JUDGED, PLENTY_OF_TIES = 60_000, 300
 DRAW = r"\b(randint|randrange|integers|choice|sample)\("
 GREEDY = r"max|best|greedy|exploit"
 
@@ -41,6 +41,16 @@ class ActionsTaken:
         for row, action in zip(self.rows.tolist(), self.actions.tolist(), strict=True):
             exploration.note(row, action)
         return exploration
+
+    @property
+    def epsilon_if_ties_go_first(self) -> float | None:
+        """For a loop that has learned next to nothing, and mostly takes the first of equals."""
+        tied = self.actions[np.ptp(self.rows, axis=1) == 0]
+        if len(tied) < max(PLENTY_OF_TIES, 0.9 * len(self.actions)):
+            return None
+        actions = self.recording.world.actions
+        epsilon = float((tied != 0).mean()) * actions / (actions - 1)
+        return round(epsilon, 2) if epsilon < 0.8 else None
 
 
 def branches(source: Source) -> Iterator[tuple[CodeLine, ast.If | ast.IfExp]]:

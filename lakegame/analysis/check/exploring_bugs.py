@@ -55,8 +55,8 @@ def _reversed(seen: ActionsTaken, place: CodeLine, node: ast.If | ast.IfExp) -> 
     falls_or_low = any(values[-1] < values[0] or max(values) < 0.4 for values in histories)
     if falls_or_low or (not histories and (late > 0.7 and late >= early - 0.05)):
         evidence = (
-            f"It explores when the roll is above {right}, so the lower that is, the more it "
-            f"explores. {seen.exploration.summary}"
+            f"It explores when the random number is above {right}. So a low {right} makes it "
+            f"explore a lot. {seen.exploration.summary}"
         )
         yield Bug(
             "epsilon-reversed",

@@ -159,7 +159,7 @@ class Replay:
             change = recording.learned[at : at + 1]
         u = updates_of(recording, change, np.array([index]))
         if (step.truncated and rule.algorithm == "sarsa") or (
-            not step.updates and recording.used[1:]
+            not step.updates and len(recording.used) > 1
         ):
             return None
         future = rule.future(u, self.world)

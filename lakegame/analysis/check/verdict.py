@@ -31,6 +31,7 @@ class Verdict:
     notes: list[str]
     explored: tuple[float, float] | None
     exploring: str
+    epsilon_if_ties_go_first: float | None
 
     @property
     def alpha(self) -> float | None:
@@ -79,6 +80,7 @@ def judge(recording: Recording, texts: Mapping[str, str]) -> Verdict:
         notes=found.notes,
         explored=seen.exploration.shares,
         exploring=seen.exploration.summary,
+        epsilon_if_ties_go_first=seen.epsilon_if_ties_go_first,
     )
 
 
@@ -93,7 +95,7 @@ def _judge_updates(recording: Recording, source: Source) -> _OfUpdates:
     found.add(update_bugs.alpha_gone(recording, source))
     changes = recording.learned[:CHANGES_LOOKED_AT]
     if not len(changes):
-        found.notes.append("No value changed, so nothing can be told of its rule.")
+        found.notes.append("No value changed, so its rule cannot be seen.")
         return found
 
     own = is_own(recording, changes, lag=0)

@@ -127,7 +127,8 @@ def _in_words(name: str, settings: Settings) -> str:
 def _alpha_in_words(settings: Settings) -> str:
     alpha = settings.alpha
     if isinstance(alpha, Visits):
-        return f"count each pair's tries, and use α = {alpha.count:g} / ({alpha.count:g} + tries)"
+        formula = f"α = {alpha.count:g} / ({alpha.count:g} + n)"
+        return f"use {formula}, where n is how often that action was tried in that state"
     if alpha.constant:
         return f"keep α at {alpha.start:g}"
     factor = (alpha.end / alpha.start) ** (1 / settings.episodes)

@@ -126,7 +126,7 @@ def greedy_loop(checkup: Checkup) -> Finding | None:
         return None
     states, unfinished = trap
     where = f"it stays in state {states[0]}"
-    if states[1:]:
+    if len(states) > 1:
         listed, more = ", ".join(map(str, states[:6])), "…" if states[6:] else ""
         where = f"it circles through states {listed}{more}"
     remedy = checkup.default_options(*EXPLORING)

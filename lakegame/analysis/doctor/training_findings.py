@@ -25,8 +25,12 @@ def _wait(checkup: Checkup, epsilon: float, ties: str) -> float:
     return 1 / chance if chance > 1e-15 else math.inf
 
 
-def _once_in(wait: float) -> str:
-    return f"once in about {roughly(wait)} episodes" if wait < 1e12 else "practically never"
+def _once_in(checkup: Checkup, wait: float) -> str:
+    if wait >= 1e12:
+        return "practically never"
+    world = checkup.world
+    length = "" if world.max_steps else f" of {world.horizon} steps"
+    return f"once in about {roughly(wait)} episodes{length}"
 
 
 def no_reward(checkup: Checkup) -> Finding | None:
@@ -60,8 +64,9 @@ def no_reward(checkup: Checkup) -> Finding | None:
         first = checkup.world.kind.actions[0].name
         guess = "" if checkup.knows("ties") else "If ties go to argmax, as in most tutorials: "
         evidence += (
-            f". {guess}At ε {epsilon:.2g} it mostly goes {first}, and wins {_once_in(wait)}; "
-            f"with random ties, {_once_in(lucky).removesuffix(' episodes')}."
+            f". {guess}At ε {epsilon:.2g} it mostly goes {first}, and wins "
+            f"{_once_in(checkup, wait)}; with random ties, "
+            f"{_once_in(checkup, lucky)}."
         )
         remedy = {"ties": "random"} | checkup.default_options(
             *(EXPLORING if checkup.defaults.initial_q else ())
@@ -70,7 +75,7 @@ def no_reward(checkup: Checkup) -> Finding | None:
         return Finding("ties", cause, evidence, "Break ties at random", remedy)
     remedy = checkup.default_options(*EXPLORING)
     how = "Start with high values" if checkup.defaults.initial_q else "Explore more"
-    evidence += f". Random play wins {_once_in(lucky)}."
+    evidence += f". Random play wins {_once_in(checkup, lucky)}."
     return Finding("no-reward", f"{amount} has been seen yet", evidence, how, remedy)
 
 
@@ -86,7 +91,7 @@ def hasty_epsilon(checkup: Checkup) -> Finding | None:
         cause = "ε fell too soon"
         evidence = (
             f"It was down to {epsilon.end:g} after {counted(round(falling), 'episode')}, and "
-            f"random play wins only {_once_in(1 / max(lucky, 1e-15))}."
+            f"random play wins only {_once_in(checkup, 1 / max(lucky, 1e-15))}."
         )
     elif max(epsilon) < 0.05:
         cause = "ε is too low to explore"

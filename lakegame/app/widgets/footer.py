@@ -46,7 +46,7 @@ def _width(entry: list[Command]) -> int:
 
 
 def _bindings(entry: list[Command]) -> list[Binding]:
-    group = Binding.Group(entry[0].hint, compact=True) if entry[1:] else None
+    group = Binding.Group(entry[0].hint, compact=True) if len(entry) > 1 else None
     return [
         Binding(c.key, c.key, c.hint, key_display=c.sign, tooltip=c.about, group=group)
         for c in entry

@@ -1,6 +1,7 @@
 """One number, large enough for the back of a room."""
 
 from functools import partial
+from textwrap import shorten
 
 from lakegame.app.looks import ASCII
 from lakegame.app.widgets.picture import Picture
@@ -21,7 +22,7 @@ class Headline(Picture):
 def _paint(caption: str, number: str, whole_cells: bool, width: int, height: int) -> Canvas:
     if height < LOWEST:
         canvas = Canvas(width, 1)
-        caption = caption[: max(width - len(number) - 1, 0)]
+        caption = shorten(caption, max(width - len(number) - 1, 1), placeholder="")
         canvas.write(0, 0, [strong(f"{caption} "), tint("updated", number, bold=True)])
         return canvas
     big = paint_big(number, "updated", width, height - 1, whole_cells)

@@ -54,7 +54,7 @@ def read_text(text: str, usual_rows: Collection[int]) -> Found:
     if (
         _counts_columns(rows[0])
         and (len(rows) not in usual_rows or not rows[0].cells[0])
-        and rows[1:]
+        and len(rows) > 1
     ):
         header, rows = rows[0], rows[1:]
 

@@ -46,7 +46,8 @@ class Spy:
         real_step, real_reset = self._originals[env_class] = env_class.step, env_class.reset
 
         @wraps(real_step)
-        def step(env: Any, action: Any) -> Any:
+        def step(env: Any, a: Any) -> Any:
+            action = a  # Callers may use Gymnasium's name for it.
             if not self._originals:  # The loop has kept a reference to this function.
                 return real_step(env, action)
             state = int(env.s)

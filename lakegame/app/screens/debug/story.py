@@ -46,7 +46,7 @@ def tell(mode: Debugging) -> list[Line | str]:
         ]
         if script.cut_short:
             lines.append([tint("updated", script.ending)])
-        if script.runs[1:]:
+        if len(script.runs) > 1:
             lines.append(
                 [muted("This is the first run that learned. lakegame check judges them all.")]
             )

@@ -9,7 +9,7 @@ from lakegame.app.screens.table_screen import TableScreen
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.move_pad import MovePad
-from lakegame.numerals import counted, fitted, percent, stars_text
+from lakegame.numerals import counted, fitted, headline, measure_verb, percent, stars_text
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, Span, key, muted, strong, tint
 from lakegame.render.words.action_values import StateValues
@@ -97,11 +97,11 @@ class PlayScreen(TableScreen[Playing]):
         mode, episode, world = self.mode, self.mode.episode, self.mode.world
         if mode.hint and mode.best_play:
             best = int(mode.best_play.policy[episode.state])
-            chance, steps = percent(mode.hint[best].win_rate), f"{mode.hint[best].mean_steps:.0f}"
+            ahead, measure = mode.hint[best], world.kind.measure
+            gain = f"{measure_verb(measure)} {headline(measure, ahead.headline(world))}"
             move = tint("good", str(world.kind.actions[best]), bold=True)
-            return [
-                ["The best move is ", move, f". It wins {chance}, in about {steps} more steps."]
-            ]
+            steps = f"in about {ahead.mean_steps:.0f} more steps"
+            return [["The best move is ", move, f". It {gain}, {steps}."]]
         if episode.last is None:
             return self._opening()
         lines = [move_made(world, episode.last, "You", "you")]
@@ -141,7 +141,7 @@ class PlayScreen(TableScreen[Playing]):
     def _what_next(self) -> Line:
         mode = self.mode
         if not mode.judgement:
-            return [key("enter"), " plays again."]
+            return [key("enter"), " plays again. ", muted("Working out your stars…")]
         agent: Line = [key("space"), " shows an agent learning this same game"]
         if mode.workspace.level and mode.episode.won:
             return [key("n"), " is the next level. ", *agent, "."]

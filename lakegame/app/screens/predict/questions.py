@@ -45,7 +45,9 @@ def slack(old: float, new: float) -> float:
 
 def _is_worth_asking(old: float, new: float) -> bool:
     """The old value must not pass for the answer."""
-    return abs(new - old) > 2 * slack(old, new) > 1e-4
+    allowed = slack(old, new)
+    is_readable = allowed > 5e-5
+    return is_readable and abs(new - old) > 2 * allowed
 
 
 def next_update(workspace: Workspace) -> Problem:
@@ -101,7 +103,7 @@ def next_backup(planning: Planning) -> Problem:
 def _backup_problem(planning: Planning, sweep: Sweep, state: int) -> Problem:
     world, gamma, chances = planning.world, planning.gamma, sweep.policy[state]
     actions = [action for action in range(world.actions) if chances[action]]
-    rule = "the mean of these sums" if actions[1:] else "the sum for its arrow"
+    rule = "the mean of these sums" if len(actions) > 1 else "the sum for its arrow"
     if planning.method is VALUE_ITERATION:
         actions, rule = list(range(world.actions)), "the largest of these sums"
     old, new = float(sweep.before[state]), float(sweep.values[state])

@@ -21,8 +21,10 @@ class Predict(Mode):
 
     @property
     def answer(self) -> float | None:
+        # A comma is a decimal point, unless the sum itself runs into thousands.
+        comma = "" if abs(self.problem.new) >= 1000 else "."
         try:
-            answer = float(self.typed.replace(",", "."))
+            answer = float(self.typed.replace(",", comma))
         except ValueError:
             return None
         return answer if math.isfinite(answer) else None
@@ -39,7 +41,8 @@ class Predict(Mode):
             yield Command("enter", "Reveal the working", self.reveal, "reveal")
 
     def takes(self, key: str) -> bool:
-        return not self.revealed and (len(key) == 1 or key in ("backspace", "space"))
+        is_typing = len(key) == 1 or key in ("backspace", "space")
+        return is_typing and not self.revealed and key not in ("<", ">")  # They turn pages.
 
     def type(self, key: str) -> None:
         if key != "space":

@@ -120,7 +120,7 @@ class TrainScreen(TimelineScreen[Training]):
         if step and (update := step.update) and mode.board.overlay == "Q-values":
             name = value_name(mode.world, update, mode.run.settings.learner)
             digits = 5 if update.new < 0 else 4
-            return f"{name} was {figure(update.old)}, and is", fitted(update.new, digits)
+            return f"{name} was {figure(update.old)}, now", fitted(update.new, digits)
         return f"Greedy {measure_noun(mode.world.kind.measure)}", mode.greedy_score
 
     def own_story(self) -> Text:
