@@ -3,12 +3,14 @@
 Needs uv, and Python 3.11 and 3.13 where uv can find them. It installs what is committed.
 """
 
+import asyncio
 import json
 import subprocess
 import tempfile
 from pathlib import Path
 
 from tests.terminal import Terminal
+from tests.web.serving import served, visiting
 
 ROOT = Path(__file__).parents[1]
 
@@ -17,10 +19,20 @@ def call(*command, folder):
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+async def visit(python):
+    with served(python=python) as server:
+        async with visiting(server) as visitor:
+            await visitor.type("3 f", until="Trained for")
+
+
 def use(python, folder):
     result = json.loads(call(python, "-m", "lakegame", "run", "taxi", "--json", folder=folder))
     assert result["score"]["mean_return"] == 7.93
     call(python, "-m", "lakegame", "lesson", "--check", folder=folder)
+    call(python, "-m", "lakegame", "run", "bridge", "--out", "run.html", "--force", folder=folder)
+    if subprocess.run([python, "-c", "import aiohttp"], capture_output=True).returncode == 0:
+        call(python, "-m", "lakegame", "run", "--plot", "run.png", "--force", folder=folder)
+        asyncio.run(visit(python))
     options = {
         "python": python,
         "folder": folder,
@@ -33,7 +45,7 @@ def use(python, folder):
             ("3f", "Trained for"),
             ("w", "any size"),
             ("q", "Trained"),
-            ("?", "Keys"),
+            ("?", "Go elsewhere"),
             ("q", "Trained"),
             ("l", "Find the reward"),
         ):
@@ -49,7 +61,7 @@ def main():
         git = f"git+{ROOT.as_uri()}"
         for index, (version, source, resolution) in enumerate([
             ("3.11", wheel, "highest"), ("3.13", wheel, "highest"),
-            ("3.11", git, "highest"), ("3.13", git, "highest"),
+            ("3.11", git, "highest"), ("3.13", f"lakegame[plot,serve] @ {git}", "highest"),
             ("3.11", "./clone[plot,serve]", "lowest-direct"),
         ]):  # fmt: skip
             python = str(folder / f"env{index}/bin/python")

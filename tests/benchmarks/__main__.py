@@ -12,6 +12,7 @@ USUAL_PARTS = [
     "lakes",
     "tables",
     "scripts",
+    "notebooks",
     "experiments",
     "visitors",
     "everything",

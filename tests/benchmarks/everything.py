@@ -4,6 +4,7 @@ import gc
 import tempfile
 import time
 from functools import partial
+from pathlib import Path
 
 import lakegame
 from tests.benchmarks.measuring import command_seconds, ms, seconds
@@ -20,6 +21,8 @@ KEYS = {
     "Train: overlays, table, inspect": ("3 f", "o o o o o o v v i down"),
     "Train: what if, until, check-up, predict": ("3 f", "t left t u v k escape P enter"),
     "Planning": ("m up enter", "n n b c n"),
+    "Planning: sliders": ("m up enter tab", "left down left left down left"),
+    "Planning: evaluate, turn, predict": ("m up enter c c", "n f enter a r P enter"),
     "Race": ("m down down down enter", "down right"),
     "Menu, levels, editor": ("1", "m up up up enter right space z m down enter enter"),
 }
@@ -42,9 +45,19 @@ def slowest_key(world, before, keys):
     return max(delays)
 
 
+def extended_map(name, folder):
+    """The same lake, with rocks for holes, an exit for the goal, and some wind."""
+    rows = lakegame.make_world(name).rules.tiles
+    wind = ",".join("1" if column % 4 == 1 else "0" for column in range(len(rows)))
+    text = "\n".join(map(" ".join, rows)).replace("H", "#").replace("G", "+10")
+    path = Path(folder, "extended.txt")
+    path.write_text(f"# lakegame: --wind {wind} --rewards 0,0,-0.01\n{text}")
+    return path
+
+
 def calls(name, folder):
     world = lakegame.make_world(name)
-    run = lakegame.train(world, episodes=EPISODES)
+    run, extended = lakegame.train(world, episodes=EPISODES), extended_map(name, folder)
     return {
         "`make_world`": partial(lakegame.make_world, name),
         "`train`": partial(lakegame.train, world, episodes=EPISODES),
@@ -52,6 +65,13 @@ def calls(name, folder):
         "`score`": partial(lakegame.score, run.q, world),
         "`save`": partial(lakegame.save, run, f"{folder}/run.lakegame"),
         "`load`": partial(lakegame.load, f"{folder}/run.lakegame"),
+        "`std_return`": lambda: lakegame.score(run.q, world).std_return,
+        "`doctor`": partial(lakegame.doctor, run.q, world),
+        "`plot`": partial(lakegame.plot, run),
+        "a run shown in a notebook": run._repr_html_,
+        "`save` as a replay page": partial(lakegame.save, run, f"{folder}/run.html"),
+        "`make_world`, with rocks, exits and wind": partial(lakegame.make_world, extended),
+        "`make_env` of that": lambda: lakegame.make_world(extended).make_env(),
         "`compare`, 4 seeds": partial(lakegame.compare, world, 4, episodes=EPISODES),
     }
 
@@ -60,12 +80,16 @@ def commands(name, folder):
     table = f"{folder}/q.csv"
     return {
         "run": f"run {name} --episodes {EPISODES} --out {table}",
+        "run --out run.html": f"run {name} --episodes {EPISODES} --out {folder}/page.html",
         "solve": f"solve {name}",
+        "solve --json": f"solve {name} --json",
         "score": f"score {table} --world {name}",
         "doctor": f"doctor {table} --world {name}",
         "inspect": f"inspect {name} 0",
         "compare": f"compare {name} --episodes {EPISODES} --seeds 4",
         "worksheet": f"worksheet {name} --students 5 --force --out {folder}/sheets.html",
+        "worksheet, of backups": f"worksheet {name} --algorithm value-iteration --students 5 "
+        f"--force --out {folder}/sheets.html",
     }
 
 

@@ -40,6 +40,19 @@ def test_the_kept_sample_opens_whole():
     assert np.allclose(run.q, np.load(SAMPLE.with_suffix(".npy")), rtol=1e-9)
 
 
+def test_the_sample_with_rocks_exits_and_wind_keeps_its_world():
+    rules = lakegame.load(SAMPLE.with_stem("format-2-exits-and-wind")).world.rules
+    assert (rules.tiles, rules.exits, rules.wind) == (("FFFE", "S#HE"), (5, -1), (0, 0, 1, 0))
+
+
+@pytest.mark.parametrize(
+    "damage", [{"exits": [1]}, {"exits": "many"}, {"exits": 3}, {"wind": [1]}, {"wind": [-1] * 4}]
+)
+def test_damaged_exits_and_wind_are_refused(damage):
+    with pytest.raises(InputError):
+        lakegame.load(with_json(lambda about: about["rules"].update(damage)))
+
+
 @pytest.mark.parametrize(
     "path", sorted(SAMPLE.parent.glob("*.lakegame")), ids=lambda path: path.stem
 )
