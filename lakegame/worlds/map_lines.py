@@ -89,7 +89,9 @@ class _Line:
             return Row(self.number, self.longest.words[:width])
         if len(self.before_comment.tiles) in (0, width):
             return self.before_comment
-        return self.longest
+        # It is a row with a mistake in it. The whole line shows an unknown tile after a rock.
+        fits = width in (len(self.whole.words), len(self.whole.tiles))
+        return self.whole if fits and _has_letters(self.before_comment) else self.longest
 
 
 def _has_letters(row: Row) -> bool:

@@ -105,6 +105,8 @@ def test_a_row_is_never_dropped_and_a_comment_never_taken(text, rows):
         ("10\nF\nS\nF\n+1", "only numbers on line 1"),
         ("1 2 3\nF S F\nF F -1", "only numbers on line 1"),
         ("5 10 20\nF S F\nF F G", "only numbers on line 1"),
+        ("S,F,F,+1\nF,#,H,NaN", "'N' as tile 4 of row 2"),
+        ("SFFF\nF#OG", "'O' as tile 3 of row 2"),
         ("S F 1,000\nF F -1,000", "Write 1000 or 1.000"),
         ("[['S', 1/2], ['F', -1/2]]", "'/' as tile 3"),
         ("[['S', - 1], ['F', + 1]]", "'-' as tile 2"),
