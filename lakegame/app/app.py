@@ -149,6 +149,14 @@ class LakeGame(App[None]):
     async def on_changed(self) -> None:
         await self.show()
 
+    def on_idle(self) -> None:
+        """Nothing is painted while a footer is rebuilt, even one of a screen that has been left.
+
+        Textual then wakes only the app, so the screen in front would keep the old picture.
+        """
+        for screen in self.screen_stack[-1:]:
+            screen.check_idle()
+
     async def on_resize(self) -> None:
         self._wake()
 

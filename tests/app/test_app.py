@@ -1,3 +1,4 @@
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,18 @@ async def test_the_timeline_is_clicked_and_dragged():
         )
         await until(pilot, lambda: run.episodes == 0)
         assert 3000 < halfway < 8000
+
+
+async def test_a_screen_that_comes_back_while_painting_is_held_up_is_painted_afterwards():
+    async with opened(tab="train") as pilot:
+        app, frames = pilot.app, []
+        await until(pilot, "knows nothing")
+        await pilot.press("1")
+        await asyncio.sleep(0.5)
+        with app.batch_update():  # As the footer of the screen that was left does.
+            await app.press("3")
+            await asyncio.sleep(0.2)
+            app.post_display_hook = lambda: frames.append(app.screen)
+        async with asyncio.timeout(30):  # A pilot's pause would wake the screen.
+            while app.game not in frames:
+                await asyncio.sleep(0.01)

@@ -27,7 +27,7 @@ print(json.dumps([time.perf_counter() - began, values.tolist()]))
 def measure():
     with game("train random:16:9") as terminal:
         terminal.type("", until="The agent")
-        terminal.type("m" + DOWN * 5 + "\r", until="Best possible")
+        terminal.type("m" + DOWN * 5 + "\r", until="The best play")
         delays = []
         for _ in range(12):
             terminal.type(RIGHT + DOWN)

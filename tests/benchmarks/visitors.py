@@ -35,7 +35,10 @@ class Watcher:
         self._awaited, began = until.encode(), time.perf_counter()
         self._seen.clear()
         await self._visitor.socket.send_json(["key", key, key if len(key) == 1 else ""])
-        await self._seen.wait()
+        try:
+            await asyncio.wait_for(self._seen.wait(), 45)
+        except TimeoutError:
+            raise AssertionError(f"{until!r} never came after {key}") from None
         return time.perf_counter() - began
 
     async def step(self):

@@ -25,7 +25,7 @@ class GuestGame(LakeGame):
     CSS = """
     .-touch KeyFooter { display: none; }
     .-touch MovePad { height: 0; }
-    .-touch PlayScreen.-narrow #lower { height: 5; }
+    .-touch PlayScreen.-narrow #lower { height: 7; }
     """
 
     def __init__(self, line: socket.socket) -> None:

@@ -81,7 +81,9 @@ class EditorScreen(GameScreen[Editor]):
         editor, most = self.mode, self.mode.ceiling
         if held := editor.sliders.held:
             return [[strong(SLIDERS[held].about.capitalize() + ".")]]
-        headline: Line = [strong("The arrows are optimal play, solved again after every stroke.")]
+        headline: Line = [
+            strong("The arrows are optimal with no step limit, and follow every stroke.")
+        ]
         if most and most.win_rate == 0:
             headline = [badge("bad", " NO WAY TO THE GOAL "), " Nobody can win this lake."]
         return [
