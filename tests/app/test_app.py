@@ -6,6 +6,8 @@ from textual import events
 from textual.widgets import Static
 
 import lakegame
+from lakegame.app.screens.catalog import SCREENS
+from lakegame.app.screens.play.state import Playing
 from lakegame.app.widgets.timeline import Timeline
 from lakegame.storage.autosave import kept_files
 from tests.app.driving import click_on, opened, run_of, until
@@ -133,8 +135,9 @@ async def test_the_timeline_is_clicked_and_dragged():
 
 async def test_a_screen_that_comes_back_while_painting_is_held_up_is_painted_afterwards():
     async with opened(tab="train") as pilot:
-        app, frames = pilot.app, []
+        app, frames, others = pilot.app, [], set(SCREENS) - {Playing}
         await until(pilot, "knows nothing")
+        await until(pilot, lambda: all(app.is_screen_installed(k.__name__) for k in others))
         await pilot.press("1")
         await asyncio.sleep(0.5)
         with app.batch_update():  # As the footer of the screen that was left does.

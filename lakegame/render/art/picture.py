@@ -51,14 +51,14 @@ def _paint_art(
     ):
         return None
     artist, ground = _ground(scene.world.rules, columns, 2 * rows)
-    pixels = ground.copy()
 
     cells = product(range(kind.rows), range(kind.columns))
     states = {cell: kind.state_at(cell, scene.focus) for cell in cells}
+    heat = ground.copy()
     for cell, state in states.items():
-        if scene.known[state] and artist.floor:
-            patch = artist.patch(pixels, cell)[: -1 if rows > 3 else None, :-1]
-            patch[np.isin(patch, list(artist.floor.encode()))] = scene.heat[state]
+        if scene.known[state]:
+            artist.patch(heat, cell)[: -1 if rows > 3 else None, :-1] = scene.heat[state]
+    pixels = np.where(np.isin(ground, list(artist.floor.encode())), heat, ground)
 
     _draw_route(pixels, artist, [kind.cell(state) for state in scene.route])
     for cell, why in scene.frames().items():
