@@ -45,7 +45,7 @@ def use(python, folder):
             ("3f", "Trained for"),
             ("w", "any size"),
             ("q", "Trained"),
-            ("?", "Go elsewhere"),
+            ("?", "Let it learn"),
             ("q", "Trained"),
             ("l", "Find the reward"),
         ):

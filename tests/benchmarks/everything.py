@@ -78,6 +78,7 @@ def calls(name, folder):
 
 def commands(name, folder):
     table = f"{folder}/q.csv"
+    sheets = f"worksheet {name} --students 5 --force --out {folder}/sheets.html"
     return {
         "run": f"run {name} --episodes {EPISODES} --out {table}",
         "run --out run.html": f"run {name} --episodes {EPISODES} --out {folder}/page.html",
@@ -87,9 +88,8 @@ def commands(name, folder):
         "doctor": f"doctor {table} --world {name}",
         "inspect": f"inspect {name} 0",
         "compare": f"compare {name} --episodes {EPISODES} --seeds 4",
-        "worksheet": f"worksheet {name} --students 5 --force --out {folder}/sheets.html",
-        "worksheet, of backups": f"worksheet {name} --algorithm value-iteration --students 5 "
-        f"--force --out {folder}/sheets.html",
+        "worksheet": sheets,
+        "worksheet --algorithm value-iteration": f"{sheets} --algorithm value-iteration",
     }
 
 

@@ -76,7 +76,7 @@ def measure():
             pause = terminal.type(" ", until="Learned")
             memory = process.memory_info().rss / 1e6
             yield (
-                f"Flat out, {where}",
+                f"Full speed, {where}",
                 f"{frames:.0f} frames/s",
                 f"pauses in {ms(pause)}; {memory:.0f} MB",
             )

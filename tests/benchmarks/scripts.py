@@ -54,7 +54,7 @@ def measure():
             terminal.read(3)
             delays = list(key_delays(terminal, [("n", "Chose"), ("r", "Its table")] * 20))
         yield (
-            "A key in `debug`, with the script flat out",
+            "A key in `debug`, with the script at full speed",
             f"{ms(median(delays))}, worst {ms(max(delays))}",
             "",
         )

@@ -82,7 +82,9 @@ async def a_class(server):
         for key in ["+"] * 12 + ["space"]:
             await asyncio.sleep(0.05)
             await others[0]._visitor.type(key, until="")
-        rows.append(("`serve`: the same, and one more trains flat out", *await timed(stepping)))
+        rows.append(
+            ("`serve`: the same, and one more trains at full speed", *await timed(stepping))
+        )
         for watcher in others[1:STEPPING]:
             await watcher.press("r")
             await watcher.press("space")
