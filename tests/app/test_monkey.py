@@ -87,3 +87,14 @@ async def test_the_app_survives_a_monkey(seed):
                 break
         await pilot.pause()
     assert app.return_code in (None, 0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_planning_survives_a_monkey(seed):
+    dice = random.Random(seed)
+    world, options = dice.choice(WORLDS)
+    game = Game(world, "plan", **options)
+    for _ in range(40):
+        game.press(dice.choice([command.key for command in game.mode.commands()])).wait(0.05)
+        assert game.mode.sweep.policy.sum(axis=1) == pytest.approx(1)
+        assert "nan" not in game.screen()

@@ -45,7 +45,7 @@ class ActionsTaken:
     @property
     def epsilon_if_ties_go_first(self) -> float | None:
         """For a loop that has learned next to nothing, and mostly takes the first of equals."""
-        tied = self.actions[np.ptp(self.rows, axis=1) == 0]
+        tied = self.actions[self.rows.min(axis=1) == self.rows.max(axis=1)]
         if len(tied) < max(PLENTY_OF_TIES, 0.9 * len(self.actions)):
             return None
         actions = self.recording.world.actions
