@@ -13,6 +13,10 @@ from tests.web.serving import Proxy, served
 
 pytestmark = needs_chromium
 expect.set_options(timeout=30_000)
+FILLS_THE_WINDOW = """([width, height]) => {
+    const box = document.querySelector("canvas").getBoundingClientRect();
+    return [box.width / width, box.height / height].every((share) => 0.9 < share && share <= 1);
+}"""
 
 
 async def open_page(browser, link, **options):
@@ -125,12 +129,10 @@ async def test_saving_downloads_and_the_game_fits_any_window():
             await press(page, "3", "[3 Train]")
             for width, height in ((640, 720), (1280, 360), (360, 640), (1920, 1080)):
                 await page.set_viewport_size({"width": width, "height": height})
+                await page.wait_for_function(FILLS_THE_WINDOW, arg=[width, height])
                 await expect(page.locator("#text")).to_have_text(
                     re.compile(r"Train.*help *$", re.S)
                 )
-                box = await page.locator("canvas").bounding_box()
-                assert 0.9 * width < box["width"] <= width
-                assert 0.9 * height < box["height"] <= height
 
 
 @pytest.mark.parametrize("size", [(390, 664), (800, 360)], ids=["upright", "turned"])
