@@ -4,8 +4,6 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from lakegame import InputError, make_world
 from lakegame.reading import text_of
@@ -97,20 +95,6 @@ def test_a_bad_map_is_refused_with_the_place(text, says):
 def test_slip_and_rewards_survive_saving():
     rules = make_world("lake", success_rate=0.8, rewards=(5, -1, -0.04)).rules
     assert parse_map(map_text(rules)) == rules
-
-
-@given(
-    st.sampled_from(list(FORMS.values())),
-    st.integers(0, 200),
-    st.text("[]'\"#,\nSFx\0 ", max_size=3),
-)
-def test_a_damaged_map_is_read_or_refused(text, place, junk):
-    try:
-        rules = parse_map(text[:place] + junk + text[place + 1 :])
-    except InputError as refusal:
-        assert "\n" not in str(refusal)
-    else:
-        assert len(set(map(len, rules.tiles))) == 1
 
 
 @pytest.mark.parametrize(

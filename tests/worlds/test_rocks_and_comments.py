@@ -12,6 +12,7 @@ from lakegame.worlds.lake import lake_rules
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.tiles import written_tiles
 from lakegame.worlds.world import World
+from tests.worlds.test_maps import FORMS as PLAIN_FORMS
 
 ROWS = [["#", "-100", "+0.5", "#"], ["+1", "S", "F", "+10"], ["#", "#", "#", "#"]]
 
@@ -127,9 +128,9 @@ def test_wind_reads_alike_however_it_is_spaced(wind):
 
 
 @given(
-    st.sampled_from(list(FORMS.values())),
-    st.integers(0, 150),
-    st.text("[]'\"#,;.+-e19\nSF ", max_size=3),
+    st.sampled_from([*FORMS.values(), *PLAIN_FORMS.values()]),
+    st.integers(0, 200),
+    st.text("[]'\"#,;.+-e19\nSFx\0 ", max_size=3),
 )
 def test_a_damaged_map_is_read_or_refused(text, place, junk):
     try:

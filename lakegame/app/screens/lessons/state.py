@@ -9,7 +9,6 @@ from lakegame.app.navigation import Navigation, OpenPage, Place
 from lakegame.app.screens.lessons import facts
 from lakegame.app.screens.lessons.scenes import SceneBuilder
 from lakegame.app.screens.menu.state import Entry, Menu
-from lakegame.app.screens.predict.state import Predict
 from lakegame.classroom.script import Lesson, built_in
 from lakegame.errors import InputError
 
@@ -61,9 +60,8 @@ class Lessons:
             yield Command("pageup", "The page before", back, "previous")
             again = partial(self.open, page.lesson, page.number)
             yield Command("home", "Set this page's scene up again", again)
-            if not isinstance(place.mode, Predict):
-                yield Command(">", "Next page", onwards)
-                yield Command("<", "The page before", back)
+            yield Command(">", "Next page", onwards)
+            yield Command("<", "The page before", back)
 
     def choose(self) -> None:
         here = self._navigation.here.workspace.world
