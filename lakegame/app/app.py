@@ -84,7 +84,8 @@ class LakeGame(App[None]):
     def _prepare_a_screen(self) -> None:
         """One at a time, so that no key waits for them, now or when they are first opened."""
         wanted = list(later.catalog.SCREENS)[: self._screens_ready]
-        if kind := next((kind for kind in wanted if kind not in self._games), None):
+        kind = next((kind for kind in wanted if kind not in self._games), None)
+        if kind and self.is_running:
             self._get_screen(self._game_for(kind))
             self._preparing.set(BETWEEN_SCREENS)
 
@@ -147,7 +148,8 @@ class LakeGame(App[None]):
         self.post_message(Changed())
 
     async def on_changed(self) -> None:
-        await self.show()
+        if self.is_running:  # A job or an alarm can end while the screens are being closed.
+            await self.show()
 
     def on_idle(self) -> None:
         """Nothing is painted while a footer is rebuilt, even one of a screen that has been left.
@@ -166,6 +168,8 @@ class LakeGame(App[None]):
 
     async def _tick(self) -> None:
         seconds = self.frames.begin()
+        if not self.is_running:
+            return
         if self.screen is self.game and self.session.tick(seconds):
             await self.show()
         self.frames.keep_going(self.moving)

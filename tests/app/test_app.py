@@ -147,3 +147,10 @@ async def test_a_screen_that_comes_back_while_painting_is_held_up_is_painted_aft
         async with asyncio.timeout(30):  # A pilot's pause would wake the screen.
             while app.game not in frames:
                 await asyncio.sleep(0.01)
+
+
+async def test_news_that_comes_after_the_screens_have_closed_is_ignored():
+    async with opened(tab="train") as pilot:
+        await until(pilot, "knows nothing")
+    await pilot.app.on_changed()
+    assert pilot.app.screen_stack == []
