@@ -7,7 +7,7 @@ import numpy as np
 
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_random
-from lakegame.exact.solving import TIE, USUAL_GAMMA, look_ahead, solve
+from lakegame.exact.solving import TIE, USUAL_GAMMA, Solution, look_ahead, solve
 from lakegame.later import unlimited
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
@@ -114,8 +114,11 @@ def policy_iteration(world: World, gamma: float, last: Sweep) -> Sweep:
 
 def optimum(world: World, gamma: float, last: Sweep) -> Sweep:
     """Where both kinds of iteration end."""
-    solution = solve(world, gamma)
-    policy = always(world, solution.policy)
+    return _solved(solve(world, gamma), last)
+
+
+def _solved(solution: Solution, last: Sweep) -> Sweep:
+    policy = always(solution.world, solution.policy)
     return Sweep(last.number, "solved", solution.values, solution.values, policy, done=True)
 
 
@@ -126,12 +129,13 @@ def confirmed(world: World, gamma: float, last: Sweep) -> Sweep:
     keep the sweeps going.
     """
     solution = solve(world, gamma)
+    solved = _solved(solution, last)
     is_wrong = (last.policy > 0) & ~solution.best_actions
     own = score_random(world, world.horizon, last.policy).mean_return
-    best = score_random(world, world.horizon, always(world, solution.policy)).mean_return
+    best = score_random(world, world.horizon, solved.policy).mean_return
     if not is_wrong[world.playable].any() and own >= best - AS_GOOD * abs(best):
         return last
-    return optimum(world, gamma, last)._replace(cut_short=True)
+    return solved._replace(cut_short=True)
 
 
 def evaluated(world: World, gamma: float, last: Sweep) -> Sweep:

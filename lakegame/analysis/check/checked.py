@@ -37,8 +37,8 @@ class Checked:
         known: dict[str, object] = {"gamma": gamma}
         if (epsilon := self.verdict.epsilon_if_ties_go_first) is not None:
             known |= {"ties": "first", "epsilon": epsilon}
-        self.findings = list(diagnose(Subject(self.world, self.q).knowing(known)))
-        if observed.failure and not len(recording.learned):  # No setting is to blame.
-            self.findings = []
+        subject = Subject(self.world, self.q).knowing(known)
+        failed_at_once = observed.failure and not len(recording.learned)  # No setting is to blame.
+        self.findings = [] if failed_at_once else list(diagnose(subject))
         if self.bugs:  # Its world was seen, so values that fit another are the bugs' doing.
             self.findings = [each for each in self.findings if each.kind not in OTHER_RULES]

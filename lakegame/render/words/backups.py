@@ -25,9 +25,8 @@ def backup_line(
     head = f"{world.kind.actions[action].symbol} {total}"
     name = tint("good", head, bold=True) if best else strong(head)
     if len(moves) == 1 and not moves[0].terminated:
-        terms = (moves[0].reward, gamma, values[moves[0].next_state])
-        reward, discount, ahead = printed_terms(terms, lambda r, g, v: r + g * v, total, (0, 1))
-        return [name, f" = {reward} + {discount}×{bracketed(ahead)} ", _place(world, moves[0])]
+        working = _one_step(moves[0], gamma, values, total)
+        return [name, f" = {working} ", _place(world, moves[0])]
     outcomes: list[Line] = [
         [_share(move.chance), bracketed(worth), " ", _place(world, move)]
         for move, worth in zip(moves, printed_terms(worths, mean, total), strict=True)
@@ -59,11 +58,16 @@ def worked_note(world: World, gamma: float, values: Floats, state: int, action: 
     move = next((move for move in moves if not move.terminated), None)
     if move is None or len(moves) == 1:
         return backup_note(gamma, "last value")
-    terms = (move.reward, gamma, values[move.next_state])
-    worth = figure(terms[0] + gamma * terms[2])
-    reward, discount, ahead = printed_terms(terms, lambda r, g, v: r + g * v, worth, (0, 1))
-    working = f": {reward} + {discount}×{bracketed(ahead)} = {worth}"
+    worth = figure(move.reward + gamma * values[move.next_state])
+    working = f": {_one_step(move, gamma, values, worth)} = {worth}"
     return [_place(world, move), muted(f"{working} (reward + γ × last value)")]
+
+
+def _one_step(move: Move, gamma: float, values: Floats, result: str) -> str:
+    """Reward + γ × the value ahead, with enough digits to give the printed result."""
+    terms = (move.reward, gamma, values[move.next_state])
+    reward, discount, ahead = printed_terms(terms, lambda r, g, v: r + g * v, result, (0, 1))
+    return f"{reward} + {discount}×{bracketed(ahead)}"
 
 
 def _share(chance: float) -> str:
