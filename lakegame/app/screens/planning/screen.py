@@ -75,7 +75,11 @@ class PlanningScreen(GameScreen[Planning]):
         return [
             *lines,
             [strong(count), "Working it out…" if waiting else self._what_happened(sweep)],
-            [muted(f"This policy {measure_verb(measure)} "), tint("good", score, bold=True), limit],
+            [
+                muted(f"{measure_verb(measure).capitalize()} "),
+                tint("good", score, bold=True),
+                limit,
+            ],
         ]
 
     def _what_happened(self, sweep: Sweep) -> str:

@@ -78,7 +78,7 @@ class PlayScreen(TableScreen[Playing]):
         for action, (name, ahead) in enumerate(zip(mode.world.kind.actions, outlooks, strict=True)):
             text = f"{name!s:9}{percent(ahead.win_rate):>5}{fitted(ahead.mean_steps, 4, 1):>6}"
             if with_return:
-                text += f"{fitted(ahead.mean_return, 5, 1):>7}"
+                text += f"{fitted(ahead.mean_return, 5, 2):>7}"
             span = Span(f" {text}")
             if truth.best_actions[mode.episode.state, action]:
                 span = tint("good", f"✓{text}" if with_return else f"✓{text} best", bold=True)
