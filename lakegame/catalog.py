@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from os.path import lexists
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from lakegame.exact.scoring import score_policy
 from lakegame.exact.solving import solve
 from lakegame.later import gymnasium, maps, saved
 from lakegame.worlds.adopt import adopt
-from lakegame.worlds.lake import LARGE_MAP, LONGEST_SIDE, SMALL_MAP, lake_rules
+from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.options import WorldOptions, rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
@@ -22,54 +23,6 @@ from lakegame.worlds.world import World
 WorldLike: TypeAlias = "World | str | PathLike[str] | gymnasium.Env[Any, Any]"
 MOST_SEED = 2**63 - 1
 HOLE_SHARE = 0.1
-
-
-class Named(NamedTuple):
-    rules: Rules
-    about: str
-    gymnasium_id: str = ""
-    """A pattern that matches the id in every version that tutorials use."""
-    gamma: float | None = None
-    """The discount that its textbook uses."""
-
-
-def _textbook_lake(rows: str, **rules: Any) -> Rules:
-    return replace(lake_rules([row.split() for row in rows.split("/")]), **rules)
-
-
-FOUR_BY_THREE = _textbook_lake(
-    "F F F +1 / F # F -1 / S F F F", success_rate=0.8, rewards=(1.0, 0.0, -0.04)
-)
-CHASM = "# -100 -100 -100 -100 -100 #"
-BRIDGE = _textbook_lake(f"{CHASM} / +1 S F F F F +10 / {CHASM}", success_rate=0.8)
-WINDY = Rules(
-    "lake",
-    max_steps=0,
-    tiles=(*["FFFFFFFFFF"] * 3, "SFFFFFFGFF", *["FFFFFFFFFF"] * 3),
-    rewards=(-1.0, -1.0, -1.0),
-    wind=(0, 0, 0, 1, 1, 1, 2, 2, 1, 0),
-)
-MAZE = Rules(
-    "lake",
-    max_steps=0,
-    tiles=("FFFFFFF#G", "FF#FFFF#F", "SF#FFFF#F", "FF#FFFFFF", "FFFFF#FFF", "FFFFFFFFF"),
-)
-
-NAMED = {
-    "lake": Named(lake_rules(SMALL_MAP), "Frozen Lake, 4×4", "frozenlake(-v[01])?"),
-    "lake8": Named(lake_rules(LARGE_MAP), "Frozen Lake, 8×8", "frozenlake8x8(-v[01])?"),
-    "taxi": Named(Rules("taxi", 200), "Fetch a passenger", "taxi-v[34]"),
-    "cliff": Named(Rules("cliff", 0), "Walk along a cliff", "cliffwalking(slippery)?(-v[01])?"),
-    "lake-tutorial": Named(
-        Rules("lake", 100, tiles=SMALL_MAP, rewards=(1.0, -1.0, 0.0), edge_reward=-1.0),
-        "Firm, with penalties",
-    ),
-    "taxi-tutorial": Named(Rules("taxi", 0), "Taxi, no step limit"),
-    "four-by-three": Named(FOUR_BY_THREE, "Two exits, one rock", gamma=1.0),
-    "bridge": Named(BRIDGE, "+1 near, +10 far", gamma=0.9),
-    "windy": Named(WINDY, "Wind pushes you up", gamma=1.0),
-    "maze": Named(MAZE, "Dyna's maze", gamma=0.95),
-}
 
 
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:

@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -34,8 +35,27 @@ class Terminal:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        os.close(self.fd)
+        self.hang_up()
         os.close(self.tty)
+
+    def hang_up(self):
+        """It is not the program's controlling terminal, so no SIGHUP is sent."""
+        if self.fd is not None:
+            os.close(self.fd)
+            self.fd = None
+
+    def resize(self, width, height):
+        import termios
+
+        termios.tcsetwinsize(self.tty, (height, width))
+        self.process.send_signal(signal.SIGWINCH)
+
+    def ended(self, seconds=30):
+        """Its exit code, or None if it is still there after so long."""
+        deadline = time.perf_counter() + seconds
+        while self.process.poll() is None and time.perf_counter() < deadline:
+            time.sleep(0.02) if self.fd is None else self.read(0.02)
+        return self.process.poll()
 
     def read(self, seconds, until=None):
         """Read for so long, or until some text comes; return what came."""
@@ -51,7 +71,7 @@ class Terminal:
     def type(self, keys, until=None):
         """Return the seconds until the text came."""
         began = time.perf_counter()
-        os.write(self.fd, keys.encode())
+        os.write(self.fd, keys if isinstance(keys, bytes) else keys.encode())
         if until:
             assert until in self.read(60, until), f"{until!r} never came"
         return time.perf_counter() - began

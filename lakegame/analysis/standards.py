@@ -78,7 +78,7 @@ class Standards:
         return Standards(make_world(self.world, slippery=not self.world.rules.slippery))
 
     def curve_mark(self, gamma: float | None) -> float:
-        """Where the optimal mark stands on a curve, which is scored within the horizon."""
+        """Optimal play's score within the horizon, as a comparison's curves are scored."""
         solution = self.solution(gamma)
         if self.world.max_steps:
             return solution.score.headline(self.world)

@@ -1,9 +1,6 @@
 """The Textual app. Keys and time go to the session, and the screen for its state shows it."""
 
-import asyncio
 import gc
-import os
-import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, ClassVar
@@ -67,9 +64,6 @@ class LakeGame(App[None]):
 
     async def on_mount(self) -> None:
         self.session.context.jobs.wake = self._wake
-        if os.name == "posix" and not self.is_headless:
-            for closing in (signal.SIGHUP, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(closing, self.exit)
         await self.show()
 
     def on_ready(self) -> None:
@@ -159,7 +153,10 @@ class LakeGame(App[None]):
         for screen in self.screen_stack[-1:]:
             screen.check_idle()
 
-    async def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
+        """Textual passes it on by a one-shot timer. If a stall drops that, it never does again."""
+        if self.screen_stack and event.size != self.size:
+            self.screen.post_message(events.Resize(event.size, event.size))
         self._wake()
 
     @property
@@ -211,7 +208,7 @@ class LakeGame(App[None]):
     def action_command_palette(self) -> None:
         """Only over a screen. Over a dialog, it would come between that and its answer."""
         if self.screen is self.game:
-            super().action_command_palette()
+            self.push_screen(later.palette.Palette())
 
     def on_command_palette_closed(self) -> None:
         self.call_after_refresh(self._wake)

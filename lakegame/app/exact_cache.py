@@ -30,13 +30,13 @@ class ExactCache:
         self._solutions: dict[Hashable, Any] = {}
 
     def score(self, policy: NDArray[Any]) -> Score | None:
-        """A policy's score within the world's horizon, worked out once for each policy."""
+        """A policy's score, worked out once for each policy."""
         policy = policy.astype(np.uint8)
         key = blake2b(policy.tobytes(), digest_size=16).digest()
-        return self.ask(key, lambda: score_policy(self.world, policy, self.world.horizon))
+        return self.ask(key, lambda: score_policy(self.world, policy))
 
     def random(self) -> Score | None:
-        return self.ask("random", lambda: score_random(self.world, self.world.horizon))
+        return self.ask("random", lambda: score_random(self.world))
 
     def solution(self, gamma: float | None = None) -> Solution | None:
         """By default, at the discount that the world trains with."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lakegame.app import launch as launch
     from lakegame.app import routes as routes
     from lakegame.app.dialogs import help as help
+    from lakegame.app.dialogs import palette as palette
     from lakegame.app.dialogs import picker as picker
     from lakegame.app.dialogs import question as question
     from lakegame.app.dialogs import saving as saving
@@ -32,6 +33,7 @@ else:
     launch = Later("lakegame.app.launch")
     routes = Later("lakegame.app.routes")
     help = Later("lakegame.app.dialogs.help")
+    palette = Later("lakegame.app.dialogs.palette")
     picker = Later("lakegame.app.dialogs.picker")
     question = Later("lakegame.app.dialogs.question")
     saving = Later("lakegame.app.dialogs.saving")

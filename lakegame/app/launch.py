@@ -7,6 +7,7 @@ from lakegame.app.app import LakeGame
 from lakegame.app.context import Context
 from lakegame.app.opening import first_workspace
 from lakegame.app.session import Session
+from lakegame.app.terminal import guarded
 from lakegame.errors import InputError
 from lakegame.numerals import printable
 
@@ -29,11 +30,18 @@ def launch(session: Session) -> int:
     require_terminal()
     session.context.preferences.keep_overrides()  # As if they had been chosen in the game.
     app = LakeGame(session)
-    try:
-        app.run()
-    finally:
+
+    def keep_work() -> None:
         with suppress(InputError):  # On quitting, the user has been told of this.
             session.work.save_now()
+
+    try:
+        with guarded(app.exit, keep_work):
+            try:
+                app.run()
+            finally:
+                keep_work()
+    finally:
         for path in session.work.paths:
             print(printable(f'Your unsaved work was kept. To open it:\n  lakegame train "{path}"'))
     return app.return_code or 0

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from lakegame.catalog import NAMED, random_lake
+from lakegame.catalog import random_lake
 from lakegame.worlds.lake import lake_rules
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.options import rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lakegame.app.commands import Command
 from lakegame.worlds.kind import Cell
+from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
 
@@ -21,6 +22,16 @@ class Mode(ABC):
         """Ask for the exact answers that it shows, and take in those that have come."""
 
     @property
+    def shows_optimal_play(self) -> bool:
+        """In a level, that is as good as a hint."""
+        return False
+
+    @property
+    def own_table(self) -> Floats | None:
+        """The Q-table that it shows, where that is not the agent's."""
+        return None
+
+    @property
     def busy(self) -> bool:
         """Whether anything happens as time passes."""
         return False
@@ -31,6 +42,9 @@ class Mode(ABC):
 
     def leave(self) -> None:  # noqa: B027
         """It is closed for good, so stop whatever it has going on."""
+
+    def rest(self, resting: bool) -> None:  # noqa: B027
+        """Hold what it has going on in the background, while nobody is there to see it."""
 
     def click_cell(self, cell: Cell) -> None:  # noqa: B027
         """Answer a click on the board."""

@@ -6,11 +6,12 @@ from typing import Any
 from lakegame.app import later, levels
 from lakegame.app.context import Context
 from lakegame.app.workspace import Workspace
-from lakegame.catalog import NAMED, make_world
+from lakegame.catalog import make_world
 from lakegame.errors import InputError
 from lakegame.later import saved
 from lakegame.places import data_folder
 from lakegame.storage.stars import Stars
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.table import trainable
 
 

@@ -69,14 +69,22 @@ class Routes:
 
     def update(self) -> None:
         self._menus.record_stars()
+        self._count_hints()
         pieces: list[Piece] = []
+        branches: list[Piece] = []
         for place in self._navigation.places:
             if not place.page:
-                pieces += [*place.workspace.cast_off, place.workspace]
+                pieces.append(place.workspace)
+                branches += place.workspace.branches
                 if isinstance(place.mode, Editor):
                     pieces.append(place.mode)
-            place.workspace.cast_off.clear()
-        self._work.keep(pieces)
+            place.workspace.branches.clear()
+        self._work.keep(pieces, branches)
+
+    def _count_hints(self) -> None:
+        workspace, mode = self._workspace, self._mode
+        if mode.shows_optimal_play and mode.world.rules == workspace.world.rules:
+            workspace.mode(Playing).count_a_hint()
 
     # Commands
 
@@ -157,7 +165,7 @@ class Routes:
         for piece in self._work.pieces:
             if not isinstance(piece, Workspace) or (piece.ready and piece.mode(Training).what_if):
                 continue
-            if piece.world.same_as(world):
+            if piece.world.same_as(world) and not piece.dropped_edits:
                 return piece
         self._work.check_room()
         return Workspace(self._context, world, {"seed": self._workspace.options.get("seed")})

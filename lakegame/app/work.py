@@ -1,16 +1,16 @@
 """The one owner of work that could be lost: steered or tuned runs, and painted lakes.
 
-Whatever has been on screen is handed to it. It never lets go of anything precious, so no other
-code has to ask before it leaves or replaces something.
+Whatever has been on screen is handed to it. It never lets go of unsaved work, so no other code
+has to ask before it leaves or replaces something. Only branches, which the user rewound away from
+and never went back to, make room for each other.
 """
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Protocol
 
 from lakegame.app.context import Context
@@ -39,6 +39,10 @@ class Piece(Protocol):
         """Changes with what could be made again, such as more training."""
 
     @property
+    def dropped_edits(self) -> int:
+        """For a branch: how many of the user's edits only it still has. Otherwise 0."""
+
+    @property
     def file_name(self) -> str: ...
     def snapshot(self) -> Callable[[Path], None]:
         """A way to write it as it is now, which is safe in another thread."""
@@ -55,6 +59,7 @@ class Autosave:
     """When its latest save did."""
     written: float = -math.inf
     """When the save that is in the file began."""
+    let_go: bool = False
 
 
 class Work:
@@ -62,7 +67,7 @@ class Work:
         self._context = context
         self._pieces: dict[Piece, Autosave] = {}
         self._on_screen: set[Piece] = set()
-        self._saving, self._writing, self._complained = False, Lock(), False
+        self._saving, self._writing, self._complained = False, RLock(), False
 
     @property
     def pieces(self) -> list[Piece]:
@@ -73,14 +78,14 @@ class Work:
     def paths(self) -> list[Path]:
         return [kept.path for kept in self._pieces.values() if kept.path]
 
-    def keep(self, open_now: Iterable[Piece]) -> None:
+    def keep(self, open_now: Iterable[Piece], branches: Sequence[Piece]) -> None:
         """Take in what is open, let go of what nobody will miss, and save what is due."""
         open_now = list(open_now)
-        for piece in open_now:
+        for piece in (*branches, *open_now):
             self._pieces[piece] = self._pieces.pop(piece, Autosave())
-        if left := self._on_screen - set(open_now):
+        if left := self._on_screen.union(branches) - set(open_now):
             self._let_go(set(open_now))
-            if any(piece.precious and self._is_outdated(piece) for piece in left):
+            if any(p in self._pieces and p.precious and self._is_outdated(p) for p in left):
                 self._context.prompts.tell("The run that you steered or tuned is kept: w lists it.")
         self._on_screen = set(open_now)
 
@@ -106,17 +111,36 @@ class Work:
 
     def check_room(self) -> None:
         """A guest's work has no file to go to, so it cannot be let go."""
-        if self._context.guest and sum(p.precious for p in self._pieces) >= MOST_IN_MEMORY:
+        if self._context.guest and self._deliberate >= MOST_IN_MEMORY:
             raise InputError(
                 f"A visitor can keep {MOST_IN_MEMORY} runs. Open the link in a new tab for more."
             )
+
+    @property
+    def _deliberate(self) -> int:
+        return sum(piece.precious and not piece.dropped_edits for piece in self._pieces)
 
     def _is_outdated(self, piece: Piece) -> bool:
         """Whether a later piece of its kind has taken its place in the same world."""
         later = self.pieces[: self.pieces.index(piece)]
         return any(type(each) is type(piece) and each.world.same_as(piece.world) for each in later)
 
+    def _let_branches_go(self, open_now: set[Piece]) -> None:
+        """Those that hold the most of the user's doing stay, and of equal ones the latest."""
+        branches = [piece for piece in self.pieces if piece.dropped_edits and piece not in open_now]
+        branches.sort(key=lambda branch: -branch.dropped_edits)
+        room = autosave.BRANCHES.most_runs
+        if self._context.guest:
+            room = min(room, max(MOST_IN_MEMORY - self._deliberate, 0))
+        for branch in branches[room:]:
+            kept = self._pieces.pop(branch)
+            with self._writing:
+                kept.let_go = True
+                if kept.path:
+                    autosave.remove(kept.path)
+
     def _let_go(self, open_now: set[Piece]) -> None:
+        self._let_branches_go(open_now)
         for place, piece in enumerate(self.pieces):
             if piece in open_now:
                 continue
@@ -140,24 +164,23 @@ class Work:
     def _saver(self, piece: Piece) -> Callable[[], None]:
         kept = self._pieces[piece]
         kept.edits, kept.progress, kept.began = piece.edits, piece.progress, time.monotonic()
-        in_use = set(self.paths)
-        return partial(self._write, kept, piece.file_name, piece.snapshot(), kept.began, in_use)
+        folder = autosave.BRANCHES if piece.dropped_edits else autosave.WORK
+        name, write, began, in_use = piece.file_name, piece.snapshot(), kept.began, set(self.paths)
 
-    def _write(
-        self,
-        kept: Autosave,
-        name: str,
-        write: Callable[[Path], None],
-        began: float,
-        in_use: set[Path],
-    ) -> None:
-        with self._writing:
-            if began < kept.written:
-                return
-            path = kept.path or autosave.new_place(name)
-            write(path)
-            kept.path, kept.written = path, began
-            autosave.clear_oldest(in_use | {path})
+        def save() -> None:
+            with self._writing:
+                if began < kept.written or kept.let_go:
+                    return
+                path = earlier = kept.path
+                if path is None or path.parent != folder.path:  # A branch was taken up again.
+                    path = autosave.new_place(folder, name)
+                write(path)
+                kept.path, kept.written = path, began
+                if earlier and earlier != path:
+                    autosave.remove(earlier)
+                autosave.clear_oldest(folder, in_use | {path})
+
+        return save
 
     def _saved(self, _: None) -> None:
         self._saving = self._complained = False

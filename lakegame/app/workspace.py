@@ -49,8 +49,9 @@ class Workspace:
         self.script: Script | None = None
         self.replay: Replay | None = None
         """A user's script and its recording, which then stands in the run's place."""
-        self.cast_off: list[Workspace] = []
+        self.branches: list[Workspace] = []
         """Branches that its run has left, on their way to `Work`."""
+        self._as_branch: tuple[Hashable, int] = (None, 0)
         self._run: Run | None = None
         self._saved: Hashable = self.edits
         self._modes: dict[Callable[..., Any], Any] = {}
@@ -118,12 +119,13 @@ class Workspace:
     def before_branching(self) -> None:
         """Steering in the past drops all that came later. One step back and on again is an undo."""
         run = self.run
-        dropped = any(done.step >= run.steps for done in run.interventions)
+        dropped = sum(done.step >= run.steps for done in run.interventions)
         if self.precious and dropped and run.furthest.steps > run.steps + 1:
             branch = self.beside(self.world, self.options, self.table)
             branch._run = run.fork()  # noqa: SLF001
             branch.run.seek(run.furthest.steps)
-            self.cast_off.append(branch)
+            branch._as_branch = (branch.edits, dropped)  # noqa: SLF001
+            self.branches.append(branch)
 
     def start_again(self, options: LearningOptions) -> None:
         """This is the only way to lose a run, so it asks first."""
@@ -153,6 +155,12 @@ class Workspace:
     @property
     def progress(self) -> Hashable:
         return self.run.steps, self.run.furthest.steps
+
+    @property
+    def dropped_edits(self) -> int:
+        """A branch that the user steers on is a run like any other."""
+        edits, dropped = self._as_branch
+        return dropped if edits == self.edits else 0
 
     @property
     def file_name(self) -> str:

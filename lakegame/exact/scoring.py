@@ -86,12 +86,12 @@ def score_random(world: World, steps: int | None = None, weights: Floats | None 
     return Score(world, chain, per_step, steps or world.max_steps, world.model.starts)
 
 
-def remembering_scorer(world: World) -> Callable[[NDArray[Any]], Score]:
-    """Scores policies within the world's horizon, each distinct one once."""
+def remembering_scorer(world: World, steps: int | None = None) -> Callable[[NDArray[Any]], Score]:
+    """As `score_policy`, with each distinct policy scored once."""
 
     @cache
     def score(policy: bytes) -> Score:
-        return score_policy(world, np.frombuffer(policy, np.uint8).astype(int), world.horizon)
+        return score_policy(world, np.frombuffer(policy, np.uint8).astype(int), steps)
 
     return lambda policy: score(policy.astype(np.uint8).tobytes())
 
@@ -102,7 +102,7 @@ def score_policies(world: World, policies: NDArray[np.uint8]) -> Floats:
     room = (world.states, model.chance.shape[2])
     if len(policies) * world.horizon * math.prod(room) > MOST_WORK:
         # One call for them all would keep Ctrl+C waiting.
-        score = remembering_scorer(world)
+        score = remembering_scorer(world, world.horizon)
         return np.array([astuple(score(policy)) for policy in policies])
     sweeps.total_for_each(
         policies,

@@ -94,7 +94,8 @@ def paint_chart(chart: Chart, width: int, height: int, pointer: int | None = Non
             _draw_band(canvas, scale, line, ends[ends <= line.episodes[-1]])
     for place, line in enumerate(drawn):
         reached = ends[: int(np.searchsorted(ends, line.episodes[-1])) + 1]
-        values = np.interp(reached, line.episodes, line.values)
+        # A policy that loops has an infinite return, which is drawn at the edge.
+        values = np.interp(reached, line.episodes, np.clip(line.values, scale.low, scale.high))
         path = [scale.row(value, rows) for value in values]
         _draw_line(canvas, path, line)
         if line.tag and path:
@@ -113,7 +114,7 @@ def _draw_axes(canvas: Canvas, chart: Chart, scale: Scale) -> None:
     labels[0] = scale.high
     for y in range(rows):
         canvas.put(AXIS - 1, y, "│", Ink("dim"))
-    for value in chart.marks.values():
+    for value in filter(math.isfinite, chart.marks.values()):
         y = scale.row(value, rows)
         labels[y] = value
         canvas.put(AXIS, y, "╌" * columns, Ink("track"))

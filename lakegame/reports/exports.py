@@ -39,7 +39,7 @@ def page_of(run: Run) -> str:
 
 def curve_bytes(run: Run) -> bytes:
     """A row for each curve point; the training figures are means since the row before."""
-    score, (points, policies) = remembering_scorer(run.world), run.curve
+    score, (points, policies) = remembering_scorer(run.world, run.world.horizon), run.curve
     header = "episodes,steps,greedy_win_rate,greedy_return,training_win_rate,training_return"
     rows: list[Sequence[object]] = [header.split(",")]
     for index, (point, policy) in enumerate(zip(points, policies, strict=True)):

@@ -31,7 +31,7 @@ def table_page(world: World, q: Floats) -> str:
 
 def _page(world: World, values: Values, source: StepSource | None, about: str) -> str:
     policy = values.q.argmax(axis=1)
-    score = score_policy(world, policy, world.horizon)
+    score = score_policy(world, policy)
     game, training = typical_game(world, policy, score), []
     if source and source.steps:
         training = training_frames(source, game.start, curve_marks(world, source.settings.gamma))

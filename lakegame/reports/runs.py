@@ -5,7 +5,7 @@ from itertools import islice
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
-from lakegame.exact.scoring import remembering_scorer, score_policy, score_random
+from lakegame.exact.scoring import remembering_scorer, score_policy
 from lakegame.numerals import counted, measure_noun, percent
 from lakegame.render.chart import Chart, ChartLine, paint_chart
 from lakegame.render.text import Line, muted, strong
@@ -29,13 +29,13 @@ def report_run(report: Report, run: Run) -> None:
 
 def curve_title(world: World) -> Line:
     title = strong(f"Greedy {measure_noun(world.kind.measure)}")
-    return [title, muted(f" within {world.horizon:,} steps, as it trained")]
+    return [title, muted(", as it trained")]
 
 
 def curve_marks(world: World, gamma: float | None) -> dict[str, float]:
     standards = standards_of(world)
-    random = standards.random if world.max_steps else score_random(world, world.horizon)
-    return {"optimal": standards.curve_mark(gamma), "random": random.headline(world)}
+    optimal = standards.solution(gamma).score
+    return {"optimal": optimal.headline(world), "random": standards.random.headline(world)}
 
 
 def _progress(run: Run) -> str:

@@ -1,35 +1,53 @@
-"""The folder in which steered runs and painted lakes are kept as they are made."""
+"""The folders in which steered runs and painted lakes are kept as they are made.
+
+Runs and branches each have their own limit, so neither pushes the other out. Lakes are small, and
+are never cleared.
+"""
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from lakegame.errors import InputError
 from lakegame.places import data_folder, stamp
 
-MOST_FILES, MOST_BYTES = 100, 500_000_000
-SUFFIXES = (".lakegame", ".txt")
+RUN, LAKE = ".lakegame", ".txt"
 
 
-def new_place(name: str) -> Path:
+class Folder(NamedTuple):
+    name: str
+    most_runs: int
+    most_bytes: int
+
+    @property
+    def path(self) -> Path:
+        return data_folder() / self.name
+
+
+WORK = Folder("autosave", 100, 500_000_000)
+BRANCHES = Folder("autosave/branches", 10, 100_000_000)
+
+
+def new_place(folder: Folder, name: str) -> Path:
     """A path that no other file has, with this name's stem and suffix."""
-    folder = data_folder() / "autosave"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {str(error.strerror).lower()}.") from None
-    return folder / f"{Path(name).stem}-{stamp()}{Path(name).suffix}"
+        raise InputError(f"Cannot write to {folder.path}: {str(error.strerror).lower()}.") from None
+    return folder.path / f"{Path(name).stem}-{stamp()}{Path(name).suffix}"
 
 
 def kept_files() -> list[Path]:
-    """The newest first. `kept` holds what 0.1.0 saved on quitting, which is never cleared."""
-    return [path for path, _ in _listed("autosave") + _listed("kept")]
+    """The newest first, and branches last. `kept` holds what 0.1.0 saved, and is never cleared."""
+    folders = (WORK.path, data_folder() / "kept", BRANCHES.path)
+    return [path for folder in folders for path, _ in _listed(folder, RUN, LAKE)]
 
 
-def clear_oldest(in_use: set[Path]) -> None:
+def clear_oldest(folder: Folder, in_use: set[Path]) -> None:
     total = 0
-    for count, (path, size) in enumerate(_listed("autosave"), 1):
+    for count, (path, size) in enumerate(_listed(folder.path, RUN), 1):
         total += size
-        if (count > MOST_FILES or total > MOST_BYTES) and path not in in_use:
+        if (count > folder.most_runs or total > folder.most_bytes) and path not in in_use:
             remove(path)
 
 
@@ -38,11 +56,11 @@ def remove(path: Path) -> None:
         path.unlink()
 
 
-def _listed(folder: str) -> list[tuple[Path, int]]:
+def _listed(folder: Path, *suffixes: str) -> list[tuple[Path, int]]:
     found = []
-    for path in (data_folder() / folder).glob("*"):
+    for path in folder.glob("*"):
         with suppress(OSError):  # Another copy of the game may just have cleared it.
-            if path.suffix in SUFFIXES:
+            if path.suffix in suffixes:
                 status = path.stat()
                 found.append((status.st_mtime_ns, path, status.st_size))
     return [(path, size) for _, path, size in sorted(found, reverse=True)]

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from lakegame.catalog import NAMED
 from lakegame.exact.scoring import random_baseline
 from lakegame.learners.learner import Learner
 from lakegame.training.settings import (
@@ -13,6 +12,7 @@ from lakegame.training.settings import (
     Visits,
     settings_with,
 )
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.world import World
 
 RARE_WIN, COMMON_WIN = 0.0015, 0.01

@@ -222,8 +222,11 @@ class Run(ShownInNotebooks):
         """Go on for so many steps or episodes, whichever ends first; by default, one step.
 
         `until` stops it sooner: at a `reward`, a change of a `value` or of the `policy`, at a
-        value's `rise`, or on reaching a state. The result says whether that happened.
+        value's `rise`, or on reaching a state. The result says whether that happened. With
+        `until` alone, it gives up at the planned end or, once that is past, after as long again.
         """
+        if until is not None and steps is None and episodes is None:
+            episodes = self.settings.episodes - (0 if self.finished else self.episodes)
         last_step = last_episode = NEVER
         if episodes is not None:
             last_episode = self.episodes + whole_number("episodes", episodes, 0, MOST_COUNTED)

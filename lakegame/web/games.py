@@ -75,6 +75,9 @@ class Game:
             writer.write(line(*message))
 
     def end(self) -> None:
+        """If the fork server has died, the process passes for dead. It ends when its line does."""
+        with suppress(OSError):
+            self._connection.shutdown(socket.SHUT_RDWR)
         if self._process.is_alive():
             self._process.kill()
 

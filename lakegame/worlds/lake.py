@@ -124,7 +124,8 @@ class Lake(Tiled):
         ice = "slippery" if self.rules.slippery else "firm"
         if self.rules.wind:
             ice += ", windy"
-        return f"Frozen Lake {self.rows}×{self.columns} · {ice}"
+        name = "Gridworld" if self.rules.extended else "Frozen Lake"
+        return f"{name} {self.rows}×{self.columns} · {ice}"
 
     def is_won(self, state: int) -> bool:
         """An exit is a win if it pays something or, with no goal, if no other exit pays more."""

@@ -14,6 +14,7 @@ from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Flags, Floats, Model
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import Taxi
 
@@ -67,6 +68,8 @@ class World(ShownInNotebooks):
 
     @property
     def title(self) -> str:
+        if self.name in NAMED and (title := NAMED[self.name].title):
+            return f"{title} · {'slippery' if self.rules.slippery else 'firm'}"
         return self.kind.title
 
     @property
@@ -93,7 +96,7 @@ class World(ShownInNotebooks):
 
     @property
     def horizon(self) -> int:
-        """The steps that a curve scores: with no limit, a loop would have no finite return."""
+        """The steps scored where returns are averaged, since a loop's would be infinite."""
         return self.max_steps or CURVE_HORIZON
 
     @cached_property

@@ -84,7 +84,8 @@ async def test_saving_asks_before_it_replaces_and_the_run_opens_again():
         (2, "lake.csv", b"state,left,down,right,up\n0,0.5"),
         (3, "lake.html", b"<!DOCTYPE html>"),
         (4, "lake-curve.csv", b"episodes,steps,greedy_win_rate"),
-        (5, "lake.svg", b"<svg"),
+        (5, "lake.txt", b"# lakegame:"),
+        (6, "lake.svg", b"<svg"),
     ],
 )
 async def test_exports(downs, name, starts):

@@ -144,7 +144,8 @@ def test_steering_that_left_no_mark_is_said():
 def test_a_finished_level_looks_different_even_with_no_stars():
     game = Game().choose("Levels")
     assert "☆" not in game.screen()
-    assert re.search("First steps +☆☆☆", game.press("enter down escape").screen())
+    game.press("enter " + "left " * 90 + "right right down down right escape")
+    assert re.search("First steps +☆☆☆", game.screen())
 
 
 def test_the_lake_of_the_day_shows_its_stars_and_inspecting_counts_as_a_hint():

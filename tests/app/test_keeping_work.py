@@ -92,13 +92,50 @@ def test_a_file_follows_its_run_and_goes_when_the_user_agrees(monkeypatch):
 
 
 def test_the_folder_does_not_grow_without_bound_and_older_releases_files_stay(monkeypatch):
-    monkeypatch.setattr(autosave, "MOST_FILES", 3)
+    monkeypatch.setattr(autosave, "WORK", autosave.WORK._replace(most_runs=3))
     (old := data_folder() / "kept").mkdir(parents=True)
     (old / "lake-old.txt").write_text("SG")
     for _ in range(6):
         latest = Game(tab="train").press("right").session.work.paths
     assert len(kept_files()) == 4
     assert {*latest, old / "lake-old.txt"} <= set(kept_files())
+
+
+def test_runs_never_push_out_a_painted_lake_or_a_file_that_is_in_use(monkeypatch):
+    monkeypatch.setattr(autosave, "WORK", autosave.WORK._replace(most_runs=1))
+    [lake] = Game().choose("Editor").press("right space").session.work.paths
+    game = Game(tab="train").press("right c s right c e right")
+    assert len(game.session.work.paths) == 3
+    assert set(kept_files()) == {lake, *game.session.work.paths}
+
+
+def test_branches_push_out_only_lesser_branches(monkeypatch):
+    monkeypatch.setattr(autosave, "WORK", autosave.WORK._replace(most_runs=2))
+    [last_week] = Game(tab="train").press("right").session.work.paths
+    game = Game(tab="train").press("right down left up right down b b b b b b")
+    for _ in range(25):
+        game.press("left n n b b b")
+    game.session.work.save_now()
+    assert last_week in kept_files()
+    assert len(kept_files()) == 2 + autosave.BRANCHES.most_runs
+    assert max(len(lakegame.load(path).interventions) for path in kept_files()) == 6
+
+
+def test_a_branch_that_is_steered_on_becomes_a_run_of_its_own(monkeypatch):
+    monkeypatch.setattr(work, "AFTER_AN_EDIT", 0)
+    game = Game(tab="train").press("right down n b b b left")
+    [branch] = [offer.piece for offer in offers(game.session) if "branch" in offer.about]
+    game.session.routes.open(branch)
+    game.press("up")
+    assert [path.parent for path in kept_files()] == [autosave.WORK.path] * 2
+
+
+def test_a_visitors_branches_count_against_their_limit(monkeypatch):
+    monkeypatch.setattr(work, "MOST_IN_MEMORY", 4)
+    game = Game(tab="train", guest=True)
+    for _ in range(12):
+        game.press("left n n b b b")
+    assert len(game.session.work.pieces) == 4
 
 
 def test_a_rival_is_not_changed_unasked_in_the_middle_of_a_race():

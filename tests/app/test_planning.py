@@ -100,9 +100,10 @@ def test_a_backup_is_predicted_from_the_printed_sums(method):
 def test_sarsa_is_predicted_from_its_next_action():
     game = Game("windy", "train", learning={"algorithm": "sarsa", "alpha": 0.5}).press("e P")
     words = game.words()
-    assert "next action" in words
+    assert re.search(r"γ × \D*Q\(\d+,[←↓→↑]\)", words)
     old, ahead = (
-        float(re.search(rf"{name} (-?[\d.]+)", words)[1]) for name in ("now", "next value")
+        float(re.search(rf"{name} is (-?[\d.]+)", words)[1])
+        for name in (r"Given \S+", "next value")
     )
     game.mode.write(f"{old + 0.5 * (-1 + ahead - old):.2f}")
     assert game.press("enter").mode.right == 1

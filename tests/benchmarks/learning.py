@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import lakegame
 from lakegame.analysis.standards import is_near, standards_of
-from lakegame.catalog import NAMED
 from lakegame.learners import LEARNERS
+from lakegame.worlds.named import NAMED
 
 FIRST_SEED = 1000
 PENALTIES = {"rewards": (1, -1, 0)}

@@ -5,8 +5,8 @@ from functools import partial
 from jupyter_client.manager import start_new_kernel
 
 import lakegame
-from lakegame.catalog import NAMED
 from lakegame.reports.exports import page_of
+from lakegame.worlds.named import NAMED
 from tests.benchmarks.measuring import ms, seconds
 
 LOOP = """

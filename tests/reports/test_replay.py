@@ -10,9 +10,9 @@ import pytest
 from playwright.async_api import expect
 
 import lakegame
-from lakegame.catalog import NAMED
 from lakegame.reports.exports import page_of
 from lakegame.reports.replay import table_page
+from lakegame.worlds.named import NAMED
 from tests.browser import PHONE, chromium, needs_chromium
 
 TRAP = "<img src=x onerror=alert(1)>$a$&amp;[b]"

@@ -136,3 +136,13 @@ def test_defaults_learn(name, options, seeds):
     best = solve(world).score.headline(world)
     found = [score(train(world, seed=seed).q, world).headline(world) for seed in range(seeds)]
     assert np.mean(np.array(found) >= 0.95 * best) >= 0.95
+
+
+def test_until_alone_goes_on_until_it_happens_or_training_ends():
+    run = Run("lake")
+    assert run.advance(until="reward")
+    assert run.wins == 1 and run.last_step.move.reward == 1
+
+    hopeless = Run("lake", slippery=False, epsilon=0, ties="first", episodes=20)
+    assert not hopeless.advance(until="reward")
+    assert hopeless.episodes == 20

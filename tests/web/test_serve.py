@@ -105,3 +105,28 @@ async def test_a_game_that_dies_frees_its_seat():
         async with visiting(server) as first, visiting(server, until='"waiting", 0') as second:
             server.games[0].kill()
             await asyncio.gather(first.type("", '"ended"'), second.type("", "Your game"))
+
+
+async def test_the_server_stops_after_its_fork_server_has_died():
+    with served() as server:
+        async with visiting(server):
+            family = [server.process, *server.process.children(recursive=True)]
+            server.games[0].parent().kill()
+            server.process.send_signal(signal.SIGINT)
+            await eventually(lambda: all(map(is_gone, family)))
+
+
+async def test_a_comparison_rests_while_its_visitor_is_away():
+    def seconds_used():
+        return sum(game.cpu_times()[:2])
+
+    with served() as server:
+        async with visiting(server, ticket="a" * 32) as visitor:
+            await visitor.type("m" + " down" * 6 + " enter + + + +", until=" of 3500 runs")
+        [game] = server.games
+        await asyncio.sleep(1)
+        before = seconds_used()
+        await asyncio.sleep(0.5)
+        assert seconds_used() - before < 0.1
+        async with visiting(server, ticket="a" * 32, until=" of 3500 runs"):
+            await eventually(lambda: seconds_used() - before > 1)

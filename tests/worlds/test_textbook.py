@@ -116,3 +116,11 @@ def test_a_saved_run_keeps_its_world_and_is_graded(name, command):
 def test_bad_wind_is_refused(wind):
     with pytest.raises(lakegame.InputError, match="wind"):
         lakegame.make_world("lake", wind=wind)
+
+
+@pytest.mark.parametrize("name", ["windy", "maze", "bridge", "four-by-three"])
+def test_a_textbook_world_has_its_own_title_and_is_known_by_its_table(name, command):
+    command(f"solve {name} --out q.npy")
+    report = command("score q.npy").out
+    assert f"Assumed {name} from" in report
+    assert "Frozen Lake" not in report

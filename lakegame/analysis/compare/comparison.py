@@ -61,6 +61,8 @@ class Comparison(ShownInNotebooks):
         self.error: BaseException | None = None
         self._jobs: Iterator[tuple[int, Variant]] = product(range(self.seeds), self.variants)
         self._lock, self._cancelled = Lock(), Event()
+        self._may_go_on = Event()
+        self._may_go_on.set()
         self._threads: list[Thread] = []
 
     def __repr__(self) -> str:
@@ -136,6 +138,14 @@ class Comparison(ShownInNotebooks):
 
     def cancel(self) -> None:
         self._cancelled.set()
+        self.resume()
+
+    def pause(self) -> None:
+        if not self._cancelled.is_set():
+            self._may_go_on.clear()
+
+    def resume(self) -> None:
+        self._may_go_on.set()
 
     def _work(self, prepare: Callable[[], None]) -> None:
         try:
@@ -158,6 +168,7 @@ class Comparison(ShownInNotebooks):
             return next(self._jobs, None)
 
     def _check(self, _: int = 0) -> None:
+        self._may_go_on.wait()
         if self._cancelled.is_set():
             raise _Cancelled
 

@@ -8,11 +8,12 @@ from textual.screen import ModalScreen
 from textual.widgets import Button
 
 from lakegame.app.looks import styles_beside
+from lakegame.app.widgets.resizing import LatestSizeOnly
 
 Result = TypeVar("Result")
 
 
-class Dialog(ModalScreen[Result | None]):
+class Dialog(LatestSizeOnly, ModalScreen[Result | None]):
     """Escape, a Cancel button or a click beside it closes it with no result."""
 
     DEFAULT_CSS = styles_beside(__file__)

@@ -1,22 +1,26 @@
 """What the Save dialog offers on each screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from lakegame.app.navigation import Place
 from lakegame.app.screens.editor.state import Editor
+from lakegame.app.screens.table_mode import TableMode
+from lakegame.app.session import Session
+from lakegame.errors import InputError
 from lakegame.reports.exports import PAGE_SUFFIX, RUN_SUFFIXES, curve_bytes, export
 from lakegame.reports.replay import replay_page
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, table_bytes
 from lakegame.training.source import StepSource
-from lakegame.worlds.maps import map_text
+from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.saved import RUN_SUFFIX
+from lakegame.worlds.world import World
 
 MAP_SUFFIXES = (".txt", ".map")
+TABLES = {"for NumPy": ".npy", "for a spreadsheet": ".csv"}
 OF_ANY_SOURCE = {
-    "The table, for NumPy": ".npy",
-    "The table, for a spreadsheet": ".csv",
+    **{f"The table, {use}": ending for use, ending in TABLES.items()},
     "A replay, as a web page": PAGE_SUFFIX,
 }
 
@@ -29,27 +33,43 @@ class Kind(NamedTuple):
     """From the suffix. It runs in a job, and nothing moves behind a dialog meanwhile."""
 
 
-def kinds_for(place: Place) -> list[Kind]:
+def kinds_for(place: Place) -> Iterator[Kind]:
+    """What is on the screen, and never an agent that is not."""
     mode, workspace = place.mode, place.workspace
-    if isinstance(mode, Editor):
-        text = map_text(mode.world.rules)
-        return [Kind("The lake, as a map file", ".txt", MAP_SUFFIXES, lambda _: text.encode())]
-    if workspace.replay:
+    if (table := mode.own_table) is not None:
+        for use, ending in TABLES.items():
+            make = partial(table_bytes, table, mode.world)
+            yield Kind(f"These values, {use}", ending, TABLE_SUFFIXES, make)
+    elif workspace.replay:
         suffixes, make = (*TABLE_SUFFIXES, PAGE_SUFFIX), partial(_of_script, workspace.replay)
-        return [Kind(about, ending, suffixes, make) for about, ending in OF_ANY_SOURCE.items()]
-    run, endings = workspace.run, {"The whole run, to open again": RUN_SUFFIX} | OF_ANY_SOURCE
-    return [
-        *(Kind(about, end, RUN_SUFFIXES, partial(export, run)) for about, end in endings.items()),
-        Kind("The curve", "-curve.csv", (".csv",), lambda _: curve_bytes(run)),
-    ]
+        yield from (Kind(about, end, suffixes, make) for about, end in OF_ANY_SOURCE.items())
+    elif isinstance(mode, TableMode) or (mode.world is workspace.world and workspace.run.steps):
+        run, endings = workspace.run, {"The whole run, to open again": RUN_SUFFIX} | OF_ANY_SOURCE
+        for about, ending in endings.items():
+            yield Kind(about, ending, RUN_SUFFIXES, partial(export, run))
+        yield Kind("The curve", "-curve.csv", (".csv",), lambda _: curve_bytes(run))
+    if text := _as_map(mode.world):
+        yield Kind("The lake, as a map file", ".txt", MAP_SUFFIXES, lambda _: text.encode())
 
 
-def mark_saved(place: Place, suffix: str) -> None:
+def mark_saved(session: Session, suffix: str) -> None:
     """Only a whole run or a map holds all of the work."""
-    if isinstance(place.mode, Editor) and suffix in MAP_SUFFIXES:
-        place.mode.saved = place.mode.world.rules
-    elif suffix == RUN_SUFFIX:
-        place.workspace.mark_saved()
+    if suffix == RUN_SUFFIX:
+        session.place.workspace.mark_saved()
+    for piece in session.work.pieces if suffix in MAP_SUFFIXES else ():
+        if isinstance(piece, Editor) and piece.world.rules == session.mode.world.rules:
+            piece.saved = piece.world.rules
+
+
+def _as_map(world: World) -> str:
+    """Empty unless a map's file can hold all of its rules."""
+    if world.edited or not world.rules.tiles:
+        return ""
+    text = map_text(world.rules)
+    try:
+        return text if parse_map(text) == world.rules else ""
+    except InputError:
+        return ""
 
 
 def _of_script(source: StepSource, suffix: str) -> bytes:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from lakegame.app.session import Session
 from lakegame.app.work import Piece
 from lakegame.app.workspace import Workspace
-from lakegame.catalog import NAMED, make_world
+from lakegame.catalog import make_world
 from lakegame.errors import InputError
-from lakegame.storage.autosave import kept_files
+from lakegame.storage.autosave import BRANCHES, kept_files
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.saved import RUN_SUFFIX
 from lakegame.worlds.world import World
 
@@ -63,7 +64,7 @@ def _open_work(pieces: list[Piece]) -> Iterator[Offer]:
             if piece.precious:
                 yield Offer(world.name, "painted", world, piece)
         elif piece.precious:
-            done = "tuned" if piece.tuned else "steered"
+            done = "a branch" if piece.dropped_edits else "tuned" if piece.tuned else "steered"
             yield Offer(world.name, f"{done}, at step {piece.run.steps:,}", world, piece)
         elif not usual:
             yield Offer(world.name, world.variation, world, piece)
@@ -74,6 +75,7 @@ def _kept_work(open_now: list[Path]) -> Iterator[Offer]:
         with suppress(OSError):
             when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
             name = path.stem.partition("-")[0].replace("_", " ")
-            name += " run" if path.suffix == RUN_SUFFIX else ""
+            if path.suffix == RUN_SUFFIX:
+                name += " branch" if path.parent == BRANCHES.path else " run"
             if path not in open_now:
                 yield Offer(name, f"kept {when}", path=path)

@@ -126,7 +126,7 @@ class SaveDialog(Dialog[str]):
             self._shared.download(path.name, data)
             notice = f"{path.name} is in your browser's downloads."
         else:
-            mark_saved(self._place, path.suffix.lower())
+            mark_saved(self._game.session, path.suffix.lower())
             notice = f"Saved {path.resolve()}"
         if self.is_active:
             self.dismiss(notice)

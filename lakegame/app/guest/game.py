@@ -79,6 +79,8 @@ class GuestGame(LakeGame):
 
     async def show(self) -> None:
         await super().show()
+        for place in self.session.navigation.places:
+            place.mode.rest(self._away)
         self._offer_buttons()
 
     def on_descendant_focus(self) -> None:

@@ -22,6 +22,7 @@ from lakegame.app.widgets.explanation import Explanation
 from lakegame.app.widgets.footer import KeyFooter, footer_bindings
 from lakegame.app.widgets.headline import Headline
 from lakegame.app.widgets.lines import Text
+from lakegame.app.widgets.resizing import LatestSizeOnly
 from lakegame.app.widgets.top_bar import TopBar
 from lakegame.render.boards.legend import heat_scales
 from lakegame.render.boards.scene import Scene
@@ -40,7 +41,7 @@ class Changed(Message):
         return isinstance(message, Changed)
 
 
-class GameScreen(Screen[None], Generic[Shown], inherit_bindings=False):
+class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=False):
     """Shows a state of one kind. A subclass lists its widgets, and fills them in `show_state`."""
 
     DEFAULT_CSS = styles_beside(__file__)

@@ -31,9 +31,10 @@ def game_figures(episode: Episode) -> list[tuple[str, str]]:
     """Return and penalties come in once they say more than whether the game was won."""
     limit = episode.world.max_steps
     figures = [("steps", f"{episode.steps:,}" + (f" of {limit:,}" if limit else ""))]
-    if episode.total_return != episode.won:
+    if episode.world.kind.measure == "mean_return" or episode.total_return != episode.won:
         figures.append(("return", plain(episode.total_return)))
-    if episode.penalties and not (episode.over and episode.penalties == 1):
+    ended_by_it = episode.last and episode.last.penalty and episode.last.terminated
+    if episode.penalties and not ended_by_it:
         figures.append(("penalties", f"{episode.penalties:,}"))
     return figures
 

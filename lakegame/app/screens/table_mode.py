@@ -34,6 +34,10 @@ class TableMode(Mode):
         if self.board.shows_the_truth:
             self.truth = self.workspace.exact.solution(self.workspace.source.settings.gamma)
 
+    @property
+    def shows_optimal_play(self) -> bool:
+        return self.board.shows_the_truth
+
     def selected_update(self) -> int:
         """The step that last changed the inspected value; 0 if none has."""
         source, state, action = self.workspace.source, self.board.focus_or(0), self.board.action

@@ -15,12 +15,12 @@ from lakegame.app.widgets.inspector import Inspection, Inspector
 from lakegame.app.widgets.lines import Text
 from lakegame.app.widgets.q_panel import QPanel
 from lakegame.app.widgets.raw_table import RawTable
-from lakegame.catalog import NAMED
 from lakegame.render.art.motion import Motion
 from lakegame.render.boards.overlays import overlay_for
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, strong
 from lakegame.render.values import Values
+from lakegame.worlds.named import NAMED
 
 Shown = TypeVar("Shown", bound=TableMode)
 
@@ -55,9 +55,10 @@ class TableScreen(GameScreen[Shown]):
     @property
     def world_title(self) -> str:
         world = self.mode.world
-        if (world.name in NAMED and not world.rules.extended) or world.name.startswith("random:"):
+        if world.name in NAMED or world.name.startswith("random:"):
             return world.title
-        return f"{Path(world.name).stem[:14]} · {world.title.removeprefix('Frozen Lake ')}"
+        size_and_ice = world.title.removeprefix("Frozen Lake ").removeprefix("Gridworld ")
+        return f"{Path(world.name).stem[:14]} · {size_and_ice}"
 
     def heading(self) -> Line:
         return [strong(self.world_title)._replace(key="w")]

@@ -66,7 +66,7 @@ def _reading(chart: Chart, episode: int) -> Line:
     line: Line = [f"episode {episode:,}"]
     for each in reversed(chart.lines):
         if len(each.episodes) and episode <= each.episodes[-1]:
-            value = float(np.interp(episode, each.episodes, each.values))
+            value = each.values[int(np.abs(np.subtract(each.episodes, episode)).argmin())]
             number = tint(each.colour, headline(chart.measure, value), bold=True)
             line = [*line, "  ", each.tag or "", number]
     return line

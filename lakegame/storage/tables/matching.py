@@ -3,14 +3,22 @@
 import re
 from typing import Any, NamedTuple
 
-from lakegame.catalog import NAMED, refuse_old_taxi
+from lakegame.catalog import refuse_old_taxi
 from lakegame.errors import InputError
 from lakegame.storage.tables.found import Found
+from lakegame.worlds.named import NAMED
 from lakegame.worlds.rules import MOST_STEPS
 from lakegame.worlds.table import size_of
 from lakegame.worlds.world import KINDS
 
 SHAPES = {"lake": (16, 4), "cliff": (48, 4), "lake8": (64, 4), "taxi": (500, 6)}
+TEXTBOOK_SHAPES = {
+    name: (len(named.rules.tiles) * len(named.rules.tiles[0]), 4)
+    for name, named in NAMED.items()
+    if named.title
+}
+"""These are taken only where a table has just their size."""
+EVERY_SHAPE = SHAPES | TEXTBOOK_SHAPES
 
 
 class Described(NamedTuple):
@@ -76,7 +84,10 @@ def world_for_policy(found: Found) -> str:
             return name
     if found.sparse and rows < SHAPES["lake"][0]:
         return "lake"
-    sizes = ", ".join(f"{name} {states}" for name, (states, _) in SHAPES.items())
+    for name, (states, _) in TEXTBOOK_SHAPES.items():
+        if rows == states and not found.sparse:
+            return name
+    sizes = ", ".join(f"{name} {states}" for name, (states, _) in EVERY_SHAPE.items())
     raise InputError(
         f"holds a policy for {rows:,} states, which fits no named world ({sizes}).\n"
         "Give --world, with a name or a map file."
@@ -98,11 +109,13 @@ def world_for_shape(
     # An agent anywhere else soon leaves the first 16 states, so only the small lake stays in them.
     fitting = exact or (larger[:1] if shape[:1] <= (16,) else larger)
     fitting = [name for name in fitting if SHAPES[name][1] == shape[1]] or fitting
+    if textbook := [name for name, size in TEXTBOOK_SHAPES.items() if shape == size]:
+        fitting = [name for name in fitting if SHAPES[name][1] == shape[1]] + textbook
     if len(fitting) == 1:
         return fitting[0]
-    if shape[::-1] in SHAPES.values():
+    if shape[::-1] in EVERY_SHAPE.values():
         raise InputError(f"The table is {size_of(shape)}, so it looks transposed: use q.T.")
-    sizes = ", ".join(f"{name} {size_of(SHAPES[name])}" for name in fitting or SHAPES)
+    sizes = ", ".join(f"{name} {size_of(EVERY_SHAPE[name])}" for name in fitting or EVERY_SHAPE)
     problem = "could be for more than one world" if fitting else "fits no named world"
     raise InputError(
         f"The table is {size_of(shape)}, which {problem} ({sizes}).\n"

@@ -64,6 +64,12 @@ class Comparing(Mode):
     def leave(self) -> None:
         self.comparison.cancel()
 
+    def rest(self, resting: bool) -> None:
+        if resting:
+            self.comparison.pause()
+        else:
+            self.comparison.resume()
+
     @property
     def busy(self) -> bool:
         return not self._ended

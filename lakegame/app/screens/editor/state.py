@@ -73,6 +73,10 @@ class Editor(Mode):
         self.ceiling = self._exact.ask("ceiling", partial(ceiling, self.world))
         self.score = self._exact.optimal()
 
+    @property
+    def shows_optimal_play(self) -> bool:
+        return True
+
     # What `Work` needs to keep it
 
     @property
@@ -86,6 +90,10 @@ class Editor(Mode):
     @property
     def progress(self) -> Hashable:
         return None
+
+    @property
+    def dropped_edits(self) -> int:
+        return 0
 
     @property
     def file_name(self) -> str:

@@ -5,6 +5,9 @@ import re
 from lakegame.app.navigation import OpenPage
 from lakegame.render.text import Line, Span, key, muted, strong, tint
 
+MARKED = re.compile(r"(`[^`]+`|(?<![\w)])\*[^*\s](?:[^*]*[^*\s])?\*(?!\())")
+"""`x` is a key and *x* is stressed. A star that follows a name, as in V*(s), is only a star."""
+
 
 def page_title(page: OpenPage, beside_the_board: bool) -> Line:
     """Beside the board, a page shows its own title, and so this is its lesson's."""
@@ -23,8 +26,7 @@ def page_text(page: OpenPage, beside_the_board: bool) -> list[Line]:
 
 
 def _paragraph(text: str) -> Line:
-    """In it, `x` is a key and *x* is stressed."""
-    parts = re.split(r"(`[^`]+`|\*[^*\s][^*]*\*)", text)
+    parts = MARKED.split(text)
     return [_marked(part) if index % 2 else Span(part) for index, part in enumerate(parts)]
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lakegame.exact.planning import Sweep, backups
 from lakegame.numerals import fitted
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.values import Values
@@ -21,13 +20,6 @@ def state_values(world: World, values: Floats, state: int, policy: Floats | None
     return Scene(world, arrows, state, selected=state, numbered=True, overlay=overlay)
 
 
-def action_values(world: World, gamma: float, sweep: Sweep, state: int) -> Scene:
-    q = sweep_backups(world, gamma, sweep)
+def action_values(world: World, q: Floats, state: int) -> Scene:
     values = Values(q, np.broadcast_to(q.any(axis=1, keepdims=True), q.shape), tie=1e-9)
     return Scene(world, values, state, selected=state, numbered=True)
-
-
-def sweep_backups(world: World, gamma: float, sweep: Sweep) -> Floats:
-    if sweep.kind == "start":
-        return np.zeros(sweep.policy.shape)
-    return backups(world, gamma, sweep.before)

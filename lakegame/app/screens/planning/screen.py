@@ -6,8 +6,8 @@ import numpy as np
 from textual.app import ComposeResult
 
 from lakegame.app.screens.game_screen import GameScreen
-from lakegame.app.screens.phrases import chips, pace_label
-from lakegame.app.screens.planning.scene import action_values, state_values, sweep_backups
+from lakegame.app.screens.phrases import chips
+from lakegame.app.screens.planning.scene import action_values, state_values
 from lakegame.app.screens.planning.state import POLICIES, Planning
 from lakegame.app.session import Session
 from lakegame.app.widgets.controls import Controls, SliderBar
@@ -44,20 +44,27 @@ class PlanningScreen(GameScreen[Planning]):
         if mode.view == "state value":
             self.scene = state_values(world, sweep.values, state)
         elif mode.view == "q-values":
-            self.scene = action_values(world, mode.gamma, sweep, state)
+            self.scene = action_values(world, mode.own_table, state)
         else:
             self.scene = state_values(world, sweep.values, state, sweep.policy)
         self.board.show_cells(self.scene)
 
-        q, chances = sweep_backups(world, mode.gamma, sweep), sweep.policy[state]
+        q, chances = mode.own_table, sweep.policy[state]
         chosen = int(chances.argmax()) if chances.max() == 1 and world.playable[state] else None
         backed_up = Values(q, np.ones(q.shape, bool), "Backup", 1e-9)
         self._q_panel.show_values(StateValues(world, backed_up, state, chosen))
         self._sweep.show(self._sweep_lines())
         self._controls.show_sliders(mode.sliders)
-        pace = pace_label(mode.pace.running, mode.pace.speed)
-        note = worked_note(world, mode.gamma, sweep.before, state, int(chances.argmax()))
-        self._status.show([[*pace, "   ", *(note if sweep.kind != "start" else [])]])
+        self._status.show([self._status_line()])
+
+    def _status_line(self) -> Line:
+        """This stays in view beside a lesson's page."""
+        mode, sweep = self.mode, self.mode.sweep
+        waiting = mode.solving or mode.unconfirmed
+        count = "Solved" if sweep.kind == "solved" else f"Sweep {sweep.number:,}"
+        gamma = "" if mode.gamma == mode.asked_gamma else f" at γ {plain(mode.gamma)}"
+        happened = "Working it out…" if waiting else self._what_happened(sweep)
+        return [strong(f"{count}{gamma}. "), happened]
 
     def _sweep_lines(self) -> Text:
         mode, sweep, state = self.mode, self.mode.sweep, self.mode.selected
@@ -69,43 +76,36 @@ class PlanningScreen(GameScreen[Planning]):
             lines.append(chips({name: f"policy:{name}" for name in POLICIES}, mode.policy_name))
         measure = mode.world.kind.measure
         score = headline(measure, mode.score.headline(mode.world)) if mode.score else "…"
-        count = "" if sweep.kind == "solved" else f"Sweep {sweep.number:,}. "
-        waiting = mode.solving or mode.unconfirmed
-        limit = muted(f" in {mode.world.horizon:,} steps")
+        action = int(sweep.policy[state].argmax())
+        note = worked_note(mode.world, mode.gamma, sweep.before, state, action)
         return [
             *lines,
-            [strong(count), "Working it out…" if waiting else self._what_happened(sweep)],
-            [
-                muted(f"{measure_verb(measure).capitalize()} "),
-                tint("good", score, bold=True),
-                limit,
-            ],
+            [muted(f"Its policy {measure_verb(measure)} "), tint("good", score, bold=True)],
+            note if sweep.kind != "start" else [],
         ]
 
     def _what_happened(self, sweep: Sweep) -> str:
         turned = counted(sweep.changed, "arrow")
         if self.mode.method is POLICY_EVALUATION and sweep.done:
             if sweep.cut_short:
-                return "From some cells the game never ends, so their values fall for ever."
+                return "Some games never end, so their values fall for ever."
             return "These values are what the policy is worth."
         if sweep.done and sweep.cut_short:
-            return "The changes became tiny, so the rest was solved exactly: this is the optimum."
+            return "The changes became tiny; the optimum was solved exactly."
         if sweep.done:
             return "Nothing changes any more: this is the optimum."
         if sweep.cut_short:
-            return f"The values had not settled in {LONGEST_EVALUATION} sweeps; {turned} turned."
-        change = f"The largest change was {plain(sweep.change, 2)}."
+            return f"Still not settled after {LONGEST_EVALUATION} sweeps; {turned} turned."
+        change = f"Largest change {plain(sweep.change, 2)}."
         return {
             "start": "Every value starts at 0.",
-            "backup": f"Each cell took the value of its best action. {change}",
-            "evaluation": f"Each cell took the mean value of its own moves. {change}",
+            "backup": f"Each cell took its best move. {change}",
+            "evaluation": f"Each cell took its moves' mean. {change}",
             "improvement": f"The values had settled, so {turned} turned to a better action.",
         }[sweep.kind]
 
     def heading(self) -> Line:
-        mode = self.mode
-        gamma = "" if mode.gamma == mode.asked_gamma else f" at γ {plain(mode.gamma)}"
-        return [strong(mode.method.name + gamma)._replace(key="c")]
+        return [strong(self.mode.method.name)._replace(key="c")]
 
     def headline(self) -> tuple[str, str] | None:
         state = self.mode.selected

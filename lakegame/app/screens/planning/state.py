@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from lakegame.app.board_options import BoardOptions
 from lakegame.app.commands import Command
 from lakegame.app.exact_cache import ExactCache
@@ -41,7 +43,7 @@ class Planning(Mode):
         can_win = self.world.step_means[..., 0].any(axis=1) & self.world.playable
         self.board.select(int(can_win.argmax()))
         self._by_hand = planning.random_policy(self.world)
-        self._earlier_by_hand: deque[Floats] = deque(maxlen=MOST_UNDOS)
+        self._before_turns: deque[Floats] = deque(maxlen=MOST_UNDOS)
         self._sweeps: deque[planning.Sweep]
         self._confirmed: planning.Sweep | None = None
         self._until: Callable[[planning.Sweep], bool] | None = None
@@ -58,6 +60,16 @@ class Planning(Mode):
     def selected(self) -> int:
         return self.board.focus_or(0)
 
+    @property
+    def shows_optimal_play(self) -> bool:
+        return self.sweep.kind != "start"
+
+    @property
+    def own_table(self) -> Floats:
+        if self.sweep.kind == "start":
+            return np.zeros(self.sweep.policy.shape)
+        return planning.backups(self.world, self.gamma, self.sweep.before)
+
     def update(self) -> None:
         if self.solving:
             start = planning.first_sweep(self.world, self._first_policy())
@@ -68,9 +80,7 @@ class Planning(Mode):
             self._confirm()
         world, policy = self.world, self.sweep.policy
         key_of_score = ("policy", hash(policy.tobytes()))
-        self.score = self._exact.ask(
-            key_of_score, lambda: score_random(world, world.horizon, policy)
-        )
+        self.score = self._exact.ask(key_of_score, lambda: score_random(world, weights=policy))
 
     @property
     def unconfirmed(self) -> bool:
@@ -99,7 +109,8 @@ class Planning(Mode):
         if self.method is not VALUE_ITERATION:
             yield Command("enter", "Turn the selected cell's arrow", self._turn, "turn")
             yield Command("a", "Other arrows: random, learned or by hand", self._next_policy)
-            if self._earlier_by_hand:
+            # Once policy iteration has improved the arrows, an undo would lose those too.
+            if self._before_turns and np.array_equal(self.sweep.policy, self._by_hand):
                 yield Command("z", "Undo the last turn of an arrow", self._undo_turn)
         yield Command(
             "o", "Show all values, the arrows, or state values alone", self._next_view, "view"
@@ -142,11 +153,14 @@ class Planning(Mode):
         policy = self.sweep.policy.copy()
         policy[state] = 0
         policy[state, action] = 1
-        self._earlier_by_hand.append(self._by_hand)
+        improved = not np.array_equal(self.sweep.policy, self._first_policy())
+        if improved:
+            self._before_turns.clear()
+        self._before_turns.append(self.sweep.policy if improved else self._by_hand)
         self._take_by_hand(policy)
 
     def _undo_turn(self) -> None:
-        self._take_by_hand(self._earlier_by_hand.pop())
+        self._take_by_hand(self._before_turns.pop())
 
     def _take_by_hand(self, policy: Floats) -> None:
         was_done = self.sweep.done or self.solving

@@ -38,8 +38,6 @@ class Playing(TableMode):
             return
         super().update()
         exact, episode = self.workspace.exact, self.episode
-        # Seeing the true values is as good as a hint.
-        self.hinted |= self.board.shows_the_truth and not episode.over
         if self.workspace.level:
             self.par = exact.optimal()
         if not (episode.over or self.hinting) or not (truth := exact.solution()):
@@ -55,7 +53,9 @@ class Playing(TableMode):
     @property
     def stars(self) -> int | None:
         most = HINTED_STARS if self.hinted else 3
-        return min(self.judgement.stars, most) if self.judgement else None
+        if not self.judgement or not (self.judgement.stars or self.episode.won):
+            return None  # Empty stars are for a level that was at least finished.
+        return min(self.judgement.stars, most)
 
     def own_commands(self) -> Iterator[Command]:
         if self.episode.over:
@@ -93,6 +93,9 @@ class Playing(TableMode):
 
     def tick(self, seconds: float) -> bool:
         return self.motion.tick(seconds)
+
+    def count_a_hint(self) -> None:
+        self.hinted |= not self.episode.over
 
     def _hint(self) -> None:
         self.hinting, self.hinted, self.hint = not self.hinting, True, None

@@ -10,10 +10,10 @@ from lakegame.errors import InputError
 from lakegame.exact.planning import VALUE_ITERATION, Sweep
 from lakegame.numerals import figure, plain
 from lakegame.render.boards.scene import Scene
-from lakegame.render.text import Line, muted, tint
+from lakegame.render.text import Line
 from lakegame.render.values import Values
 from lakegame.render.words.backups import backup_line, unworked_backup_line
-from lakegame.render.words.steps import explain, mark_step, value_name
+from lakegame.render.words.steps import explain, heading, mark_step, value_name
 from lakegame.training.run import Run
 from lakegame.training.step import Step
 
@@ -32,7 +32,6 @@ class Problem(NamedTuple):
     """Of the value that is asked for."""
     old: float
     new: float
-    given: Sequence[Line | str]
     before: View
     after: View
     take_the_step: Callable[[], object]
@@ -72,17 +71,12 @@ def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
         return View(mark_step(scene, step, learner), explain(world, step, learner, hidden))
 
     name = value_name(world, update, learner)
-    future = "none" if update.terminated else figure(update.future)
-    given: list[Line] = [
-        [muted(f"{name} now".ljust(14)), tint("updated", figure(update.old), bold=True)],
-        [muted("reward        "), plain(update.reward)],
-        [muted("next value    "), tint("source", future, bold=True)],
-        [muted("α and γ       "), f"{plain(update.alpha, 3)} and {plain(step.gamma)}"],
-    ]
-    if learner.chooses_ahead and not update.terminated:
-        given.insert(2, [muted("next action   "), str(world.kind.actions[update.source_action])])
-    views = view(Values.of(run), hidden=True), view(Values.of(ahead), hidden=False)
-    return Problem("Predict the update", name, update.old, update.new, given, *views, run.advance)
+    given = [f"{name} is {figure(update.old)}", f"α is {plain(update.alpha, 3)}"]
+    if not update.terminated:
+        given += [f"γ is {plain(step.gamma)}", f"the next value is {figure(update.future)}"]
+    before, after = view(Values.of(run), hidden=True), view(Values.of(ahead), hidden=False)
+    before = before._replace(story=[*before.story, [heading("Given"), ", ".join(given)]])
+    return Problem("Predict the update", name, update.old, update.new, before, after, run.advance)
 
 
 def next_backup(planning: Planning) -> Problem:
@@ -107,16 +101,14 @@ def _backup_problem(planning: Planning, sweep: Sweep, state: int) -> Problem:
     if planning.method is VALUE_ITERATION:
         actions, rule = list(range(world.actions)), "the largest of these sums"
     old, new = float(sweep.before[state]), float(sweep.values[state])
-    given: list[Line | str] = [
-        [muted(f"V({state}) now  "), tint("updated", figure(old), bold=True)],
-        f"Its new value is {rule}. Each outcome counts chance × (reward + γ × value there).",
-    ]
     sums = [unworked_backup_line(world, gamma, sweep.before, state, each) for each in actions]
     worked = [
         backup_line(world, gamma, sweep.before, state, each, bool(chances[each]))
         for each in actions
     ]
-    before = View(state_values(world, sweep.before, state), sums)
+    before = View(
+        state_values(world, sweep.before, state), [[f"V({state}) becomes {rule}:"], *sums]
+    )
     after = View(state_values(world, sweep.values, state), worked)
     title = "Predict the backup"
-    return Problem(title, f"V({state})", old, new, given, before, after, planning.one_sweep)
+    return Problem(title, f"V({state})", old, new, before, after, planning.one_sweep)

@@ -19,15 +19,15 @@ from lakegame.render.text import Line, badge, muted, strong
 class PredictScreen(GameScreen[Predict]):
     DEFAULT_CSS = styles_beside(__file__)
     AUTO_FOCUS = "Input"
+    DEFAULT_CLASSES = "with-controls"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._given, self._answer, self._verdict = Lines(), Headline(), Lines("verdict")
+        self._answer, self._verdict = Headline(), Lines("verdict")
         self._field = Input(max_length=LONGEST_ANSWER, compact=True, select_on_focus=False)
         self._field.cursor_blink = False
 
     def compose_panels(self) -> ComposeResult:
-        yield self._given
         yield self._answer
 
     def compose_lower(self) -> ComposeResult:
@@ -38,7 +38,6 @@ class PredictScreen(GameScreen[Predict]):
         mode, problem = self.mode, self.mode.problem
         self.scene = (problem.after if mode.revealed else problem.before).scene
         self.board.show_cells(self.scene)
-        self._given.show(problem.given)
         if mode.revealed:
             self._answer.show_number(f"The new {problem.name} is", figure(problem.new))
         else:
@@ -54,7 +53,7 @@ class PredictScreen(GameScreen[Predict]):
         mode = self.mode
         tally = muted(f"  {mode.right} of {mode.asked} right" if mode.asked else "")
         if not mode.revealed:
-            return [strong("◂ Type your answer."), tally]
+            return [strong(f"◂ Type your answer: the new {mode.problem.name}."), tally]
         if not mode.typed:
             return [tally]
         verdict = badge("good", " RIGHT ") if mode.correct else badge("bad", " NOT QUITE ")

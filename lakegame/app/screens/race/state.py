@@ -47,6 +47,10 @@ class Race(Mode):
     def race_over(self) -> bool:
         return len(self.results) == ROUNDS
 
+    @property
+    def shows_optimal_play(self) -> bool:
+        return self.rival == "optimal" and self.theirs.steps > 0
+
     def commands(self) -> Iterator[Command]:
         if self.race_over:
             yield Command("enter", "Race again", self.restart, "race again")

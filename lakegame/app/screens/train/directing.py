@@ -103,7 +103,7 @@ def _first_rises(run: Run) -> list[int]:
 def _first_near_optimal(run: Run) -> int:
     """The step at which the greedy score first comes near optimal; 0 if it never does."""
     world, curve, score = run.world, run.curve, remembering_scorer(run.world)
-    best = standards_of(world).curve_mark(run.settings.gamma)
+    best = standards_of(world).solution(run.settings.gamma).score.headline(world)
     steps = dict(
         zip(curve.points["episodes"].tolist(), curve.points["steps"].tolist(), strict=True)
     )

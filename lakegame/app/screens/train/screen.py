@@ -86,7 +86,7 @@ class TrainScreen(TimelineScreen[Training]):
         if len({words.table for words in run.settings.learner.wordings}) > 1:
             values = values._replace(name="A, B's mean")
         chosen = step.move.action if step else None
-        chances = step.chances if step else run.chances(scene.focus)
+        chances = run.chances(scene.focus)
         self.q_panel.show_values(
             StateValues(scene.world, values, scene.focus, chosen, True, chances)
         )
@@ -95,10 +95,9 @@ class TrainScreen(TimelineScreen[Training]):
         curves, world = self.mode.curves, self.mode.world
         measure, noun = world.kind.measure, measure_noun(world.kind.measure)
         title = [strong(f"Greedy {noun} "), tint("good", self.mode.greedy_score, bold=True)]
-        horizon = "" if world.max_steps else f" in {world.horizon} steps"
         earlier = curves.greedy and len(curves.greedy.lines) > 1
         before = [tint("player", "  ·· before")] if earlier else []
-        notes = (f"{horizon} · exact", horizon, horizon.replace(" in ", "/"), "")
+        notes = (" · exact", "")
         self.curve.show_chart(curves.greedy, *([*title, muted(note), *before] for note in notes))
         earned = "–" if curves.lately is None else headline(measure, curves.lately)
         title = [strong(f"Training {noun} "), tint("accent", earned, bold=True)]

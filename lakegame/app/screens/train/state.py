@@ -15,10 +15,11 @@ from lakegame.app.screens.timeline_mode import TimelineMode
 from lakegame.app.screens.train import goals
 from lakegame.app.screens.train.directing import READABLE, Director, write_script
 from lakegame.app.screens.train.goals import Goal
-from lakegame.app.screens.train.steering import steering_was_in_vain
+from lakegame.app.screens.train.steering import score_unsteered
 from lakegame.app.sliders import Sliders
 from lakegame.app.workspace import Workspace
 from lakegame.exact.route import likeliest_route
+from lakegame.exact.scoring import Score
 from lakegame.render.words.steps import flowing
 from lakegame.training.run import MOST_COUNTED, Run
 from lakegame.training.settings import LearningOptions
@@ -38,6 +39,8 @@ class WhatIfRun(NamedTuple):
     sliders: Sliders
     first: Workspace | None
     """The trial before any slider moved, unless this is it."""
+    differs: str
+    """How every trial differs from the run that it was switched on from, if it does."""
 
 
 class Training(TimelineMode):
@@ -50,7 +53,7 @@ class Training(TimelineMode):
         self.what_if: WhatIfRun | None = None
         self.finding: Finding | None = None
         """The one that the screen should bring up now."""
-        self.steered_in_vain = False
+        self.unsteered: Score | None = None
         self.steps_per_second = 0.0
         self.values = workspace.values
         self._sliders = Sliders(lambda: self.run.rates, self._change)
@@ -133,7 +136,7 @@ class Training(TimelineMode):
         if not workspace.quiet and not (run.finished and moving) and not self.hurrying:
             alarms = (each for each in findings_on(workspace, moving) or () if each.alarm)
             self.finding = next(alarms, None)
-        self.steered_in_vain = self.just_finished and steering_was_in_vain(workspace)
+        self.unsteered = score_unsteered(workspace) if self.just_finished else None
         if self.directed:
             self._ask_for_script()
 

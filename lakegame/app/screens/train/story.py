@@ -9,7 +9,6 @@ from lakegame.render.text import Line, Span, badge, key, muted, strong, tint
 from lakegame.render.words.steps import explain
 
 WHAT_IF = "Each move holds that setting fixed, and trains again from the same seed."
-IN_VAIN = "Your steering made no lasting difference: left alone, it ends up scoring the same."
 
 
 def tell(mode: Training) -> list[Line | str]:
@@ -18,7 +17,7 @@ def tell(mode: Training) -> list[Line | str]:
     if held := mode.sliders.held:
         about: Line = [strong(SLIDERS[held].symbol), f" is {SLIDERS[held].about}."]
         if mode.what_if:
-            return [_scores(mode), about, [muted(WHAT_IF)]]
+            return [_scores(mode), about, [muted(WHAT_IF)], [tint("updated", mode.what_if.differs)]]
         past = "Moving it here, in the past, makes the run branch."
         return [
             about,
@@ -28,7 +27,8 @@ def tell(mode: Training) -> list[Line | str]:
         choice, *rest = explain(mode.world, mode.explained, run.settings.learner)
         return [[tint("good", says, bold=True)] if says else choice, *rest]
     if mode.finding and not says:
-        return _warning(mode.finding)
+        cause, keys, evidence = _warning(mode.finding)
+        return [cause, keys, _steering(mode) or evidence]
     if mode.blurred:
         return _progress(mode, says)
     if mode.just_finished:
@@ -95,5 +95,16 @@ def _summary(mode: Training) -> list[Line | str]:
         [trained, f" ({counted(run.steps, 'step')}).", muted(route)],
         _scores(mode),
         [key("2" if mode.what_if else "enter"), " shows it play. ", key("space"), " trains on."],
-        [tint("updated", IN_VAIN)] if mode.steered_in_vain else more,
+        _steering(mode) or more,
     ]
+
+
+def _steering(mode: Training) -> Line:
+    if not (mode.unsteered and mode.curves.score):
+        return []
+    measure = mode.world.kind.measure
+    alone = headline(measure, mode.unsteered.headline(mode.world))
+    text = f"Steered, it {measure_verb(measure)} {mode.greedy_score}; left alone, {alone}."
+    if alone == mode.greedy_score:
+        text = "Your steering made no lasting difference: left alone, it ends up scoring the same."
+    return [tint("updated", text)]

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from lakegame.app.mode import Mode
 from lakegame.app.screens.train.state import Training, WhatIfRun
-from lakegame.app.sliders import Sliders, slip_of, with_slip
+from lakegame.app.sliders import SLIDERS, Sliders, slip_of, with_slip
 from lakegame.app.workspace import Workspace
+from lakegame.training.history import STEER
+from lakegame.training.run import Run
 from lakegame.training.settings import Settings
 from lakegame.worlds.world import World
 
@@ -22,6 +24,7 @@ class WhatIf:
 
     def begin(self, origin: Workspace) -> tuple[Training, Workspace]:
         origin.board.leave()
+        self._differs = _difference(origin.run)
         self._first: Workspace | None = None
         training = self._train(origin, origin.world, origin.run.settings)
         self._first = training.workspace
@@ -44,6 +47,17 @@ class WhatIf:
         if not world.edited:
             self._values["slip"] = slip_of(world.rules)
         training = workspace.mode(Training)
-        training.what_if = WhatIfRun(self._sliders, self._first)
+        training.what_if = WhatIfRun(self._sliders, self._first, self._differs)
         training.finish()
         return training
+
+
+def _difference(run: Run) -> str:
+    done = [each.what for each in run.interventions if each.step <= run.steps]
+    moved = [SLIDERS[name].symbol for name in dict.fromkeys(done) if name != STEER]
+    notes = (
+        [f"Your {' and '.join(moved)} from mid-run now applies from episode 1."] if moved else []
+    )
+    if STEER in done:
+        notes.append("Your steering is left out.")
+    return " ".join(notes)

@@ -16,7 +16,7 @@ from lakegame.exact.solving import Solution
 from lakegame.render.art.motion import Motion
 from lakegame.render.values import Values
 from lakegame.worlds.episode import Episode, Tally
-from lakegame.worlds.model import Ints
+from lakegame.worlds.model import Floats, Ints
 
 PLAYERS = ("learned", "optimal", "random")
 SPEEDS = (1, 2, 4, 10, 30, 100, 1000, FLAT_OUT)
@@ -59,6 +59,14 @@ class Watching(TableMode):
     @property
     def focus(self) -> int:
         return self.episode.focus
+
+    @property
+    def shows_optimal_play(self) -> bool:
+        return self.player == "optimal" or super().shows_optimal_play
+
+    @property
+    def own_table(self) -> Floats | None:
+        return self._best.q if self.player == "optimal" and self._best else None
 
     def own_commands(self) -> Iterator[Command]:
         given = self.workspace.table is not None or self.workspace.replay
