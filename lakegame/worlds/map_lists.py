@@ -3,19 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from typing import NamedTuple
 
 from lakegame.errors import InputError
-from lakegame.worlds.map_row import OTHER_COMMENT, Row, words_in
+from lakegame.worlds.map_row import BLANK, OTHER_COMMENT, Row, normalized, split_row, splitter
 
 TOKEN = re.compile(
     rf"""(?P<comment>#[^\n]*)|{OTHER_COMMENT}|[bru]?(?P<text>"[^"\n]*"|'[^'\n]*')"""
-    r"|(?P<word>[-+−–]?(?:[0-9]*\.)?[0-9]+(?:e[-+]?[0-9]+)?(?!\w)|\w+)|(?P<sign>\S)"
+    r"|(?P<word>[-+−–]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?(?!\w)|\w+)"
+    r"|(?P<sign>\S)"
 )
-UNQUOTED_ROCKS = re.compile(r"#[#SFHG]*[\s,\]]*", re.IGNORECASE)
+UNQUOTED_ROCKS = re.compile(r"#[#SFHG.]*[\s,\]]*", re.IGNORECASE)
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
-SUMS = tuple("+-−–—*/")
+PUNCTUATION = ",;:|\\[](){}"
 DEEPEST = 50
+
+
+class Item(NamedTuple):
+    line: int
+    text: str
 
 
 @dataclass
@@ -25,23 +31,16 @@ class Brackets:
     name: str
     line: int
     closer: str
-    items: list["Row | Brackets"] = field(default_factory=list)
+    items: list["Item | Brackets"] = field(default_factory=list)
 
     @property
-    def inner(self) -> list["Brackets"]:
-        return [item for item in self.items if isinstance(item, Brackets)]
-
-    @property
-    def parts(self) -> list[Row]:
-        return [item for item in self.items if isinstance(item, Row)]
+    def texts(self) -> list[str]:
+        return [item.text for item in self.items if isinstance(item, Item)]
 
     @property
     def holds_rows(self) -> bool:
         """As ["SF", "FG"] does, where ["S", "F"] and ["SF"] are each one row."""
-        return len(self.parts) > 1 and all(len(part.tiles) > 1 for part in self.parts)
-
-    def as_row(self) -> Row:
-        return Row(self.line, tuple(chain(*(part.words for part in self.parts))))
+        return len(self.texts) > 1 and all(len(split_row(text)) > 1 for text in self.texts)
 
 
 def lists_in(text: str) -> Iterator[tuple[str, list[Row]]]:
@@ -51,13 +50,19 @@ def lists_in(text: str) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _maps_in(brackets: Brackets) -> Iterator[tuple[str, list[Row]]]:
-    inner = brackets.inner
-    if any(each.inner for each in inner) or (inner and all(each.holds_rows for each in inner)):
+    inner = [item for item in brackets.items if isinstance(item, Brackets)]
+    is_deeper = any(isinstance(item, Brackets) for each in inner for item in each.items)
+    if is_deeper or (inner and all(each.holds_rows for each in inner)):
         for each in inner:
             yield from _maps_in(each)
-    else:
-        rows = [item if isinstance(item, Row) else item.as_row() for item in brackets.items]
-        yield brackets.name, rows
+        return
+    cells = [[item.text] if isinstance(item, Item) else item.texts for item in brackets.items]
+    split = splitter([texts[0] for texts in cells if len(texts) == 1])
+    rows = []
+    for item, texts in zip(brackets.items, cells, strict=True):
+        tiles = split(texts[0]) if len(texts) == 1 else tuple(map(normalized, texts))
+        rows.append(Row(item.line, tiles or (BLANK,)))
+    yield brackets.name, rows
 
 
 def _scan(text: str) -> Iterator[Brackets]:
@@ -73,9 +78,9 @@ def _scan(text: str) -> Iterator[Brackets]:
             if not unclosed or unclosed[-1].closer == "}":
                 name = word.strip("\"'").lower()
             if unclosed:
-                unclosed[-1].items.append(Row(line, words_in(word)))
-        elif unclosed and sign in SUMS:  # No sum is worked out, so it is refused as a tile.
-            unclosed[-1].items.append(Row(line, (sign,)))
+                unclosed[-1].items.append(Item(line, word[1:-1] if quoted else word))
+        elif unclosed and sign and sign not in PUNCTUATION:  # No sum is worked out.
+            unclosed[-1].items.append(Item(line, sign))
         elif sign == "[" or (unclosed and sign in CLOSERS):
             if len(unclosed) == DEEPEST:
                 raise InputError(f"has more than {DEEPEST} open brackets on line {line}.")

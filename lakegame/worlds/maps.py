@@ -1,4 +1,12 @@
-"""Lakes as text, in the forms that people have. The text is scanned, never evaluated."""
+"""Lakes as text, in the forms that people have. The text is scanned, never evaluated.
+
+Each line is a row, with commas, semicolons, bars, tabs, spaces or nothing between its tiles. A
+comment begins at `//`, or after a row at a `#` that words follow. A line that begins with `#`, or
+stands above the first row, is a comment or a title unless it looks like a row. It does if it has
+two of three marks: it is as wide as the map, it is mostly tiles, and it has no words. In a map with
+no rocks, a `#` before a whole row switches it off, and a line of `#` of another width is ignored. A
+row with an unknown tile or the wrong width is refused.
+"""
 
 import re
 from itertools import pairwise
@@ -12,23 +20,28 @@ from lakegame.reading import reading, text_of
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
 from lakegame.worlds.map_lines import plain_rows
 from lakegame.worlds.map_lists import lists_in
-from lakegame.worlds.map_row import THOUSANDS, Row, Tiles
+from lakegame.worlds.map_row import ICE, RUN_OF_TILES, THOUSANDS, Row, Tiles, is_known
 from lakegame.worlds.options import read_reward, rules_with
 from lakegame.worlds.rules import Rules
-from lakegame.worlds.tiles import is_end, is_exit, is_tile, written_tiles
+from lakegame.worlds.tiles import ROCK, is_end, is_exit, written_tiles
 from lakegame.writing import write_whole
 
 MOST_BYTES, MOST_LINES = 1_000_000, 50_000
 TOO_LARGE = f"is too large: a lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}."
-KINDS_OF_TILE = (
-    "Tiles are S (start), F (ice), H (hole), G (goal), # (rock), and numbers with separators "
-    "round them (exits)."
+KINDS_OF_TILE = "Tiles are S (start), F (ice), H (hole), G (goal), # (rock), and numbers (exits)."
+NOT_EXITS = (
+    "If numbers stand for floor and walls, write F and # for them, with S for the start and G for "
+    "the goal. Only an exit, which ends the game, is a number: give it a sign and separators."
 )
-OPTIONS_LINE = re.compile(r"\W*#\s*lakegame:(.*)", re.IGNORECASE)
-WORD = re.compile(r""""[^"]*"|'[^']*'|\S+""")
-FLAG_NAMES = {name for flag in WORLD_FLAGS for name in flag.name.split("/")}
-LIST_OF_NUMBERS = re.compile(r"--(wind|rewards|start) ([\[(]?[-+.0-9][-+.0-9,; \t]*[\])]?)(?!\S)")
+ALL_OR_NONE = "Separate all of a row's tiles or none, and write F for each cell of ice."
+
+OPTIONS = re.compile(r"(?:^\W*|(?:#|//)\s*)lakegame(?: ?:| (?=--))(.*)", re.IGNORECASE)
+OPTION = re.compile(r"(?<![\w-])(--\w[\w-]*)")
+BEFORE_A_REMARK = re.compile(r" (?=\W{0,3}[^\W\d])")
+MARKED_REMARK = re.compile(r"$|[(#]|//|--? ")
+REMARKS = "Words that change no option go in parentheses."
 SWITCHES = {name for flag in WORLD_FLAGS if not flag.metavar for name in flag.name.split("/")}
+LISTS_OF_NUMBERS = ("--wind", "--rewards", "--start")
 
 
 def read_map(path: Path) -> Rules:
@@ -43,45 +56,61 @@ def parse_map(text: str) -> Rules:
     lines = text.splitlines()
     if sum(bool(line.strip()) for line in lines) > MOST_LINES:
         raise InputError(TOO_LARGE)
+    options = {}
+    for number, line in enumerate(lines, 1):
+        if match := OPTIONS.search(line):
+            options[number] = match[1]
+            lines[number - 1] = line[: match.start(1)]
     text = "\n".join(lines)
     rows = _listed_rows(text)
-    if not rows:
-        rows = plain_rows(text)
+    is_list = bool(rows)
+    if not is_list:
+        rows = _without_padding(plain_rows(text))
         _refuse_stacked_maps(rows)
     if is_script(text) and not any("S" in row.tiles and _is_all_tiles(row) for row in rows):
         raise InputError("is a script with no map written out in it, and scripts are never run.")
-    rules = lake_rules(_checked(rows))
-    for number, line in enumerate(lines, 1):
-        if match := OPTIONS_LINE.match(line):
-            try:
-                rules = rules_with(rules, _options(match[1]))
-            except InputError as problem:
-                raise InputError(f"has a mistake on line {number}: {problem}") from None
+    rules = lake_rules(_checked(rows, is_list))
+    for number, comment in options.items():
+        try:
+            rules = rules_with(rules, _options(comment))
+        except InputError as problem:
+            raise InputError(f"has a mistake on line {number}: {problem}") from None
     return rules
 
 
 def _options(comment: str) -> Any:
-    """The options in a `# lakegame:` comment. Other words are a remark."""
-    comment = comment.rstrip(",; \t")  # A spreadsheet pads the line with empty cells.
-    comment = re.sub(r"(?<!\S)(--[\w-]+)[ =]+", r"\1 ", comment)
-    comment = LIST_OF_NUMBERS.sub(_as_one_word, comment)
-    words = [word.strip("\"'") for word in WORD.findall(comment) if word != "--"]
-    given, remark = parse_flags(words, WORLD_FLAGS)
-    # What was meant as an option must not pass for a remark.
-    for word, following in pairwise(words):
-        if usual_spelling(word) in SWITCHES and following[:1].isalnum():
-            raise InputError(f"{word} takes no value, but {following} follows it.")
-    for word in remark:
-        flag = "--" + usual_spelling(word).lstrip("-–—").partition("=")[0].rstrip(":")
-        if flag in FLAG_NAMES and not word.isalpha():
-            raise InputError(f"{word} is not an option. Write {flag}, with two hyphens.")
+    """The options after `lakegame:`. A value runs on, over spaces, to the next option or word."""
+    before, *parts = OPTION.split(" ".join(re.sub("[\"']", " ", comment).split()))
+    _check_remark(before)
+    words = []
+    for name, rest in zip(map(usual_spelling, parts[::2]), parts[1::2], strict=True):
+        rest = rest.lstrip(" =").rstrip(" ,;")  # A spreadsheet pads the line with empty cells.
+        value, *remarks = BEFORE_A_REMARK.split(f" {rest}", maxsplit=1)
+        value, remark = value.strip(), "".join(remarks)
+        _check_remark(remark)
+        # Words could be the rest of the option, as in `--slippery off` and `--success-rate 1 in 3`.
+        has_words = not MARKED_REMARK.match(remark)
+        if name in SWITCHES and (value or has_words):
+            raise InputError(f"{name} takes no value, but {rest} follows it. {REMARKS}")
+        if has_words and (not value or value.isdecimal()):
+            raise InputError(f"{name} takes only numbers, not {rest}. {REMARKS}")
+        if name in LISTS_OF_NUMBERS:
+            value = ",".join(re.findall(r"[^\s,;\[\]()]+", value))
+        words.append(f"{name}={value}" if value else name)
+    given, _ = parse_flags(words, WORLD_FLAGS)
     return {name: values[-1] for name, values in given.items()}
 
 
-def _as_one_word(option: re.Match[str]) -> str:
-    """So that the end of `--wind 0 1 1` does not pass for a remark."""
-    numbers = re.split(r"[\s,;]+", option[2].strip("[](),; \t"))
-    return f"--{option[1]} {','.join(numbers)}"
+def _check_remark(remark: str) -> None:
+    """An option with its hyphens mistyped must not pass for a remark. `a slippery lake` may."""
+    for flag in WORLD_FLAGS:
+        names = flag.name.split("/")
+        word = names[0][2:].replace("-", "[-_ ]?")
+        in_a_sentence = r"(?! (?!(true|false|yes|no|on|off)\b)[a-z])" if word.isalpha() else ""
+        mistyped = rf"(\bnot?[-_ ]?|[-–—]){word}\b|\b{word}\b{in_a_sentence}"
+        if match := re.search(mistyped, remark.lower()):
+            right = " or ".join(reversed(names))
+            raise InputError(f"{match[0]} is not an option. Write {right}, with two hyphens.")
 
 
 def write_map(path: Path, rules: Rules) -> None:
@@ -102,6 +131,19 @@ def map_text(rules: Rules) -> str:
     return "\n".join([options, *lines, ""])
 
 
+def _without_padding(rows: list[Row]) -> list[Row]:
+    """In a map that writes out its ice, a spreadsheet's empty rows and margins are not ice."""
+    inside = rows
+    if any("F" in row.tiles or "." in row.tiles for row in rows):
+        columns = [column for row in rows for column, tile in enumerate(row.tiles) if tile]
+        margins = slice(min(columns), max(columns) + 1)
+        inside = [Row(line, tiles[margins]) for line, tiles in rows if any(tiles)]
+    is_under_a_title = bool(rows) and rows[0].line > 1 and not any(rows[0].tiles)
+    if (inside != rows or is_under_a_title) and not all(all(row.tiles) for row in inside):
+        raise InputError("has blank cells that may be padding. Write F in each one that is ice.")
+    return inside
+
+
 def _refuse_stacked_maps(rows: list[Row]) -> None:
     """Blank lines are only spacing, unless each part that they leave is a whole lake."""
     parts = [rows[:1]]
@@ -119,7 +161,7 @@ def _has_start_and_goal(rows: list[Row]) -> bool:
 
 
 def _is_all_tiles(row: Row) -> bool:
-    return all(map(is_tile, row.tiles))
+    return all(map(is_known, row.tiles))
 
 
 def _several_maps(maps: list[list[Row]]) -> InputError:
@@ -144,35 +186,78 @@ def _listed_rows(text: str) -> list[Row]:
     return next((rows for _, rows in lists if len(rows) > 1), [])
 
 
-def _checked(rows: list[Row]) -> list[Tiles]:
+def _checked(rows: list[Row], is_list: bool) -> list[Tiles]:
     if not rows:
         raise InputError("holds no map. Write one row a line, of the tiles S, F, H and G.")
     widths = [len(row.tiles) for row in rows]
     if max(len(rows), *widths) > LONGEST_SIDE:
         raise InputError(TOO_LARGE)
+    for number, row in enumerate(rows, 1):
+        _check_tiles(row, number)
+    _check_numbers(rows, is_list)
     usual = max(widths, key=widths.count)
     for number, row in enumerate(rows, 1):
-        place = f"row {number} (line {row.line})"
-        _check_tiles(row, place)
         if len(row.tiles) != usual:
-            raise InputError(f"has {len(row.tiles)} tiles in {place}, but {usual} in other rows.")
+            raise _bad_row(row, number, f"{len(row.tiles)} tiles in", f"Other rows have {usual}.")
     lines, tiles = f"lines {rows[0].line} to {rows[-1].line}", sum((row.tiles for row in rows), ())
     if "S" not in tiles:
         raise InputError(f"has no start (S) in {lines}.")
     if not any(map(is_end, tiles)):
         raise InputError(f"has no goal (G) and no exit in {lines}.")
-    return [row.tiles for row in rows]
+    return [tuple("F" if tile in ICE else tile for tile in row.tiles) for row in rows]
 
 
-def _check_tiles(row: Row, place: str) -> None:
-    for column, tile in enumerate(row.tiles, 1):
-        if THOUSANDS.fullmatch(tile):
-            whole, decimal = tile.replace(",", ""), tile.replace(",", ".", 1)
-            raise InputError(f"has {tile} in {place}. Write {whole} or {decimal}.")
-        if not is_tile(tile):
-            raise InputError(f"has {tile!r} as tile {column} of {place}. {KINDS_OF_TILE}")
+def _check_tiles(row: Row, number: int) -> None:
+    # An unknown word explains more than the tiles that run together before it.
+    cells = sorted(enumerate(row.tiles, 1), key=lambda cell: bool(RUN_OF_TILES.fullmatch(cell[1])))
+    for column, tile in cells:
         if is_exit(tile):
             read_reward(tile)
-    for word in row.words:
-        if not is_exit(word) and any(map(is_exit, word)):
-            raise InputError(f"has a digit among the letters of {place}. {KINDS_OF_TILE}")
+        elif not is_known(tile):
+            advice = KINDS_OF_TILE
+            if THOUSANDS.fullmatch(tile):
+                advice = f"Write {tile.replace(',', '')} or {tile.replace(',', '.', 1)}."
+            elif RUN_OF_TILES.fullmatch(tile):
+                advice = NOT_EXITS if re.search(r"\d", tile) else ALL_OR_NONE
+            raise _bad_row(row, number, f"{tile[:20]!r} as tile {column} of", advice)
+
+
+def _bad_row(row: Row, number: int, mistake: str, advice: str) -> InputError:
+    if number == 1 or "".join(row.tiles).startswith(ROCK):
+        advice += " If the line is a title or a comment, begin it with //."
+    return InputError(f"has {mistake} row {number} (line {row.line}). {advice}")
+
+
+def _check_numbers(rows: list[Row], is_list: bool) -> None:
+    """Floor, walls, a numbering or the wind must not pass for exits. A sign leaves no doubt."""
+    tiles = [tile for row in rows for tile in row.tiles]
+    numbers = list(filter(is_exit, tiles))
+    unsigned = [number for number in numbers if number[0] not in "+-"]
+    ice = sum(tile in ICE for tile in tiles)
+    is_binary = len(unsigned) > 1 and unsigned == numbers and set(map(float, numbers)) <= {0, 1}
+    is_maze = is_binary or unsigned.count("0") > ice or (bool(unsigned) and not ice)
+    line = None if is_list else _numbering(rows)
+    if line and (tiles.count("F") > 1 or not is_maze):
+        raise InputError(
+            f"has numbers on line {line} that may number its rows or columns. "
+            "Remove them, and any # before them. If they are exits, give them signs."
+        )
+    if is_maze:
+        line = next(row.line for row in rows if unsigned[0] in row.tiles)
+        raise InputError(f"has numbers that may not be exits, from line {line}. {NOT_EXITS}")
+
+
+def _numbering(rows: list[Row]) -> int | None:
+    """The line of a first or last row of plain numbers, `# 1 2 3`, or a column that counts."""
+    for row in rows:
+        numbers = row.tiles[1:] if row.tiles[0] == ROCK else row.tiles
+        is_outside = row in (rows[0], rows[-1]) or row.tiles[0] == ROCK
+        if is_outside and numbers and all(map(str.isdecimal, numbers)):
+            return row.line
+    first = [row.tiles[0] for row in rows if row.tiles[0] or row is not rows[0]]
+    after_rock = [row.tiles[-1] for row in rows if row.tiles[-2:-1] == (ROCK,)]
+    for column in (first, after_rock):
+        counts = ([str(start + n) for n in range(len(column))] for start in (0, 1))
+        if len(column) > 1 and column in counts:
+            return rows[0].line
+    return None

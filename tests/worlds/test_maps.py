@@ -21,6 +21,16 @@ FORMS = {
     "spaces": "\n".join(" ".join(row) for row in ROWS),
     "commas": "\n".join(",".join(row) for row in ROWS) + "\n,,,,\n",
     "pandas": "0,1,2,3,4\n" + "\n".join(",".join(row) for row in ROWS),
+    "padded sheet": "My lake,,,,,,\n,,,,,,\n" + "".join(f",{','.join(row)},\n" for row in ROWS),
+    "blank cells": "\n".join(",".join(row) for row in ROWS).replace("F", ""),
+    "blank tabs": "\n".join("\t".join(row) for row in ROWS).replace("F", ""),
+    "blank bars": "\n".join(f"| {' | '.join(row)} |" for row in ROWS).replace("F", " "),
+    "dots": "3 5\n" + "\n".join(ROWS).replace("F", "."),
+    "indented": "\n".join(f"\t{row}" for row in ROWS),
+    "long string": 'lake = """' + "\n".join(ROWS) + '"""',
+    "spaces in lists": str([list(row) for row in ROWS]).replace("F", " "),
+    "spaces in strings": str(ROWS).replace("F", " "),
+    "unquoted dots": str([list(row) for row in ROWS]).replace("F", ".").replace("'", ""),
     "quoted lines": "\n".join(f'"{row}",' for row in ROWS),
     "python": "desc = [\n" + "".join(f"    '{row}',  # it's a row\n" for row in ROWS) + "]",
     "call": f"env = gym.make('FrozenLake-v1', desc={ROWS}, reward_schedule=[1, 0, 0])",
@@ -55,7 +65,7 @@ def test_a_map_is_a_world_on_commands(command, line):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("SFF\n\nFF\nFFG", r"2 tiles in row 2 \(line 3\), but 3"),
+        ("SFF\n\nFF\nFFG", r"2 tiles in row 2 \(line 3\). Other rows have 3"),
         ("SFF\nFXF\nFFG", r"'X' as tile 2 of row 2 \(line 2\)"),
         ("SXX\nFFF\nFFG", r"'X' as tile 2 of row 1"),
         ("[\n'SF',\n'F?',\n'FG']", r"'\?' as tile 2 of row 2 \(line 3\)"),
@@ -72,7 +82,7 @@ def test_a_map_is_a_world_on_commands(command, line):
         ('{"map": [[["S","F"],["F","G"]], [["S","H"],["F","G"]]]}', "more than one map"),
         ('[{"map": ["SF","FG"]}, {"map": ["SH","FG"]}]', "more than one map"),
         ("SF\nFG\n\nSH\nFG", r"more than one map \(lines 1 and 4\)"),
-        ('[["S","F","G"],["F","FH","F"]]', "4 tiles in row 2"),
+        ('[["S","F","G"],["F","FH","F"]]', "'FH' as tile 2 of row 2"),
         ("[" * 5000, "open brackets"),
         ("import gymnasium\nenv = gymnasium.make('FrozenLake-v1')", "is a script"),
         ("version https://git-lfs.github.com/spec/v1", "is a Git LFS pointer"),
@@ -121,6 +131,9 @@ def test_a_short_map_is_read_in_each_encoding(title, encoding):
         ("--no-slippery --rewards 1,-1,0", {"slippery": False, "rewards": (1, -1, 0)}),
         ("--SUCCESS_RATE=0.8 --Max-Steps = 7", {"success_rate": 0.8, "max_steps": 7}),
         ('--rewards "-1, -5, 0",,,', {"rewards": (-1, -5, 0)}),
+        ("--success-rate 1 / 4", {"success_rate": 0.25}),
+        ("--success-rate 1 /4 as in the book", {"success_rate": 0.25}),
+        ("--start 1 2 --max-steps 50 (short)", {"start": 6, "max_steps": 50}),
         ("--start 1 --start 4", {"start": 4}),
         ("Ann's slippery lake --success-rate 1/2 (week 3)", {"success_rate": 0.5}),
     ],
@@ -128,6 +141,38 @@ def test_a_short_map_is_read_in_each_encoding(title, encoding):
 def test_options_in_a_comment_mean_what_they_do_on_the_command_line(comment, options):
     text = f"# lakegame: {comment}\nSFFF\nFHFH\nFFFH\nHFFG"
     assert parse_map(text) == make_world("lake", **options).rules
+
+
+@pytest.mark.parametrize("marker", ["#", "//", "###", "%", ""])
+def test_options_work_behind_any_marker(marker):
+    assert parse_map(f"{marker} lakegame: --max-steps 7\nSG").max_steps == 7
+
+
+@pytest.mark.parametrize("marker", ["#", "##", "//"])
+def test_options_can_follow_a_row(marker):
+    rules = parse_map(f"#### {marker} lakegame: --max-steps 7\n#SG#")
+    assert (rules.tiles, rules.max_steps) == (("####", "#SG#"), 7)
+
+
+@pytest.mark.parametrize(
+    ("comment", "says"),
+    [
+        ("--success-rate 1 in 3", "only numbers, not 1 in 3"),
+        ("--success-rate 1 out of three", "only numbers"),
+        ("--success-rate 1 - 0.2", "not 1 - 0.2"),
+        ("--success-rate 0 .8", "not 0 .8"),
+        ("--max-steps 10 000", "not 10 000"),
+        ("--max-steps 10 thousand", "only numbers"),
+        ("--rewards 1,0,-1 / 25", "must be GOAL,HOLE,STEP"),
+        ("--rewards 1,0,0 wind 0 1", "Write --wind"),
+        ("--slippery off", "takes no value"),
+        ("success rate 0.8", "Write --success-rate"),
+        ("not slippery", "Write --no-slippery"),
+    ],
+)
+def test_no_part_of_an_option_passes_for_a_remark(comment, says):
+    with pytest.raises(InputError, match=says):
+        parse_map(f"// lakegame: {comment}\nSG")
 
 
 @pytest.mark.parametrize(("comment", "encoding"), [("ÄÖÜ äöü ß", "cp1252"), ("Озеро", "gbk")])

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lakegame import InputError
+from lakegame import InputError, make_world
 from lakegame.worlds.lake import lake_rules
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.tiles import written_tiles
@@ -39,7 +39,7 @@ FORMS = {
     "bars": "\n".join(f"| {' | '.join(row)} |" for row in ROWS),
     "title": "Bridge 2\n\n" + joined(" "),
     "pandas": "0,1,2,3\n" + joined(","),
-    "comments": "# the bridge\n" + joined(" ").replace("\n", "  # a row\n") + "\n##########",
+    "comments": "# the bridge\n" + joined(" ").replace("\n", "  # a row\n") + "\n# ---",
     "strings": f"desc = {[' '.join(row) for row in ROWS]}  # mine",
     "lists": str(ROWS),
     "numbers": json.dumps({"map": list(map(as_numbers, ROWS))}, indent=1),
@@ -62,22 +62,20 @@ def test_the_new_tiles_read_alike_in_every_form(form):
         ("S F F\n# # F\nG F F", "SFF ##F GFF"),
         ('"SFF",\n"##F",\n"GFF"', "SFF ##F GFF"),
         ("S\n#\nG", "S # G"),
-        # These were comments, and still are.
+        ("#####\n#S..#\n#.#G#\n#####", "##### #SFF# #F#G# #####"),
+        ("Maze 1\n#####\n#S  #\n# #G#\n#####\n# the end", "##### #SFF# #F#G# #####"),
+        ("  #####\n  # S #\n  # G #\n  #####", "##### #FSF# #FGF# #####"),
+        ("S ##\n    \n  #G", "SF## FFFF FF#G"),
+        ("['####', '#S #', '# G#', '####']", "#### #SF# #FG# ####"),
+        ("S # H\n# no ice\nH # G", "S#H H#G"),
+        (",,\nS,H,G", "FFF SHG"),
+        ("Lake\n4x4\nSFFF\n#top\nGFFF", "SFFF GFFF"),
         ("#\n# My lake\n#########\nSFFF\n# the middle\nGFFF\n#", "SFFF GFFF"),
         ("SFFF\n#FHFH\n# FHFH\n## FHFH\nGFFF", "SFFF GFFF"),
         ("SFFF#start\nGFFF #", "SFFF GFFF"),
+        ("S,F  # 1\nF,G  # 2", "SF FG"),
         ("SFFF # S\nGFFF # G", "SFFF GFFF"),
-        ("S F # 0\nF G # 1", "SF FG"),
-        ("S F # 5\nF G", "SF FG"),
-        ("# 1 2 3\nSFFF\nGFFF", "SFFF GFFF"),
-        ("# 0 1 2\nS F F F\nG F F F", "SFFF GFFF"),
-        ("# 2024\nS,F\n#1\nF,G", "SF FG"),
-        ("SFF\n# H\nFFG", "SFF FFG"),
-        ("S F F\n# H\nF F G", "SFF FFG"),
-        ("SFFFF\n#fish\nFFFFG", "SFFFF FFFFG"),
         ("2 4\nSFFF\nGFFF", "SFFF GFFF"),
-        ("2 2\nS F\nF G", "SF FG"),
-        ("2024\nSFFF\nGFFF", "SFFF GFFF"),
         ("[\n'SF',\n# 'FF',\n####\n'FG']", "SF FG"),
     ],
 )
@@ -88,25 +86,35 @@ def test_a_row_is_never_dropped_and_a_comment_never_taken(text, rows):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("SFFF\n##F\nGFFF", "line 2, which may be a row or a comment"),
-        ("SFFF\n# FFF\nGFFF", "line 2, which may be a row or a comment"),
-        ("S#FF\nF#FG\n###", "line 3, which may be a row"),
+        ("SFFF\n##F\nGFFF", "3 tiles in row 2.*begin it with //"),
+        ("SFFF\n# FFF\nGFFF", "row 2.*Separate all of a row's tiles or none"),
+        ("S#FF\nF#FG\n###", "3 tiles in row 3"),
+        ("#######\n# S F #\n# F G #\n#######", "tiles in row"),
         ("SF#F\nFG#FF", "tiles in row"),
         ("[\nSFFF\n###F\nGFFF\n]", "Put each row in quotes"),
-        (",0,1\n0,S,F\n1,F,G", "row numbers"),
+        (",0,1\n0,S,F\n1,F,G", "may number its rows"),
+        ("S F # 0\nF G # 1", "Remove them, and any # before them"),
+        ("# 0 1 2\nS F F F\nG F F F", "line 1 that may number"),
         ("SFF+1\nFFFG", "separators"),
-        (". . . +1\nF # F -1\nS F F F", "'.' as tile 1 of row 1"),
         ("_ _ _ 1\nS F F G", "'_' as tile 1 of row 1"),
-        ("S F F F\n# F O F\nF F F G", "line 2, which may be a row"),
-        ("S F F F\n# F F\nF F F G", "line 2, which may be a row"),
-        ("SFFF\n#FHFF\nF#FG", "line 2, which may be a row"),
-        ("SFFF\nFH0H\nFFFG", "digit among the letters of row 2"),
-        ("['SF10', 'FFFG']", "digit among the letters of row 1"),
-        ("SFFF\nFFFG\n0 0 1 1", "only numbers on line 3"),
-        ("10\nF\nS\nF\n+1", "only numbers on line 1"),
-        ("1 2 3\nF S F\nF F -1", "only numbers on line 1"),
-        ("5 10 20\nF S F\nF F G", "only numbers on line 1"),
-        ("S,F,F,+1\nF,#,H,NaN", "'N' as tile 4 of row 2"),
+        ("XXXX\nSFFG", "'X' as tile 1 of row 1"),
+        ("FFFF top row\nSFFG", "'TOP' as tile 2 of row 1"),
+        ("#####\n#S..#\n#.o.#\n#..G#\n#####", "'O' as tile 3 of row 3"),
+        ("#####\n#S..#\n#.1.#\n#..G#\n#####", "'#.1.#' as tile 1 of row 3"),
+        ("#####\n#SH##\n#* ##\n##G##\n#####", r"'\*' as tile 2 of row 3"),
+        ("S.#X\n.G#X", "'X' as tile 4 of row 1"),
+        ("S F F F\n# F O F\nF F F G", "'O' as tile 3 of row 2"),
+        ("S F F F\nF # wall F\nF F F G", "'WALL' as tile 3 of row 2"),
+        ("S F F F\n# F F\nF F F G", "3 tiles in row 2"),
+        ("SFFF\n#FHFF\nF#FG", "5 tiles in row 2"),
+        ("['SF10', 'FFFG']", "'SF10' as tile 1 of row 1"),
+        ("SFFF\nFFFG\n0 0 1 1", "line 3 that may number"),
+        ("10\nF\nS\nF\n+1", "line 1 that may number"),
+        ("1 2 3\nF S F\nF F -1", "line 1 that may number"),
+        ("S,F,F,+1\nF,#,H,NaN", "'NAN' as tile 4 of row 2"),
+        ("S   #\n#   G", "spaces that may be ice"),
+        ("S,F,,G\n,,,", "blank cells that may be padding"),
+        ("My lake,,\n,,\nS,,G", "blank cells that may be padding"),
         ("SFFF\nF#OG", "'O' as tile 3 of row 2"),
         ("S F 1,000\nF F -1,000", "Write 1000 or 1.000"),
         ("[['S', 1/2], ['F', -1/2]]", "'/' as tile 3"),
@@ -119,6 +127,38 @@ def test_a_row_is_never_dropped_and_a_comment_never_taken(text, rows):
 def test_what_is_ambiguous_is_refused_with_why(text, says):
     with pytest.raises(InputError, match=says):
         parse_map(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",,,+1\n,#,,-1\nS,,,",
+        ";;;1\n;#;;-1\nS;;;",
+        ". . . +1\n. # . -1\nS . . .",
+        "grid = [[' ',' ',' ',+1],\n  [' ','#',' ',-1],\n  ['S',' ',' ',' ']]",
+    ],
+)
+def test_blank_cells_and_dots_are_ice(text):
+    assert written_tiles(parse_map(text)) == written_tiles(make_world("four-by-three").rules)
+
+
+@pytest.mark.parametrize(
+    "maze",
+    [
+        "S 0 1\n1 0 1\n1 0 G",
+        "1,1,1,1\n1,S,0,1\n1,0,G,1\n1,1,1,1",
+        "S,,1\n1,,1\n1,,G",
+        "S01\n101\n10G",
+        "[['S', 0, 1], [1, 0, 'G']]",
+    ],
+)
+def test_a_maze_of_numbers_is_refused_with_advice_that_makes_it_open(maze):
+    with pytest.raises(InputError, match="floor and walls, write F and #") as refusal:
+        parse_map(maze)
+    assert "+1" not in str(refusal.value)
+    floor, wall = ("'F'", "'#'") if "[" in maze else ("F", "#")
+    rules = parse_map(maze.replace("0", floor).replace("1", wall))
+    assert ("".join(rules.tiles).count("#"), rules.exits) == (maze.count("1"), ())
 
 
 @pytest.mark.parametrize("wind", ["0,1,1,0", "0 1 1 0", "0, 1, 1, 0", "[0, 1, 1, 0]", "'0 1 1 0'"])
@@ -143,7 +183,7 @@ def test_a_damaged_map_is_read_or_refused(text, place, junk):
 
 @given(st.data(), st.integers(1, 5), st.integers(2, 5))
 def test_every_lake_survives_being_saved(data, height, width):
-    tile = st.sampled_from(["F", "#", "#", "H", "+0", "+1", "+2", "-0.04"])
+    tile = st.sampled_from(["F", "#", "#", "H", "+0", "+1", "+2", "-0.04", "+1e-05"])
     cells = data.draw(st.lists(tile, min_size=height * width - 2, max_size=height * width - 2))
     cells = data.draw(st.permutations([*cells, "S", data.draw(st.sampled_from(["G", "-1"]))]))
     rules = lake_rules([cells[start : start + width] for start in range(0, len(cells), width)])
