@@ -25,6 +25,7 @@ SIZE = re.compile(r"(# )?\d+( X \d+)?|\d+ \d+")
 
 def plain_rows(text: str) -> list[Row]:
     lines = re.sub(f"(?m){OTHER_COMMENT}|{TRIPLE_QUOTES}", "", text).split("\n")
+    lines = [QUOTED.sub(r"\1", line) for line in lines]
     texts = [QUOTED.sub(r"\1", _before_comment(line)) for line in lines]
     split = splitter(texts)
     found = [Row(number, tiles) for number, text in enumerate(texts, 1) if (tiles := split(text))]
@@ -33,7 +34,9 @@ def plain_rows(text: str) -> list[Row]:
     rows: list[Row] = []
     for number, tiles in found:
         whole = split(lines[number - 1])
-        if len(tiles) != width == len(whole):  # It was no comment, but a rock and a mistake.
+        # It was no comment, but a rock before a mistake, or a cell such as #N/A.
+        is_in_a_cell = not tiles[-1] and re.match(r"#\S", "".join(whole[-1:]))
+        if len(whole) == width and (len(tiles) != width or is_in_a_cell):
             tiles = whole
         if tiles[0].startswith(ROCK):
             rest = split_row(texts[number - 1].lstrip().lstrip(ROCK))
@@ -49,6 +52,8 @@ def plain_rows(text: str) -> list[Row]:
 
 def _before_comment(line: str) -> str:
     """A line that begins with `#` is kept whole, since it takes the map's width to judge it."""
+    if ROCK not in line:
+        return line
     packed = PACKED_ROW.match(line)
     if packed and not re.fullmatch("[SHG]*#[SHG#]*", packed[1].upper()):  # Or spaces may be ice.
         return packed[0]

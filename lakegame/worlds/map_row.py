@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from lakegame.errors import InputError
@@ -37,6 +38,7 @@ def normalized(text: str) -> str:
     return text.upper().translate(MINUS_SIGNS).strip(" ")
 
 
+@lru_cache
 def split_row(text: str) -> Tiles:
     """Split at commas, semicolons, bars or tabs, or else at spaces, or else into characters."""
     text = normalized(text[: csv.field_size_limit() // 4])  # No row is nearly so long.

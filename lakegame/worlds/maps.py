@@ -65,7 +65,8 @@ def parse_map(text: str) -> Rules:
     rows = _listed_rows(text)
     is_list = bool(rows)
     if not is_list:
-        rows = _without_padding(plain_rows(text))
+        rows = plain_rows(text)
+        rows = rows and _without_padding(rows)
         _refuse_stacked_maps(rows)
     if is_script(text) and not any("S" in row.tiles and _is_all_tiles(row) for row in rows):
         raise InputError("is a script with no map written out in it, and scripts are never run.")
@@ -138,8 +139,14 @@ def _without_padding(rows: list[Row]) -> list[Row]:
         columns = [column for row in rows for column, tile in enumerate(row.tiles) if tile]
         margins = slice(min(columns), max(columns) + 1)
         inside = [Row(line, tiles[margins]) for line, tiles in rows if any(tiles)]
-    is_under_a_title = bool(rows) and rows[0].line > 1 and not any(rows[0].tiles)
-    if (inside != rows or is_under_a_title) and not all(all(row.tiles) for row in inside):
+        is_in_doubt = inside != rows and not all(all(row.tiles) for row in inside)
+    else:
+        # Spreadsheets leave blank cells below a map, to its right, and under a title.
+        edges = [rows[-1].tiles, [row.tiles[-1] for row in rows]]
+        if rows[0].line > 1:
+            edges.append(rows[0].tiles)
+        is_in_doubt = not all(map(any, edges))
+    if is_in_doubt:
         raise InputError("has blank cells that may be padding. Write F in each one that is ice.")
     return inside
 
