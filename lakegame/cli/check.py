@@ -32,7 +32,7 @@ steps_option = click.option(
 @click.command()
 @script_argument
 @steps_option
-@click.option("--out", type=shared.FILE, help="Save its table, as .npy or .csv.")
+@click.option("--out", type=shared.FILE, help="Save its table if it finishes, as .npy or .csv.")
 @click.option("--force", is_flag=True, help="Replace a file that this command did not write.")
 @shared.output_options
 def check(script_path: Path, steps: str, out: Path | None, force: bool, as_json: bool) -> None:
@@ -54,8 +54,9 @@ def check(script_path: Path, steps: str, out: Path | None, force: bool, as_json:
     script.refuse_if_nothing_was_followed()
 
     checked = Checked(script)
-    if out and script.cut_short and out.exists():
-        checked.notes.append(f"{out} is left as it was, since this table is only half trained.")
+    if out and (script.failure or script.cut_short):
+        ending = "failed" if script.failure else "was cut short"
+        checked.notes.append(f"--out did not write {out}, because the script {ending}.")
     elif out:
         with outputs.writing(out):
             write_table(out, checked.q, checked.world)
@@ -85,4 +86,6 @@ def debug(script_path: Path, steps: str) -> None:
         code = later.launch.launch(later.debugging.session_for(script))
     if script.cut_short:
         click.echo(script.ending)
+    if script.written:
+        click.echo("\n".join(script.written.lines))
     sys.exit(code)

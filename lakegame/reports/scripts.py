@@ -16,7 +16,7 @@ from lakegame.reports.report import Report
 
 def script_as_json(checked: Checked) -> dict[str, Any]:
     verdict = checked.verdict
-    rule, recording = verdict.rule, verdict.recording
+    rule, recording, written = verdict.rule, verdict.recording, checked.observed.written
     return yardsticks(checked.world, None) | {
         "algorithm": rule.algorithm if rule else None,
         "alpha": verdict.alpha,
@@ -28,6 +28,7 @@ def script_as_json(checked: Checked) -> dict[str, Any]:
         "episodes": len(recording.starts),
         "cut_short": checked.observed.cut_short or None,
         "exception": checked.observed.failure or None,
+        "written": {"folder": str(written.folder), "files": written.files} if written else None,
         "score": score_as_json(checked.score),
         "bugs": list(map(_bug_as_json, checked.bugs)),
         "notes": checked.notes,
@@ -55,6 +56,8 @@ def report_script(report: Report, checked: Checked, with_board: bool = True) -> 
         report.say([tint("updated", observed.ending)])
     for note in checked.notes:
         report.paragraph([muted(note)])
+    if observed.written:
+        report.say(*observed.written.lines)
     if with_board:
         report.policy(world, Values.given(checked.q))
     report.scores({"its table": checked.score}, world, None)

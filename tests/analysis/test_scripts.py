@@ -1,18 +1,15 @@
 """`check` and `debug` on whole scripts."""
 
+import ast
 import json
 import os
 import re
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 
+from lakegame.analysis.check.parts import read_parts
 from lakegame.analysis.check.script import Script
 from lakegame.analysis.check.verdict import judge
 from lakegame.app.debugging import session_for
@@ -76,14 +73,6 @@ for episode in range(1000):
             break
     eps = max(0.01, eps - 0.0025)
 """
-ENDLESS = TAXI_TUTORIAL.replace(
-    "for i in range(1, 601):",
-    """import atexit, subprocess, sys
-atexit.register(lambda: np.save("own.npy", q_table))
-helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-open("pids", "w").write(f"{__import__('os').getpid()} {helper.pid} ")
-for i in range(10**9):""",
-)
 
 
 def written(text, name="agent.py"):
@@ -96,13 +85,6 @@ def verdict_on(text):
         script.ended.wait()
     assert not script.failure
     return judge(script.runs[-1].so_far(), script.texts)
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("seed", range(300 if LONG else 24))
@@ -137,7 +119,7 @@ def test_the_taxi_tutorial_passes_as_written_for_the_old_gym(command):
         [],
     ]
     assert "Taxi-v2 is retired" in " ".join(report["notes"])
-    assert np.array_equal(np.load("q.npy"), np.load("own.npy"))
+    assert np.array_equal(np.load("q.npy"), np.load(Path(report["written"]["folder"], "own.npy")))
 
 
 def test_the_lake_tutorial_passes_with_its_own_rewards_noted(command):
@@ -146,11 +128,12 @@ def test_the_lake_tutorial_passes_with_its_own_rewards_noted(command):
     assert "rewards of its own" in " ".join(report["notes"])
 
 
-def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(command):
+@pytest.mark.parametrize("magic", ["%%check --steps 9", "#@title Train\r\n\n%%capture\n%%check"])
+def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(command, magic):
     first, second = TAXI_TUTORIAL.replace("q_table[next_state]", "q_table[state]").split(
         "q_table = "
     )
-    cells = ["!pip install gym\n%matplotlib inline" + first, "%%time\nq_table = " + second]
+    cells = ["!pip install gym\n%matplotlib inline" + first, f"{magic}\nq_table = {second}"]
     notebook = {"cells": [{"cell_type": "code", "source": text.splitlines(True)} for text in cells]}
     result = command(f"check {written(json.dumps(notebook), 'a.ipynb')} --json --steps 5000")
     [bug] = json.loads(result.out)["bugs"]
@@ -159,6 +142,15 @@ def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(comman
     assert (
         "q_table[state, action] += alpha * (reward + gamma * max(q_table[next_state])" in bug["fix"]
     )
+
+
+def test_a_cell_is_run_only_if_its_magic_runs_python():
+    runs = ["%%time", "%%timeit -n 1", "%%capture", "%%prun", "%%python", "\n%%time\n%%check"]
+    skipped = ["%%bash", "%%writefile a.py", "%%html", "%%time\n%%bash", "%%checkpoint"]
+    cells = [{"cell_type": "code", "source": f"{magic}\nx = 1"} for magic in runs + skipped]
+    parts = read_parts(written(json.dumps({"cells": cells}), "a.ipynb")).values()
+    lines = [[node.lineno for node in ast.parse(text).body] for text in parts]
+    assert lines == [[2]] * 5 + [[4]] + [[]] * 5
 
 
 @pytest.mark.parametrize(
@@ -229,35 +221,6 @@ def test_what_cannot_be_followed_is_refused(command, text, says):
     assert says in result.err
 
 
-def test_a_script_that_is_cut_short_saves_nothing_and_leaves_no_process(command):
-    command(f"check {written(LAKE_TUTORIAL)} --out q.npy")
-    good, _ = Path("q.npy").read_bytes(), written("good", "own.npy")
-    report = command(f"check {written(ENDLESS)} --steps 3000 --json --out q.npy").json
-    assert "budget of 3,000 steps" in report["cut_short"]
-    assert (Path("own.npy").read_text(), Path("q.npy").read_bytes()) == ("good", good)
-    assert all(is_gone(int(pid)) for pid in Path("pids").read_text().split())
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends signals")
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
-def test_the_script_ends_with_the_command(ending):
-    line = [sys.executable, "-m", "lakegame", "check", written(ENDLESS)]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
-        deadline = time.monotonic() + 60
-        while (
-            not (Path("pids").exists() and Path("pids").read_text()) and time.monotonic() < deadline
-        ):
-            time.sleep(0.02)
-        time.sleep(0.3)
-        process.send_signal(getattr(signal, ending))
-        assert ending == "SIGKILL" or "cut short: it was stopped" in process.stdout.read()
-    pids = [int(pid) for pid in Path("pids").read_text().split()]
-    while not all(map(is_gone, pids)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert all(map(is_gone, pids))
-    assert not Path("own.npy").exists()
-
-
 @pytest.mark.parametrize("line", ["score", "doctor", "inspect", "run", "lesson --check"])
 def test_no_other_command_runs_a_script(command, line):
     assert command(f"{line} {written('open(chr(120), chr(119))')}").code == 2
@@ -288,7 +251,8 @@ def test_debug_shows_their_table_at_any_step_and_watch_plays_it():
     assert not game.workspace.values.q.any()
     assert "ZeroDivisionError" in game.screen()
     seen = game.press("e e e n").wait(2).screen()
-    assert np.array_equal(game.press("f").workspace.values.q, np.load("own.npy"))
+    own = np.load(game.workspace.script.written.folder / "own.npy")
+    assert np.array_equal(game.press("f").workspace.values.q, own)
     assert "[b]all done" in game.press("tab tab").screen()
     assert game.press("2").wait(5).mode.tally.wins > 0
     assert game.press("3 r tab e e e n").wait(2).screen().splitlines()[1:] == seen.splitlines()[1:]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lakegame.analysis.check.recording import CHANGE, STEP, Recording, TableFacts, Trace
+from lakegame.analysis.check.written import Written
 from lakegame.errors import InputError
 from lakegame.worlds.world import World
 
@@ -37,6 +38,8 @@ class Observed:
         self.runs: list[Arrivals] = []
         self.notes: list[str] = []
         self.failure = self.cut_short = ""
+        self.written: Written | None = None
+        """The files that a script wrote, once it has ended."""
         self._refusal: str | None = None
         self._unknown, self._steps = "", 0
 

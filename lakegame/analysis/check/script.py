@@ -15,6 +15,8 @@ from typing import Self
 
 from lakegame.analysis.check.observed import USUAL_STEPS, Observed
 from lakegame.analysis.check.parts import read_parts
+from lakegame.analysis.check.written import collect, new_folder
+from lakegame.errors import InputError
 
 PRINTED_LINES, PRINTED_WIDTH = 200, 400
 LAST_MESSAGES = ("end", "cut", "refusal")
@@ -30,9 +32,10 @@ class Script(Observed):
         self.on_news: Callable[[], object] = lambda: None
         """Called from other threads."""
         self.ended = Event()
-        child = [sys.executable, "-P", "-u", "-m", "lakegame.analysis.check.child"]
+        self._folder = new_folder()
+        child = [sys.executable, "-B", "-P", "-u", "-m", "lakegame.analysis.check.child"]
         self._process = subprocess.Popen(
-            [*child, str(path), str(most_steps)],
+            [*child, str(path), str(most_steps), str(self._folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -56,6 +59,14 @@ class Script(Observed):
             self._kill()
             self.ended.wait(2)
 
+    def refuse_if_nothing_was_followed(self) -> None:
+        """With the notes, since a stand-in may be why it failed, and with what it wrote."""
+        try:
+            super().refuse_if_nothing_was_followed()
+        except InputError as problem:
+            written = self.written.lines if self.written else []
+            raise InputError("\n".join([str(problem), *self.notes, *written])) from None
+
     def _read_messages(self) -> None:
         assert self._process.stdout
         kind = ""
@@ -71,6 +82,7 @@ class Script(Observed):
             self._process.wait(10)  # A script that has finished may still be closing its files.
         self._kill()
         self._printing.join(1)
+        self.written = collect(self._folder)
         self.ended.set()
         self.on_news()
 

@@ -8,23 +8,28 @@ import types
 from contextlib import suppress
 from pathlib import Path
 
-from lakegame.analysis.check.child import old_gym, stand_ins
+from lakegame.analysis.check.child import landlock, overlay
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.parts import read_parts
-from lakegame.analysis.check.spying.own_code import OwnCode
-from lakegame.analysis.check.spying.spy import Spy
 
 
-def main(script: Path, most_steps: int) -> None:
-    channel, parts = Channel(), read_parts(script)
+def main(script: Path, most_steps: int, folder: str) -> None:
+    landlock.write_only_in(folder)
+    channel, parts, files = Channel(), read_parts(script), overlay.install(folder)
+    # These import NumPy, which keeps a reference to `open`. It must get the overlay's.
+    from lakegame.analysis.check.child import bypasses, old_gym, stand_ins
+    from lakegame.analysis.check.spying.own_code import OwnCode
+    from lakegame.analysis.check.spying.spy import Spy
+
     own = OwnCode(parts)
     spy = Spy(channel, own, most_steps)
+    bypasses.install(files, channel, own)
     stand_ins.install(channel, spy)
     old_gym.install(channel, own)
 
     sys.argv, sys.path[:0] = [str(script)], [str(script.resolve().parent)]
     module = sys.modules["__main__"] = types.ModuleType("__main__")
-    vars(module).update(__file__=str(script), **stand_ins.notebook_names(script))
+    vars(module).update(__file__=str(script.absolute()), **stand_ins.notebook_names(script))
     failure = ""
     try:
         for name, text in parts.items():
@@ -33,14 +38,20 @@ def main(script: Path, most_steps: int) -> None:
     except SystemExit as ending:
         failure = f"It exited with: {ending.code}" if ending.code else ""
     except BaseException as error:
-        frames = error.__traceback__.tb_next if error.__traceback__ else None
-        failure = "".join(traceback.format_exception(type(error), error, frames))
+        failure = _as_traceback(error)
     spy.finish()
     channel.send("end", failure)
     with suppress(OSError, ValueError):
         sys.stdout.flush()
 
 
+def _as_traceback(error: BaseException) -> str:
+    """Without the frames of this package, which the script would not have had alone."""
+    told, here = traceback.TracebackException.from_exception(error), Path(__file__).parent
+    told.stack[:] = [frame for frame in told.stack if Path(frame.filename).parent != here]
+    return "".join(told.format())
+
+
 if __name__ == "__main__":
-    os.environ["MPLBACKEND"] = "Agg"
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    os.environ.update(MPLBACKEND="Agg", SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    main(Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3])

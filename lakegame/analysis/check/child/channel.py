@@ -35,7 +35,7 @@ class Channel:
             self.send("note", text)
 
     def stop(self) -> NoReturn:
-        """No `finally`, `except` or exit hook of the script's gets to save a half-trained table."""
+        """No `finally`, `except` or exit hook of the script's gets to run on."""
         with suppress(OSError, ValueError):
             sys.stdout.flush()
         if sys.platform != "win32":

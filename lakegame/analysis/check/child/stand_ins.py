@@ -8,9 +8,11 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
 from pathlib import Path
+from textwrap import shorten
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -18,11 +20,17 @@ from gymnasium.envs import toy_text
 
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.spying.spy import Spy
+from lakegame.numerals import printable
 from lakegame.worlds.world import KINDS
 
-FOR_SHOW = ("IPython", "imageio", "matplotlib", "pygame", "pyvirtualdisplay", "seaborn", "tqdm")
+FOR_SHOW = ("IPython", "imageio", "matplotlib", "pygame", "seaborn", "tqdm")
 PATIENCE = 1000
 """Steps in an environment that cannot be followed, before that is taken for the script's work."""
+MOST_PROMPTS = 1000
+BLANK_PICTURES = (
+    "pygame is not installed here, so env.render() gave black squares. "
+    "A picture or video that was made of them does not show the game."
+)
 
 
 class Anything:
@@ -76,14 +84,38 @@ class Missing(MetaPathFinder, Loader):
             vars(module).update(trange=lambda *ends, **_: Progress(range(*ends)))
 
 
+class Keyboard:
+    """Presses Enter at every prompt, for as long as that gets the script anywhere."""
+
+    def __init__(self, channel: Channel, spy: Spy) -> None:
+        self._channel, self._spy = channel, spy
+        self._prompts = self._changes = 0
+
+    def input(self, prompt: object = "") -> str:
+        if self._spy.changes != self._changes:
+            self._prompts, self._changes = 0, self._spy.changes
+        self._prompts += 1
+        if self._prompts == MOST_PROMPTS:
+            asked = shorten(printable(str(prompt)), 60, placeholder=" ...")
+            question = f'"{asked}"' if asked else "for input"
+            self._spy.cut(f"it kept asking {question}, and a check can only press Enter")
+        self._channel.note("It asked for input, and each answer was just Enter.")
+        return ""
+
+
 def install(channel: Channel, spy: Spy) -> None:
     vars(time)["sleep"] = lambda seconds: None
-    vars(builtins)["input"] = lambda prompt="": ""
+    keyboard = Keyboard(channel, spy)
+    vars(builtins)["input"] = keyboard.input
+    vars(sys.stdin)["readline"] = lambda size=-1: keyboard.input()
+    # The real one waits for a screen, from a program that a check does not run.
+    sys.modules["pyvirtualdisplay"] = cast(ModuleType, Anything())
+    can_draw = find_spec("pygame") is not None
     warnings.filterwarnings("ignore", ".*(non-interactive|render).*")
     sys.meta_path.append(Missing(channel))
     known = tuple(getattr(toy_text, kind.env_name) for kind in KINDS.values())
     for env_class in known:
-        _draw_nothing(env_class)
+        _open_no_window(env_class, channel, can_draw)
     real_make = gymnasium.make
 
     def make(id: Any, *arguments: Any, **options: Any) -> Any:
@@ -111,13 +143,14 @@ def _current_id(channel: Channel, given: Any) -> Any:
     return current
 
 
-def _draw_nothing(env_class: Any) -> None:
+def _open_no_window(env_class: Any, channel: Channel, can_draw: bool) -> None:
     real_render = env_class.render
 
     def render(env: Any) -> Any:
-        if env.render_mode == "rgb_array":
+        if env.render_mode == "rgb_array" and not can_draw:
+            channel.note(BLANK_PICTURES)
             return np.zeros((16, 16, 3), np.uint8)
-        return real_render(env) if env.render_mode == "ansi" else None
+        return real_render(env) if env.render_mode in ("ansi", "rgb_array") else None
 
     env_class.render = render
 

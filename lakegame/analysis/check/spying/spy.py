@@ -42,6 +42,11 @@ class Spy:
         for kind in KINDS.values():
             self._hook(getattr(toy_text, kind.env_name))
 
+    @property
+    def changes(self) -> int:
+        """How many times a value has changed, in all runs."""
+        return self._earlier_changes + (self._recorder.change_count if self._recorder else 0)
+
     def _hook(self, env_class: Any) -> None:
         real_step, real_reset = self._originals[env_class] = env_class.step, env_class.reset
 
@@ -88,13 +93,12 @@ class Spy:
             self._unsettled = False
 
     def _keep_in_touch(self) -> None:
-        changes = self._earlier_changes + (self._recorder.change_count if self._recorder else 0)
         if self._listener.told_to_stop:
             self.cut("it was stopped")
         if self.steps >= self._most_steps:
             self.cut(f"it reached the budget of {self._most_steps:,} steps")
-        if changes > CHANGES_PER_STEP * max(self._most_steps, 1_000_000):
-            self.cut(f"it had changed {changes:,} values, which fills the recording")
+        if self.changes > CHANGES_PER_STEP * max(self._most_steps, 1_000_000):
+            self.cut(f"it had changed {self.changes:,} values, which fills the recording")
         if self._recorder and time.monotonic() - self._flushed > FLUSH_SECONDS:
             self._recorder.flush()
             self._flushed = time.monotonic()
