@@ -59,9 +59,11 @@ def _check(shell: Any, line: str, typed: str) -> object:
 
 
 def _cell_name(shell: Any, file: str) -> str:
-    """IPython gives earlier cells the names of temporary files."""
-    _, name = shell.compile.format_code_name(file) or ("", file)
-    return f"Cell {name.removeprefix('In')}" if name != file else file
+    """Each kernel has its own file names for earlier cells, so a cell is known by its text."""
+    text = "".join(linecache.getlines(file)).strip()
+    cells = shell.history_manager.input_hist_parsed
+    numbers = [number for number, cell in enumerate(cells) if text and cell.strip() == text]
+    return f"Cell [{numbers[-1]}]" if numbers else file
 
 
 def _show(cell: Cell) -> None:

@@ -10,6 +10,10 @@ from lakegame.errors import InputError
 CELL = "#cell"
 MOST_BYTES = 50_000_000
 MAGIC = re.compile(r"^([ \t]*)(?:[%!]\w|!\s|pip install|\?).*$", re.MULTILINE)
+CELL_MAGIC = re.compile(r"(?:[ \t\r]*(?:#.*)?\n)*[ \t]*%%(\S+)")
+"""Blank lines and comments, such as Colab's `#@title`, may come before it."""
+PYTHON_MAGICS = ("capture", "check", "debug", "prun", "python", "python3", "time", "timeit")
+"""The cell magics that run their body as Python."""
 
 
 def read_parts(script: Path) -> dict[str, str]:
@@ -34,8 +38,8 @@ def read_parts(script: Path) -> dict[str, str]:
 
 def _as_python(cell: str) -> str:
     """Shell commands and magics are left out, and every line keeps its number."""
-    if magic := re.match(r"\s*%%(\w+)", cell):
-        if magic[1] not in ("time", "timeit", "capture"):
+    while magic := CELL_MAGIC.match(cell):
+        if magic[1] not in PYTHON_MAGICS:
             return ""
-        cell = cell.replace("%%", "# ", 1)
+        cell = f"{cell[: magic.start(1) - 2]}# {cell[magic.start(1) :]}"
     return MAGIC.sub(r"\1pass", re.sub(r"(?m)^([ \t]*)%time +", r"\1", cell))
