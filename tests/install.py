@@ -1,11 +1,14 @@
 """Install into clean environments outside the checkout, and use it: python -m tests.install
 
-Needs uv, and Python 3.11 and 3.13 where uv can find them. It installs what is committed.
+Needs uv, and Python 3.11, 3.12 and 3.13 where uv can find them. It installs what is committed.
+With the argument `colab`, it tries only Colab's versions.
 """
 
 import asyncio
 import json
+import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -13,6 +16,11 @@ from tests.terminal import Terminal
 from tests.web.serving import served, visiting
 
 ROOT = Path(__file__).parents[1]
+# As Colab had them in August 2026.
+COLAB = """
+ipython==7.34.0 ipykernel==6.17.1 numpy==2.1.3 numba==0.61.2 scipy==1.16.3 gymnasium==1.3.0
+gym==0.25.2 matplotlib==3.10.0 pandas==2.2.3 rich==13.9.4
+"""
 
 
 def call(*command, folder):
@@ -52,12 +60,33 @@ def use(python, folder):
             game.type(keys, until=text)
 
 
+def use_as_on_colab(wheel, folder):
+    """Install over Colab's packages, and run the notebook tests in its kernel."""
+    python = str(folder / "colab/bin/python")
+    call("uv", "venv", "-q", "--python", "3.12", "colab", folder=folder)
+    install = ["uv", "pip", "install", "-q", "--python", python]
+    call(*install, *COLAB.split(), folder=folder)
+    call(*install, wheel, "pytest", "nbclient", folder=folder)
+    installed = call("uv", "pip", "freeze", "--python", python, folder=folder).split()
+    assert set(COLAB.split()) - set(installed) == {"rich==13.9.4"}  # Textual needs a later one.
+    use(python, folder)
+    # Without the project's settings, the clone is not on the path, so the wheel is what runs.
+    tests = ["-c", os.devnull, "--rootdir", ".", "--noconftest", "--import-mode=importlib"]
+    subprocess.run(
+        [python, "-m", "pytest", "-q", *tests, "clone/tests/notebook"], cwd=folder, check=True
+    )
+    print("Python 3.12, Colab's versions: works", flush=True)
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         call("git", "clone", "-q", ROOT, "clone", folder=folder)
         call("uv", "build", "-q", "--wheel", "clone", "--out-dir", ".", folder=folder)
         [wheel] = folder.glob("*.whl")
+        use_as_on_colab(wheel, folder)
+        if sys.argv[1:] == ["colab"]:
+            return
         git = f"git+{ROOT.as_uri()}"
         for index, (version, source, resolution) in enumerate([
             ("3.11", wheel, "highest"), ("3.13", wheel, "highest"),
