@@ -54,9 +54,9 @@ CALLS = {
 
 if __name__ == "__main__":
     if sys.argv[2:]:
-        from lakegame.analysis.check.child import overlay
+        from lakegame.analysis.check.child import file_functions
 
-        overlay.install(sys.argv[2])
+        file_functions.install(sys.argv[2])
     dice, home = random.Random(sys.argv[1]), Path.cwd()
     for case in sorted(home.iterdir()):
         os.chdir(case)

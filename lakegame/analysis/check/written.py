@@ -15,7 +15,7 @@ from lakegame.places import data_folder
 MOST_FOLDERS, MOST_BYTES = 100, 500_000_000
 SPARED_SECONDS = 60 * 60
 """A newer folder may belong to a check that is still running, or to a report not yet read."""
-CACHES = ("__pycache__/*", "matplotlib/fontlist-*", ".matplotlib/fontlist-*", "fontconfig/*")
+CACHES = ("*.nbi", "*.nbc", "fontlist-*.json*")
 """What Numba and Matplotlib write for themselves."""
 MOST_NAMED = 5
 

@@ -8,14 +8,15 @@ import types
 from contextlib import suppress
 from pathlib import Path
 
-from lakegame.analysis.check.child import landlock, overlay
+from lakegame.analysis.check.child import file_functions, landlock
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.parts import read_parts
 
 
 def main(script: Path, most_steps: int, folder: str) -> None:
     landlock.write_only_in(folder)
-    channel, parts, files = Channel(), read_parts(script), overlay.install(folder)
+    channel, parts = Channel(), read_parts(script)
+    overlay = file_functions.install(folder)
     # These import NumPy, which keeps a reference to `open`. It must get the overlay's.
     from lakegame.analysis.check.child import bypasses, old_gym, stand_ins
     from lakegame.analysis.check.spying.own_code import OwnCode
@@ -23,7 +24,7 @@ def main(script: Path, most_steps: int, folder: str) -> None:
 
     own = OwnCode(parts)
     spy = Spy(channel, own, most_steps)
-    bypasses.install(files, channel, own)
+    bypasses.install(overlay, channel, own)
     stand_ins.install(channel, spy)
     old_gym.install(channel, own)
 
