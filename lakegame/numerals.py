@@ -5,17 +5,23 @@ from fractions import Fraction
 
 
 def fitted(value: float, width: int, most_decimals: int = 3) -> str:
-    """As many digits as fit. Only an exact zero is written `0`."""
+    """As many digits as fit. Only an exact zero is written as one."""
     if value == 0:
         return "0"
     for decimals in range(min(width - 1, most_decimals), -1, -1):
         text = f"{value:.{decimals}f}"
         if abs(float(text)) < 1 and decimals:
             text = text.replace("0.", ".", 1)
-        if len(text) <= width:
+        if len(text) <= width and float(text):
             return text
-    text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
-    return text if len(text) <= width else "big" if value > 0 else "low" if width < 4 else "-big"
+    decimal = f"{value:.1g}".replace("0.", ".", 1)
+    power = f"{value:.0e}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    for text in (decimal, power):
+        if len(text) <= width and "e-0" not in text and "e+" not in text:
+            return text
+    if abs(value) < 1:
+        return ">0" if value > 0 else "<0"
+    return "big" if value > 0 else "low" if width < 4 else "-big"
 
 
 def figure(value: float) -> str:

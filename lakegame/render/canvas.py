@@ -48,6 +48,11 @@ class Canvas:
         inside = 0 <= x < self.width and 0 <= y < self.height
         return (self.inks[y][x].background if inside else None) or self.background
 
+    def is_free(self, x: int, y: int, width: int) -> bool:
+        """Whether something can be drawn there with no number under it."""
+        under = self.characters[y][max(x, 0) : x + width] if 0 <= y < self.height else []
+        return not any(character.isalnum() or character in ".-←↑↓→" for character in under)
+
     def paste(self, x: int, y: int, other: "Canvas") -> None:
         for row in range(other.height):
             self._place(x, y + row, other.characters[row], other.inks[row])

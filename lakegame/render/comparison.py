@@ -79,8 +79,8 @@ def paint_policy(
     start = int(world.model.starts.argmax())
     visits = Chain.following(world, policy).visits(np.eye(1, world.states, start)[0], world.horizon)
     values = Values.given(np.eye(world.actions)[policy])
-    route = Overlay("route", np.minimum(visits, 1), arrows=True)
-    return paint_board(Scene(world, values, start, overlay=route), width, height, raised)
+    route = Overlay("route", np.minimum(visits, 1), world.playable, arrows=True, numbers=False)
+    return paint_board(Scene(world, values, start, overlay=route), width, height)
 
 
 def paint_policies(

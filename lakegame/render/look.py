@@ -57,8 +57,8 @@ class Look:
     _styles: dict[Ink, Style] = field(default_factory=dict)
 
     def colour(self, role: str) -> str:
-        """`on:X` is legible on X and `faint:X` just so; `side:X` is X in shadow, and `band:X` a
-        tint of it; `trace:X` is a trace's colour on X.
+        """`on:X` is legible on X and `faint:X` just so; `shade:X` is X in shadow, `glow:X` is X lit
+        up, and `band:X` a tint of it; `trace:X` is a trace's colour on X.
         """
         relation, _, base = role.partition(":")
         if not base:
@@ -66,8 +66,10 @@ class Look:
         base = self.colour(base)
         legible = max((DARKEST, LIGHTEST), key=lambda ink: contrast(ink, base))
         match relation:
-            case "side":
-                return mix(base, DARKEST, 0.4)
+            case "shade":
+                return mix(base, DARKEST, 0.3)
+            case "glow":
+                return mix(base, "#ff8fe0", 0.5)
             case "band":
                 return mix(self.colours["page"], base, 0.2)
             case "trace":
@@ -89,7 +91,8 @@ _THINGS = {
     # Boards are pale in both themes, so their highlights are the same too.
     "deep-updated": "#8a4300",
     "deep-source": "#5b2fc0",
-    "deep-imagined": "#a01469",
+    "route": "#101c3a",
+    "tag": "#f4fbff",
     "water": "#04080f",
     "wave": "#2a5788",
     "wall": "#c58b6b",
@@ -143,8 +146,8 @@ _ON_LIGHT = _THINGS | {
 }
 _STARK_DARK = {"page": "#000000", "panel": "#000000", "text": "#ffffff", "muted": "#d9e1ea"}
 _STARK_LIGHT = {"page": "#ffffff", "panel": "#ffffff", "text": "#000000", "muted": "#232c36"}
-# From ice to fire, and steadily darker, so it needs no colour vision.
-_HEAT = ("#d9ebf6", "#b2ead2", "#cfe070", "#fbc04a", "#fb8f45")
+# Warmer and steadily darker, so it needs no colour vision. None of it passes for plain ice.
+_HEAT = ("#bff5dc", "#d3e878", "#fbc04a", "#fb8f45")
 
 
 @cache

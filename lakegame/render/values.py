@@ -20,6 +20,8 @@ class Values(NamedTuple):
     name: str = "Q-values"
     tie: float = 0.0
     """Values within this share of the best count as equal to it."""
+    start: float | None = 0.0
+    """What a value is until something has been learned of it; None if all are known."""
 
     @classmethod
     def blank(cls, world: World) -> "Values":
@@ -33,12 +35,17 @@ class Values(NamedTuple):
 
     @classmethod
     def true(cls, solution: Solution) -> "Values":
-        return cls(solution.q, np.ones(solution.q.shape, bool), "True values", TIE)
+        return cls(solution.q, np.ones(solution.q.shape, bool), "True values", TIE, None)
 
     @classmethod
     def of(cls, run: "StepSource") -> "Values":
-        q = run.q
-        return cls(q, (run.tries > 0) | (q != run.settings.initial_q))
+        q, start = run.q, run.settings.initial_q
+        return cls(q, (run.tries > 0) | (q != start), start=start)
+
+    @property
+    def learned(self) -> Flags:
+        """By state and action."""
+        return self.tried if self.start is None else self.tried & (self.q != self.start)
 
     def best_of(self, row: list[float]) -> tuple[int, ...]:
         least = max(row) - self.tie * abs(max(row))

@@ -58,7 +58,7 @@ class TerminalReport(Report):
     def board(self, scene: Scene, caption: str = "") -> None:
         rows = scene.world.kind.rows
         height = 17 if rows <= 8 else min(rows, 40)
-        self.show(paint_board(scene, self.width, height, self.raised))
+        self.show(paint_board(scene, self.width, height))
         if caption:
             self.note(caption)
 

@@ -28,7 +28,7 @@ class Board(Picture):
         return not self.app.no_color and ASCII not in self.get_line_filters()
 
     def show_cells(self, scene: Scene) -> None:
-        self.show(partial(paint_board, scene, raised=self.can_draw))
+        self.show(partial(paint_board, scene))
 
     def show_art(self, scene: Scene, motion: Motion | None = None, rival: bool = False) -> None:
         if self.can_draw:

@@ -5,21 +5,21 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from lakegame.numerals import fitted
 from lakegame.render.art.artists import ARTISTS, Artist
+from lakegame.render.art.cells import Label, draw_face, value_room
 from lakegame.render.art.motion import FLOURISH, Motion
-from lakegame.render.art.pixels import Pixels, dots, stamp, to_canvas
-from lakegame.render.boards.board import PAINTERS, paint_cells
+from lakegame.render.art.pixels import CLEAR, Pixels, dots, stamp, to_canvas
+from lakegame.render.boards.board import paint_cells
+from lakegame.render.boards.faces import face_of
+from lakegame.render.boards.glyphs import PAINTERS, exit_label
 from lakegame.render.boards.grid import Grid
-from lakegame.render.boards.lake import exit_label
-from lakegame.render.boards.marks import draw_marks
-from lakegame.render.boards.scene import Scene, Tile
-from lakegame.render.boards.wind import over_wind_row
+from lakegame.render.boards.marks import draw_marks, over_wind_row
+from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
-from lakegame.render.text import Span, badge
+from lakegame.render.text import badge, length
 from lakegame.worlds.kind import ARROWS, Cell
-from lakegame.worlds.model import Floats
+from lakegame.worlds.model import Flags, Floats
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiled import Tiled
 
@@ -40,133 +40,92 @@ def paint_picture(
 def _paint_art(
     scene: Scene, width: int, height: int, motion: Motion | None, rival: bool
 ) -> Canvas | None:
-    kind, artist_class = scene.world.kind, ARTISTS[scene.world.rules.kind]
+    kind, smallest = scene.world.kind, ARTISTS[scene.world.rules.kind].smallest_cell
     rows = min(height // kind.rows, TALLEST_CELL, (width // kind.columns + 1) * 2 // 3)
     columns = min(width // kind.columns, 3 * rows)
-    crowded = columns < 6 and scene.known.any()
-    if (
-        columns < artist_class.smallest_cell[0]
-        or 2 * rows < artist_class.smallest_cell[1]
-        or crowded
-    ):
+    if columns < smallest[0] or 2 * rows < smallest[1]:
         return None
-    artist, ground = _ground(scene.world.rules, columns, 2 * rows)
+    artist, ground = _ground(scene.world.rules, columns, 2 * rows, bool(scene.known.any()))
+    grid = Grid(range(kind.rows), range(kind.columns), columns, rows, 0)
+    cells = product(grid.rows, grid.columns)
+    room = value_room(columns, scene.every_value)
+    faces = {cell: face_of(scene, kind.state_at(cell, scene.focus), room) for cell in cells}
+    figures = np.full_like(ground, CLEAR)
+    if scene.player is not None:
+        _draw_player(figures, artist, scene, motion or Motion(), rival)
+    artist.props(figures, scene.focus if scene.player is None else scene.player, scene.player)
+    taken = _taken_cells(scene, artist)
 
-    cells = product(range(kind.rows), range(kind.columns))
-    states = {cell: kind.state_at(cell, scene.focus) for cell in cells}
-    heat = ground.copy()
-    for cell, state in states.items():
-        if scene.known[state]:
-            artist.patch(heat, cell)[: -1 if rows > 3 else None, :-1] = scene.heat[state]
-    pixels = np.where(np.isin(ground, list(artist.floor.encode())), heat, ground)
-
-    _draw_route(pixels, artist, [kind.cell(state) for state in scene.route])
+    pixels, labels = ground.copy(), list[Label]()
+    for cell, face in faces.items():
+        labels += draw_face(pixels, artist, cell, face, crowded=cell in taken)
+    artist.walls(pixels)
+    # One more row and column, where there is room, close the frames of the last cells.
+    pixels = np.pad(pixels, ((0, 2), (0, 1)), constant_values=ord("_"))
     for cell, why in scene.frames().items():
         if why in artist.frames:
-            _draw_frame(artist.patch(pixels, cell), ord(artist.frames[why]), why == "imagined")
-    if not scene.traces:
+            _draw_frame(pixels, artist, cell, ord(artist.frames[why]))
+    if not (scene.traces or artist.with_values):
         _draw_trail(pixels, artist, [kind.cell(state) for state in scene.trail])
-    bare = pixels.copy()
-    if scene.player is not None:
-        _draw_player(pixels, artist, scene, motion or Motion(), rival)
-    artist.props(pixels, scene.focus if scene.player is None else scene.player)
+    covered = figures != CLEAR
+    pixels[:-2, :-1][covered] = figures[covered]
 
-    canvas = to_canvas(pixels)
-    canvas.grid = grid = Grid(range(kind.rows), range(kind.columns), columns, rows, 0)
-    place_names = PAINTERS[scene.world.rules.kind].place_names
-    covered = (pixels != bare).reshape(-1, 2, pixels.shape[1]).any(axis=1)
-    for cell, state in states.items():
-        left, top = grid.corner(cell)
-        hidden = covered[top : top + rows, left : left + columns].sum() > 2
-        _draw_values(canvas, grid, scene, cell, bool(artist.floor), hidden)
-        if scene.numbered and columns >= (8 if state > 99 or place_names else 6):
-            _draw_number(canvas, grid, cell, state, on_right=bool(place_names))
-    for cell, name in place_names.items():
-        left, top = grid.corner(cell)
-        canvas.put(left + 1, top, name, Ink(f"on:{name}", name, bold=True))
-    _draw_exit_rewards(canvas, grid, scene)
+    canvas = to_canvas(pixels[: 2 * height, :width])
+    canvas.grid, covered = grid, covered[::2] | covered[1::2]
+    for x, y, line in labels:
+        if not covered[y, x : x + length(line)].any():
+            canvas.write(x, y, line)
+    _write_names(canvas, grid, scene)
+    for cell, face in faces.items():
+        if face.name:
+            _write_number(canvas, grid, cell, face.name, covered)
     draw_marks(canvas, grid, scene)
     return canvas
 
 
-def _draw_exit_rewards(canvas: Canvas, grid: Grid, scene: Scene) -> None:
+def _taken_cells(scene: Scene, artist: Artist) -> set[Cell]:
+    """Those in which a figure stands."""
+    cells = artist.prop_cells(scene.focus if scene.player is None else scene.player)
+    return cells if scene.player is None else cells | {scene.world.kind.cell(scene.player)}
+
+
+def _write_names(canvas: Canvas, grid: Grid, scene: Scene) -> None:
+    """Exits' rewards, and places' letters."""
     kind = scene.world.kind
     for state, reward in kind.exits.items() if isinstance(kind, Tiled) else ():
         if state != scene.player:
             text, (x, y) = exit_label(reward, grid.cell_width), grid.corner(kind.cell(state))
             label = badge("gain" if kind.is_won(state) else "loss", text)
-            canvas.write(x + (grid.cell_width - len(text)) // 2, y + grid.cell_height // 2, [label])
+            x += (grid.cell_width - len(text) + 1) // 2
+            canvas.write(x, y + grid.cell_height // 2, [label])
+    for cell, name in PAINTERS[scene.world.rules.kind].place_names.items():
+        x, y = grid.corner(cell)
+        canvas.write(x + grid.cell_width - 2, y, [badge(name, name)])
+
+
+def _write_number(canvas: Canvas, grid: Grid, cell: Cell, number: str, covered: Flags) -> None:
+    """In a corner at the top, if one is free. One with no figure in it is better."""
+    left, y = grid.corner(cell)
+    corners = (left + 1, left + grid.cell_width - len(number))
+    free = [x for x in corners if canvas.is_free(x - 1, y, len(number) + 2)]
+    if free:
+        x = min(free, key=lambda x: covered[y, x : x + len(number)].sum())
+        canvas.put(x, y, number, Ink("on:tag", "tag"))
 
 
 @lru_cache(maxsize=8)
-def _ground(rules: Rules, width: int, height: int) -> tuple[Artist, Pixels]:
-    artist = ARTISTS[rules.kind](width, height)
+def _ground(rules: Rules, width: int, height: int, with_values: bool) -> tuple[Artist, Pixels]:
+    artist = ARTISTS[rules.kind](width, height, with_values)
     return artist, artist.ground(rules)
 
 
-def _draw_values(
-    canvas: Canvas, grid: Grid, scene: Scene, cell: Cell, on_floor: bool, hidden: bool
-) -> None:
-    """As the plain board has them. Where a figure stands, only a value that is in use shows."""
-    painter, state = PAINTERS[scene.world.rules.kind], scene.world.kind.state_at(cell, scene.focus)
-    (left, top), columns, rows = grid.corner(cell), grid.cell_width, grid.cell_height
-    if hidden:
-        if value := _value_in_use(scene, cell, columns):
-            canvas.write(left + columns - len(value.text), top + rows - 1, [value])
-        return
-    if not scene.known[state]:
-        return
-    if not on_floor:
-        blank = Tile(columns - 1, rows - 1, "ice")
-        if not painter.shows_every_value(scene, state, blank):
-            blank = Tile(min(7, columns - 1), 1, "ice")
-        text = painter.draw(painter.fill(scene, state, blank))
-        canvas.paste(left + (columns - text.width) // 2, top + (rows - text.height + 1) // 2, text)
-        return
-    blank = Tile(columns - 1, rows - 1 if rows > 3 else rows, "ice")
-    text = painter.draw(painter.fill(scene, state, blank))
-    for y, characters in enumerate(text.characters):
-        for x, character in enumerate(characters):
-            if character != " ":
-                canvas.put(left + x, top + y, character, text.inks[y][x])
-
-
-def _value_in_use(scene: Scene, cell: Cell, columns: int) -> Span | None:
-    q, kind, width = scene.values.q, scene.world.kind, 5 if columns > 9 else 4
-    if scene.updated and kind.cell(scene.updated[0]) == cell:
-        return badge("deep-updated", fitted(q[scene.updated], width))
-    if scene.source is not None and kind.cell(scene.source) == cell:
-        row = q[scene.source]
-        used = row.max() if scene.source_action is None else row[scene.source_action]
-        return badge("deep-source", fitted(used, width))
-    return None
-
-
-def _draw_number(canvas: Canvas, grid: Grid, cell: Cell, state: int, on_right: bool) -> None:
-    """In the top left corner, unless the names of places go there."""
-    (x, y), text = grid.corner(cell), str(state)
-    if on_right:
-        x += grid.cell_width - len(text) - 1
-    ground = canvas.ground_at(x, y)
-    canvas.put(x, y, text, Ink(f"faint:{ground}", ground))
-
-
-def _draw_frame(patch: Pixels, colour: int, dashed: bool) -> None:
-    every = 2 if dashed else 1
-    patch[0, ::every] = patch[-1, ::every] = patch[::every, 0] = patch[::every, -1] = colour
-
-
-def _draw_route(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
-    for here, there in pairwise(cells):
-        (x, y), (to_x, to_y) = artist.middle(min(here, there)), artist.middle(max(here, there))
-        length = max(abs(to_x - x), abs(to_y - y), 1)
-        along = np.arange(length + 1)
-        if artist.floor:  # Values are written there, so it only bridges the gap between two cells.
-            along = length / 2 + np.array([-2, -1, 0])
-        xs, ys = x + (to_x - x) / length * along, y + (to_y - y) / length * along
-        for aside in (-1, 0):
-            right, down = (aside, 0) if x == to_x else (0, aside)
-            dots(pixels, xs + right, ys + down, ord(artist.route))
+def _draw_frame(pixels: Pixels, artist: Artist, cell: Cell, colour: int) -> None:
+    """On the lines between the cells, so that it hides nothing."""
+    top, left = cell[0] * artist.height, cell[1] * artist.width
+    frame = pixels[top : top + artist.height + artist.top, left : left + artist.width + 1]
+    frame[:, 0] = frame[:, -1] = colour
+    if artist.top:
+        frame[0] = frame[-1] = colour
 
 
 def _draw_trail(pixels: Pixels, artist: Artist, cells: list[Cell]) -> None:
@@ -181,10 +140,14 @@ def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, r
     assert scene.player is not None
     world, move = scene.world, motion.move
     kind = world.kind
-    place = np.array(artist.middle(kind.cell(scene.player)))
     columns = [kind.cell(state)[1] for state in scene.trail]
     turns = [after < before for before, after in pairwise(columns) if after != before]
     figure = artist.player(scene.player, rival, leftwards=bool(turns and turns[-1]))
+
+    def place_in(cell: Cell) -> Floats:
+        return np.array(artist.standing_place(cell, figure))
+
+    place = place_in(kind.cell(scene.player))
     travelled = min(motion.seconds / motion.travel, 1) if move else 1
     flourish = max(motion.seconds - motion.travel, 0) / FLOURISH if move else 1
 
@@ -201,7 +164,7 @@ def _draw_player(pixels: Pixels, artist: Artist, scene: Scene, motion: Motion, r
         place = burst_at.copy() if travelled < 1 else place
 
     if move and travelled < 1:
-        start = np.array(artist.middle(kind.cell(move.state)))
+        start = place_in(kind.cell(move.state))
         # It leans the way that was chosen, which is all that a bump or a slip shows of that.
         lean = np.array(ARROWS.get(kind.actions[move.action].key, (0, 0)))[::-1]
         place = start + (place - start) * travelled

@@ -8,12 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 from lakegame.render.art.sprites import COLOURS
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import HEAT_LEVELS, Ink
+from lakegame.worlds.model import Flags
 
 Pixels = NDArray[np.uint8]
-"""Rows of colours: the code of a letter of COLOURS, or a level of heat."""
+"""Rows of colours: the code of a letter of COLOURS, or one of CODES."""
 CLEAR = ord(".")
 ROLES = {ord(letter): colour for letter, colour in COLOURS.items()}
-ROLES |= {level: f"heat{level}" for level in range(HEAT_LEVELS)}
+_HEATS = [f"{light}heat{level}" for light in ("", "glow:") for level in range(HEAT_LEVELS)]
+_GROUNDS = [*_HEATS, "bad"]
+CODES = {role: code for code, role in enumerate(_GROUNDS + [f"shade:{g}" for g in _GROUNDS], 128)}
+ROLES |= {code: role for role, code in CODES.items()}
 
 
 @cache
@@ -26,6 +30,17 @@ def sprite(sizes: tuple[str, ...], width: int, height: int, recolour: str = "") 
     scaled = [each.repeat(n, 0).repeat(n, 1) for n in (1, 2) for each in drawings[n - 1 :]]
     fitting = [each for each in scaled if each.shape[0] <= height and each.shape[1] <= width]
     return max(fitting, key=len, default=drawings[0])
+
+
+@cache
+def arrow(size: int, key: str) -> Flags:
+    """In a square of an odd size."""
+    aside, from_tip = np.abs(np.arange(size) - size // 2)[:, None], np.arange(size)[::-1]
+    head = (aside <= from_tip) & (from_tip < size // 2)
+    if size == 5:  # A filled head would look like a cross.
+        head = aside == from_tip
+    shaft = (aside <= (size > 7)) & (aside <= from_tip)
+    return np.rot90(head | shaft, ("right", "up", "left", "down").index(key))
 
 
 def stamp(pixels: Pixels, figure: Pixels, x: float, y: float) -> None:

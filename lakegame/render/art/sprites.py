@@ -2,7 +2,7 @@
 
 COLOURS = {
     "i": "#cfe6f5",  # ice
-    "j": "#bfdcef",  # ice, the other square
+    "j": "#b4d3ea",  # the lines between cells
     "n": "#f4fbff",  # glint and snow
     "e": "#8fb9d9",  # the edge of the ice
     "d": "#0d2c54",  # deep water
@@ -23,9 +23,12 @@ COLOURS = {
     "b": "#b5654a",  # brick
     "h": "#84432f",  # mortar
     "g": "#7fbf6b",  # grass
-    "q": "#73b360",  # grass, the other square
+    "q": "#6cab5a",  # the lines between cells
     "x": "#1c1620",  # the drop
     "t": "#f0592b",  # trail
+    "7": "#c9a074",  # the cliff's face, from its top down
+    "8": "#96693f",
+    "9": "#5c3d27",
     "1": "#525965",  # rock, in shadow
     "2": "#7b8390",
     "3": "#a5adb9",
@@ -34,7 +37,8 @@ COLOURS = {
     "6": "#8db8de",  # wind
     "U": "deep-updated",  # frames
     "V": "deep-source",
-    "I": "deep-imagined",
+    "N": "route",
+    "_": "page",
     "A": "#0a62a8",
     "L": "#c9a8ff",
     "R": "#a8403f",

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lakegame.render.art.picture import paint_picture
-from lakegame.render.art.pixels import to_canvas
-from lakegame.render.boards.board import PAINTERS, paint_board
+from lakegame.render.art.pixels import CODES, to_canvas
+from lakegame.render.boards.board import paint_board
+from lakegame.render.boards.glyphs import PAINTERS
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 
@@ -30,7 +31,7 @@ def _paint_from_afar(scene: Scene) -> Canvas:
     world = scene.world
     rows, columns = world.kind.rows, world.kind.columns
     things = np.array(PAINTERS[world.rules.kind].things(scene, list(range(world.states))))
-    pixels = np.where(scene.known, scene.heat, ord("i")).astype(np.uint8)
+    pixels = np.where(scene.known, CODES["heat0"] + scene.heat, ord("i")).astype(np.uint8)
     for thing, colour in PIXELS.items():
         pixels[things == thing] = ord(colour)
     for state in np.flatnonzero(np.char.str_len(things) > 1).tolist():  # An exit's number.

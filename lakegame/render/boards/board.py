@@ -1,4 +1,4 @@
-"""A board: its cells at the largest size that fits, and the marks between them."""
+"""A board of characters: its cells at the largest size that fits, and the marks between them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,23 +6,17 @@ from functools import partial
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from lakegame.render.boards.cliff import CliffPainter
+from lakegame.render.boards.faces import Face, face_of
+from lakegame.render.boards.glyphs import PAINTERS, Painter, Tile
 from lakegame.render.boards.grid import Grid
-from lakegame.render.boards.lake import LakePainter
-from lakegame.render.boards.marks import draw_marks
-from lakegame.render.boards.scene import Scene, Tile
-from lakegame.render.boards.taxi import TaxiPainter
-from lakegame.render.boards.tiles import FEW_STATES, Painter
-from lakegame.render.boards.wind import over_wind_row
+from lakegame.render.boards.marks import draw_marks, over_wind_row
+from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
 from lakegame.worlds.kind import Cell, WorldKind
 
-PAINTERS: dict[str, Painter] = {
-    "lake": LakePainter(),
-    "taxi": TaxiPainter(),
-    "cliff": CliffPainter(),
-}
+FEW_STATES = 100
+"""On a board of fewer, even cells three characters wide get an overlay's numbers."""
 FOOTPRINTS = {(-1, 0): "▴", (1, 0): "▾", (0, -1): "◂", (0, 1): "▸"}
 
 
@@ -34,10 +28,7 @@ class Highlight(NamedTuple):
 
 
 FRAMES = {
-    "named": Highlight("source", "┌─┐│└┘", "()"),
     "flagged": Highlight("bad", "╔═╗║╚╝", "[]"),
-    "imagined": Highlight("imagined", "┌╌┐╎└┘", "{}"),
-    "also updated": Highlight("updated", "┌─┐│└┘", "[]"),
     "player": Highlight("player", "╭─╮│╰╯", "()"),
     "source": Highlight("source", "╭─╮│╰╯", "()"),
     "updated": Highlight("updated", "┏━┓┃┗┛", "[]"),
@@ -45,42 +36,33 @@ FRAMES = {
 }
 
 
-def paint_board(scene: Scene, width: int, height: int, raised: bool = True) -> Canvas:
-    """The board for this much room. `raised` cells need colour to look right."""
-    paint = partial(paint_cells, scene, width, raised=raised)
-    return over_wind_row(scene.world.rules.wind, height, paint)
+def paint_board(scene: Scene, width: int, height: int) -> Canvas:
+    return over_wind_row(scene.world.rules.wind, height, partial(paint_cells, scene, width))
 
 
-def paint_cells(scene: Scene, width: int, height: int, raised: bool = True) -> Canvas:
+def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
     kind, painter = scene.world.kind, PAINTERS[scene.world.rules.kind]
     grid = Grid.fitting(kind, width, height, kind.cell(scene.focus))
     canvas = Canvas(*grid.size)
     canvas.grid = grid
     frames = {cell: FRAMES[why] for cell, why in scene.frames().items()}
-    walked = {kind.cell(state) for state in scene.trail or scene.route}
-    blank = Tile(grid.cell_width, grid.cell_height, painter.ground)
-
-    def draw(cell: Cell) -> None:
+    walked = {kind.cell(state) for state in scene.trail}
+    cells: Iterable[Cell] = product(grid.rows, grid.columns)
+    if _is_crowded(scene, grid):
+        _draw_crowd(canvas, grid, replace(scene, player=None, route=(), also_updated=()), painter)
+        special = {*frames, *walked, *map(kind.cell, (*scene.route, *scene.also_updated))}
+        cells = filter(grid.shows, special)
+    for cell in cells:
         state = kind.state_at(cell, scene.focus)
-        tile = painter.furnish(scene, state, blank)
-        if scene.numbered and tile.height > 1:
-            tile = tile._replace(name=str(state))
+        tile = _tile(scene, state, grid, painter)
         if not grid.gap and cell in frames and not tile.player:
             tile = tile._replace(ground=frames[cell].colour, brackets=frames[cell].brackets)
+        elif state in scene.also_updated:
+            tile = tile._replace(brackets="{}")
         x, y = grid.corner(cell)
         canvas.paste(x, y, painter.draw(tile))
-        if grid.gap and raised and tile.ground not in ("water", "rock"):
-            canvas.put(x, y + tile.height, "▀" * tile.width, Ink(f"side:{tile.ground}"))
-        elif not grid.gap and cell in walked and not (tile.player or tile.label or cell in frames):
+        if not grid.gap and cell in walked and canvas.characters[y][x] == " ":
             canvas.put(x, y, "•", Ink(f"on:{tile.ground}", tile.ground))
-
-    cells: Iterable[Cell] = product(grid.rows, grid.columns)
-    if not grid.gap and blank.width < 5 and scene.world.states >= FEW_STATES:
-        _draw_crowd(canvas, grid, replace(scene, player=None), painter, blank)
-        cells = (cell for cell in {*frames, *walked} if grid.shows(cell))
-    for cell in cells:
-        draw(cell)
-
     if grid.gap:
         for cell, frame in frames.items():
             _draw_frame(canvas, grid, cell, Ink(frame.colour), frame.border)
@@ -93,13 +75,25 @@ def paint_cells(scene: Scene, width: int, height: int, raised: bool = True) -> C
     return canvas
 
 
-def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter, blank: Tile) -> None:
+def _is_crowded(scene: Scene, grid: Grid) -> bool:
+    return not grid.gap and grid.cell_width < 5 and scene.world.states >= FEW_STATES
+
+
+def _tile(scene: Scene, state: int, grid: Grid, painter: Painter) -> Tile:
+    width, height = grid.cell_width, grid.cell_height
+    face = face_of(scene, state, min(width, 4) if scene.every_value and width < 13 else width)
+    if _is_crowded(scene, grid) and not (scene.overlay and scene.overlay.verdicts):
+        face = Face(face.ground, face.best, face.on_route)
+    return painter.furnish(scene, state, Tile(width, height, face.ground or painter.ground, face))
+
+
+def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter) -> None:
     """Thousands of cells too small for numbers, of which only a few dozen differ."""
     kind = scene.world.kind
     states = [kind.state_at(cell, scene.focus) for cell in product(grid.rows, grid.columns)]
     looks = list(zip(scene.likeness(states), painter.things(scene, states), strict=True))
     drawn = {
-        look: painter.draw(painter.furnish(scene, state, blank))
+        look: painter.draw(_tile(scene, state, grid, painter))
         for look, state in dict(zip(looks, states, strict=True)).items()
     }
     across = len(grid.columns)

@@ -2,25 +2,20 @@
 
 from collections.abc import Iterator
 
-from lakegame.numerals import brief_count, fitted
-from lakegame.render.boards.board import PAINTERS
+from lakegame.numerals import fitted
+from lakegame.render.boards.glyphs import PAINTERS
 from lakegame.render.boards.scene import Scene
 from lakegame.render.look import HEAT_LEVELS, Ink
 from lakegame.render.text import Line, Span, badge, muted, tint
 
 SIGNS = {
-    "+": "Several actions tie for best.",
-    "·": "Not tried yet.",
     "◆": "An update, on its way from the cell that it learns from.",
     "●": "A trace: the larger it is, the more that move is updated.",
     "✗": "The agent's choice, and then the optimal one.",
 }
 FRAMES = {
     "updated": ("updated", "The cell whose value has just been updated."),
-    "also updated": ("updated", "Other cells that the same step updated."),
     "source": ("source", "The cell that it learned from."),
-    "imagined": ("imagined", "A cell updated from a step that was only imagined."),
-    "named": ("source", "A cell that the text speaks of."),
     "flagged": ("bad", "A cell where something is wrong."),
     "selected": ("accent", "The selected cell."),
 }
@@ -29,13 +24,12 @@ FRAMES = {
 def heat_scales(scene: Scene) -> Iterator[Line]:
     """From the fullest to the shortest."""
     overlay = scene.overlay
-    name = overlay.name if overlay else "best value"
+    name = overlay.name if overlay else "value"
     if overlay and overlay.verdicts:
         yield [badge("bad", " ✗ "), f" {int(overlay.amounts.sum()):,} ", Span(name, key="o")]
         return
     if scene.scale[0] != scene.scale[1]:
-        counts = overlay and overlay.counts
-        low, high = (brief_count(end) if counts else fitted(end, 4) for end in scene.scale)
+        low, high = (fitted(end, 5, scene.decimals) for end in scene.scale)
         for lead, cells in ((f"{name} ", 12), (f"{name.split()[-1]} ", 6), ("", 5)):
             levels = (round(cell * (HEAT_LEVELS - 1) / (cells - 1)) for cell in range(cells))
             ramp = [Span("█", Ink(f"heat{level}")) for level in levels]
@@ -55,10 +49,14 @@ def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
         yield tint("accent", "↑2", True), "Wind: a move from this column ends so many rows higher."
     if scene.known.any():
         yield Span("███", Ink("heat18")), "The warmer a cell, the more it is worth."
-    if scene.known.any() and not scene.overlay:
-        yield Span("→ .52"), "A cell's best action. Values stand on the side that they move to."
+    if scene.every_value:
+        yield Span(".52"), "Each move's value, on the side that it goes to."
+    elif scene.known.any() and not scene.overlay:
+        yield Span("→ .52"), "A cell's best move, and its value. Plain cells have learned nothing."
     if len(scene.route) > 1:
-        yield Span("━━━"), "The way that the best actions most likely lead."
+        yield badge("route", " → "), "Dark arrows are on its likeliest way to win."
+    if scene.also_updated:
+        yield Span("███", Ink("glow:heat8")), "Other cells that the same step updated."
     for sign, meaning in SIGNS.items():
         if sign in drawn:
             yield Span(sign), meaning

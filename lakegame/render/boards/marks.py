@@ -1,4 +1,6 @@
-"""What is drawn over any board, with art or without: traces, and updates on their way."""
+"""What any board gets, with art or without: traces, updates on their way, and the wind."""
+
+from collections.abc import Callable
 
 from lakegame.render.boards.grid import Grid
 from lakegame.render.boards.scene import Scene
@@ -35,7 +37,8 @@ def _draw_traces(canvas: Canvas, grid: Grid, scene: Scene) -> None:
             right = 0
         ground = canvas.ground_at(x + right, y + down)
         sign = TRACE_SIGNS[min(int(trace * len(TRACE_SIGNS)), len(TRACE_SIGNS) - 1)]
-        canvas.put(x + right, y + down, sign, Ink(f"trace:{ground}", ground, trace > 0.5))
+        if canvas.is_free(x + right, y + down, 1):
+            canvas.put(x + right, y + down, sign, Ink(f"trace:{ground}", ground, trace > 0.5))
 
 
 def _draw_flow(canvas: Canvas, grid: Grid, scene: Scene, place: float) -> None:
@@ -47,4 +50,25 @@ def _draw_flow(canvas: Canvas, grid: Grid, scene: Scene, place: float) -> None:
         share = place - index
         spark = " ◆ " if grid.cell_width > 5 else "◆"
         left = round(x + (to_x - x) * share) - len(spark) // 2
-        canvas.put(left, round(y + (to_y - y) * share), spark, Ink("#ffffff", "deep-source", True))
+        top = round(y + (to_y - y) * share)
+        if canvas.is_free(left, top, len(spark)):
+            canvas.put(left, top, spark, Ink("#ffffff", "deep-source", True))
+
+
+def over_wind_row(wind: tuple[int, ...], height: int, paint: Callable[[int], Canvas]) -> Canvas:
+    """With a row that says how hard the wind blows. `paint` draws the board, in so many rows."""
+    if not wind or height < 2:
+        return paint(height)
+    board = paint(height - 1)
+    grid, canvas = board.grid, Canvas(board.width, board.height + 1)
+    assert grid
+    canvas.paste(0, 0, board)
+    canvas.grid = grid
+    for column in grid.columns:
+        if wind[column]:
+            text = f"↑{wind[column]}".center(grid.cell_width)
+            canvas.put(grid.corner((0, column))[0], board.height, text, Ink("accent", bold=True))
+    calm = next((place for place, column in enumerate(grid.columns) if wind[column]), 0)
+    if calm * grid.cell_width >= len("wind "):
+        canvas.put(grid.corner((0, grid.columns[calm]))[0] - 5, board.height, "wind", Ink("muted"))
+    return canvas

@@ -1,6 +1,6 @@
-"""What a board is to show, and what each of its cells holds."""
+"""What a board is to show."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -11,25 +11,26 @@ from numpy.typing import NDArray
 
 from lakegame.render.look import HEAT_LEVELS
 from lakegame.render.values import Values
-from lakegame.worlds.kind import Cell
+from lakegame.worlds.kind import MOVES, Cell
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
 MOST_FRAMES = 500
+WIDE_RANGE = 100
+"""Where the largest amount is this many times the smallest, colour goes by their ratios."""
 
 
 class Overlay(NamedTuple):
-    """One amount for each state, shown as heat."""
+    """One amount for each state, shown as heat in place of its best value."""
 
     name: str
     amounts: NDArray[Any]
-    label: Callable[[int, int], str] | None = None
-    """A state's text, in so many characters."""
     known: Flags | None = None
-    """The states that have an amount, where that is not just those that were tried."""
+    """The states that have an amount, where that is not just those that have learned."""
     arrows: bool = False
-    counts: bool = False
-    """The amounts span orders of magnitude."""
+    numbers: bool = True
+    label: Callable[[int], str] | None = None
+    """A state's text, in place of its amount."""
     verdicts: bool = False
     """The amounts are 1 for wrong and 0 for right."""
 
@@ -47,26 +48,23 @@ class Scene:
     source: int | None = None
     """The state that it was learned from."""
     source_action: int | None = None
-    also_updated: dict[int, int] = field(default_factory=dict)
-    """Further states that the same step changed, each with the action."""
-    imagined: dict[int, int] = field(default_factory=dict)
-    """The same, for updates from steps that were never taken."""
+    also_updated: Collection[int] = ()
+    """Further states that the same step changed, really or in imagination."""
     traces: Mapping[tuple[int, int], float] = field(default_factory=dict)
     selected: int | None = None
     flagged: Sequence[int] = ()
     """States that something is wrong with."""
     named: Sequence[int] = ()
-    """States that the text speaks of."""
+    """States that the text speaks of. They show their numbers."""
+    numbered: bool = False
+    """Whether all the others do too."""
     route: Sequence[int] = ()
-    """Where the best actions lead."""
+    """Where the best actions most likely lead. Arrows elsewhere are faint."""
     flow: Sequence[tuple[int, int]] = ()
     """For each update that changed something: the state learned from, and the one that learned."""
     flowed: float | None = None
     """How far along those the eye is being led, from 0 to 1."""
-    numbered: bool = False
-    """Whether cells show their state's number."""
     every_value: bool = False
-    """Whether every cell of Taxi shows all six, and not only the cell in hand."""
     overlay: Overlay | None = None
 
     @classmethod
@@ -80,15 +78,8 @@ class Scene:
         return kind.state_at(kind.cell(state), self.focus) == state
 
     def frames(self) -> dict[Cell, str]:
-        """The highlighted cells, each with why, and the most important last."""
-        frames: dict[int, str] = {}
-        for why, states in (
-            ("named", self.named),
-            ("flagged", self.flagged),
-            ("imagined", self.imagined),
-            ("also updated", self.also_updated),
-        ):
-            frames |= dict.fromkeys(filter(self.shows, islice(states, MOST_FRAMES)), why)
+        """The framed cells, each with why, and the most important last."""
+        frames = dict.fromkeys(filter(self.shows, islice(self.flagged, MOST_FRAMES)), "flagged")
         for why, state in (
             ("player", self.player),
             ("source", self.source),
@@ -101,37 +92,69 @@ class Scene:
         return {self.world.kind.cell(state): why for state, why in frames.items()}
 
     @cached_property
+    def on_route(self) -> frozenset[int]:
+        return frozenset(self.route)
+
+    @cached_property
     def best_values(self) -> Floats:
         best: Floats = np.maximum.reduce(list(self.values.q.T))  # Quicker than along short rows.
         return best
 
     @cached_property
     def known(self) -> Flags:
-        """By state: whether any of its values is more than a starting guess."""
+        """By state: whether it is on the board, and has something to show."""
+        world, known = self.world, np.logical_or.reduce(list(self.values.learned.T))
         if self.overlay and self.overlay.known is not None:
-            return self.overlay.known
-        tried: Flags = np.logical_or.reduce(list(self.values.tried.T))
-        return tried & self.world.playable
+            known = self.overlay.known
+        shown = np.zeros(world.states, bool)
+        every_cell: Any = np.indices((world.kind.rows, world.kind.columns))
+        shown[world.kind.state_at(every_cell, self.focus)] = True
+        result: Flags = known & shown & world.playable
+        return result
 
     @cached_property
-    def amounts(self) -> NDArray[Any]:
+    def amounts(self) -> Floats:
         return self.overlay.amounts.astype(float) if self.overlay else self.best_values
 
     @cached_property
     def scale(self) -> tuple[float, float]:
-        """The values at the two ends of the heat."""
-        best = self.amounts[self.known]
-        return (min(float(best.min()), 0.0), float(best.max())) if len(best) else (0, 0)
+        """The amounts at the two ends of the heat: the least and the most on the board."""
+        shown = self.amounts[self.known]
+        if not len(shown):
+            return 0, 0
+        low, high = float(shown.min()), float(shown.max())
+        if self.every_value:  # One ruinous move must not flatten all the rest.
+            moves = self.values.q[:, :MOVES][self.values.learned[:, :MOVES] & self.known[:, None]]
+            low = max(float(moves.min(initial=low)), 2 * low - high)
+        return low, high
+
+    def heat_of(self, amounts: Floats) -> Ints:
+        low, high = self.scale
+        within = np.clip(amounts, low, high)
+        if low == high:
+            share = np.where((amounts >= high) & (high > 0), 1.0, 0.0)
+        elif 0 < low < high / WIDE_RANGE:
+            share = np.log(within / low) / np.log(high / low)
+        else:
+            share = (within - low) / (high - low)
+        levels: Ints = np.rint(share * (HEAT_LEVELS - 1)).astype(int)
+        return levels
 
     @cached_property
     def heat(self) -> Ints:
         """Each state's level of heat."""
-        low, high = self.scale
-        share = np.clip((self.amounts - low) / ((high - low) or 1), 0, 1)
-        if self.overlay and self.overlay.counts:
-            share = np.log1p(self.amounts) / np.log1p(max(high, 1))
-        # The faintest trace of value is what a learner is waiting for, so it gets its own shade.
-        return np.where(share > 0, 2 + np.rint(share * (HEAT_LEVELS - 3)), 0).astype(int)
+        return self.heat_of(self.amounts)
+
+    @cached_property
+    def decimals(self) -> int:
+        """The fewest that tell most of the board's amounts apart."""
+        shown = self.amounts[self.known]
+        if not len(shown) or (np.abs(shown - np.rint(shown)) < 1e-9).all():
+            return 0
+        fewest = 2 if np.abs(shown).max() < 10 else 1
+        distinct = min(len(np.unique(shown.round(4))), 30)
+        enough = (n for n in range(fewest, 4) if 2 * len(np.unique(shown.round(n))) > distinct)
+        return next(enough, 4)
 
     def likeness(self, states: list[int]) -> list[int]:
         """Equal for states that look the same, numbers apart."""
@@ -142,27 +165,3 @@ class Scene:
             code = np.where(self.overlay.amounts[states], -2 - np.array(states), 0)
         result: list[int] = np.where(self.known[states], code, -1).tolist()
         return result
-
-
-class Tile(NamedTuple):
-    """All that a cell's picture depends on, so that equal cells are drawn once."""
-
-    width: int
-    height: int
-    ground: str
-    """The colour of its face."""
-    thing: str = ""
-    """What stands there, in the painter's own terms."""
-    player: str = ""
-    numbers: tuple[str, ...] = ()
-    """Each action's value, where there is room for them all; empty where untried."""
-    best: tuple[int, ...] = ()
-    best_number: str = ""
-    label: str = ""
-    """An overlay's text, which takes the place of arrow and numbers."""
-    marks: tuple[tuple[int, str], ...] = ()
-    """Actions to highlight, each with its colour."""
-    name: str = ""
-    """The state's number."""
-    brackets: str = ""
-    """A highlight for boards with no room for frames."""

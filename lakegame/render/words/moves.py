@@ -1,7 +1,7 @@
 """Sentences that several views share."""
 
 from lakegame.numerals import chance, signed
-from lakegame.render.boards.board import PAINTERS
+from lakegame.render.boards.glyphs import PAINTERS
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
 from lakegame.worlds.lake import Lake
 from lakegame.worlds.world import Move, World

@@ -33,11 +33,8 @@ def mark_step(scene: Scene, step: Step, learner: Learner) -> Scene:
         scene.source = None if first.terminated else first.source
         scene.source_action = first.source_action if first.source_action >= 0 else None
     scene.flow = [(update.source, update.state) for update in flowing(step, learner)]
-    for update in step.updates[1:]:
-        if learner.wordings[update.kind].imagined:
-            scene.imagined[update.state] = update.action
-        elif update.new != update.old:
-            scene.also_updated[update.state] = update.action
+    scene.also_updated = {update.state for update in step.updates[1:] if update.new != update.old}
+    scene.named = (step.move.state, step.move.next_state)
     return scene
 
 

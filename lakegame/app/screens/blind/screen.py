@@ -34,7 +34,7 @@ class BlindScreen(GameScreen[Blind]):
     def show_state(self) -> None:
         mode, world, episode = self.mode, self.mode.world, self.mode.episode
         if mode.revealed:
-            names = Overlay("", np.zeros(world.states), self._secret_number, world.playable)
+            names = Overlay("", np.zeros(world.states), world.playable, label=self._secret_number)
             scene = Scene(world, Values.blank(world), episode.focus, episode.state, episode.trail())
             scene.overlay = names
             self.board.show_cells(scene)
@@ -44,7 +44,7 @@ class BlindScreen(GameScreen[Blind]):
         live = not (episode.over or mode.revealed)
         self._pad.show_keys([(letter, letter) for letter in LETTERS], live)
 
-    def _secret_number(self, state: int, width: int) -> str:
+    def _secret_number(self, state: int) -> str:
         return str(self.mode.numbers[state])
 
     def _paint_number(self, width: int, height: int) -> Canvas:

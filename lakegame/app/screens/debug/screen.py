@@ -49,16 +49,16 @@ class DebugScreen(TimelineScreen[Debugging]):
         mode, replay, world = self.mode, self.mode.replay, self.mode.world
         step = None if mode.pace.blurred else replay.last_step
         focus = step.move.state if step else replay.state
-        scene = Scene(world, mode.workspace.values, focus, focus, numbered=True)
+        scene = Scene(world, mode.workspace.values, focus, focus, named=[focus])
         if step:
             move = step.move
             scene.player = move.next_state
-            scene.trail = replay.trail
+            scene.trail, scene.named = replay.trail, [move.state, move.next_state]
             scene.flowed = mode.motion.flowed
             if update := step.update:
                 scene.updated = (update.state, update.action)
                 scene.flow = [(move.next_state, update.state)]
-                scene.also_updated = {each.state: each.action for each in step.updates[1:]}
+                scene.also_updated = {each.state for each in step.updates[1:]}
         self.show_table(scene, mode.motion)
         chosen = step.move.action if step else None
         self.q_panel.show_values(

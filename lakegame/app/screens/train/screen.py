@@ -68,7 +68,7 @@ class TrainScreen(TimelineScreen[Training]):
 
     def _make_scene(self) -> Scene:
         mode, run, step = self.mode, self.mode.run, self.mode.explained
-        scene = Scene(mode.world, mode.values, mode.focus, numbered=True)
+        scene = Scene(mode.world, mode.values, mode.focus, named=[mode.focus])
         if step:
             scene.trail, scene.traces, scene.flowed = run.trail, run.traces, mode.motion.flowed
             return mark_step(scene, step, run.settings.learner)
