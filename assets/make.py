@@ -21,7 +21,7 @@ from lakegame.app.context import Context
 from lakegame.app.debugging import session_for
 from lakegame.app.opening import first_workspace
 from lakegame.app.session import Session
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 
 HERE = Path(__file__).parent
 GIF_SIZE, STILL_SIZE = (100, 32), (104, 34)
@@ -82,9 +82,9 @@ async def record(app: LakeGame, pilot: Pilot[None]) -> list[tuple[Image.Image, i
     return frames
 
 
-def loaded(workspace: Workspace, tab: str = "play") -> Session:
+def loaded(workspace: RunWorkspace, tab: str = "play") -> Session:
     session = Session(workspace, tab)
-    session.routes = session.load_engine()
+    session.navigator = session.load_engine()
     return session
 
 
@@ -130,8 +130,8 @@ async def main(folder: Path) -> None:
     os.environ.update(COLORTERM="truecolor", LAKEGAME_HOME=str(folder))
     await first_minute()
     await still("playing.png", loaded(first_workspace(Context(guest=True))), *FIRST_WIN)
-    planning = loaded(Workspace(Context(guest=True), make_world("four-by-three")), "plan")
-    await still("planning.png", planning, "f", "o")
+    planning = loaded(RunWorkspace(Context(guest=True), make_world("four-by-three")), "plan")
+    await still("planning.png", planning, "f")
     with Script(HERE.parent / "docs" / "examples" / "my_agent.py") as script:
         script.ended.wait()
         await still("debug.png", session_for(script))

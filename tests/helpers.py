@@ -12,7 +12,7 @@ from lakegame.app.context import Context
 from lakegame.app.screens.catalog import SCREENS
 from lakegame.app.screens.train.state import Training
 from lakegame.app.session import Session
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 
 OPEN_GAMES = []
 
@@ -20,8 +20,8 @@ OPEN_GAMES = []
 def new_session(world="lake", tab="play", learning=None, guest=False, **options):
     """With the engine loaded."""
     learning = {"seed": 0} | (learning or {})
-    session = Session(Workspace(Context(guest), make_world(world, **options), learning), tab)
-    session.routes = session.load_engine()
+    session = Session(RunWorkspace(Context(guest), make_world(world, **options), learning), tab)
+    session.navigator = session.load_engine()
     return session
 
 
@@ -144,3 +144,12 @@ def play_in_gymnasium(env, q, episodes):
             total, steps, over = total + reward, steps + 1, terminated or truncated
         results.append((total, steps))
     return np.array(results)
+
+
+def cell_text(game, state, size=(80, 24)):
+    """The words in a state's cell on the screen, a list for each of its rows."""
+    lines, board = game.screen(*size).split("\n"), game.app.game.board
+    grid = board.canvas.grid
+    x, y = board.region.offset + board._corner + grid.corner(game.mode.world.kind.cell(state))
+    rows = lines[y : y + grid.cell_height]
+    return [row[x : x + grid.cell_width].replace("▀", " ").split() for row in rows]

@@ -75,7 +75,7 @@ def test_the_screen_shows_what_the_manual_says(example):
         given, [world] = parse_flags(words[1:], [*WORLD_FLAGS, *LEARNING_FLAGS])
         options = {name: values[0] for name, values in given.items()}
         session = Session(open_workspace(Context(), world, options), words[0])
-    session.routes = session.load_engine()
+    session.navigator = session.load_engine()
     screen = Game(session=session).press(keys).screen()
     assert [line for line in example[1].splitlines() if line not in screen] == [], screen
 

@@ -22,16 +22,18 @@ from lakegame.app.screens.play.screen import PlayScreen
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import KeyClicked
-from lakegame.app.work import Piece
 from lakegame.errors import InputError
 
 SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
 BETWEEN_SCREENS = 0.1
+WIDTHS = [(0, "-narrow"), (56, "-slim"), (72, "-usual"), (100, "-wide"), (150, "-vast")]
+HEIGHTS = [(0, "-short"), (30, "-tall"), (44, "-towering")]
 UNKEPT = "Your unsaved work could not be kept."
 
 
 class LakeGame(App[None]):
     TITLE = "lakegame"
+    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(
@@ -59,11 +61,10 @@ class LakeGame(App[None]):
             self.register_theme(theme)
         self.theme = theme_name(self._preferences.light, self._preferences.projector)
 
-    def get_default_screen(self) -> Screen[None]:
-        return self._games[Playing]
-
     async def on_mount(self) -> None:
         self.session.context.jobs.wake = self._wake
+        self.install_screen(self.game, Playing.__name__)
+        await self.push_screen(self.game)
         await self.show()
 
     def on_ready(self) -> None:
@@ -75,12 +76,16 @@ class LakeGame(App[None]):
 
         self.session.start(get_ready, then=partial(self._preparing.set, 0))
 
-    def _prepare_a_screen(self) -> None:
-        """One at a time, so that no key waits for them, now or when they are first opened."""
+    async def _prepare_a_screen(self) -> None:
+        """Each is opened once, unseen, so that no key waits for it to be built and laid out."""
         wanted = list(later.catalog.SCREENS)[: self._screens_ready]
         kind = next((kind for kind in wanted if kind not in self._games), None)
         if kind and self.is_running:
-            self._get_screen(self._game_for(kind))
+            if self.screen is self.game and not (self.mouse_captured or self.moving):
+                with self.batch_update():
+                    await self.push_screen(self._game_for(kind))
+                    await self.pop_screen()
+                self.game.refresh()
             self._preparing.set(BETWEEN_SCREENS)
 
     # Showing the session
@@ -92,7 +97,7 @@ class LakeGame(App[None]):
             self._question = None
             await self.pop_screen()
         if self.screen is self.game:
-            self._dress()
+            self._apply_look()
             await self._show_game()
             if question := session.prompts.question:
                 self._question = question
@@ -104,22 +109,15 @@ class LakeGame(App[None]):
         self._autosave.set(session.work.seconds_until_due)
 
     async def _show_game(self) -> None:
-        """Play's screen is at the bottom of Textual's stack, and any other stands on it."""
-        before, play = self.game, self._games[Playing]
-        self.game = self._game_for(type(self.session.mode))
+        before, self.game = self.game, self._game_for(type(self.session.mode))
         self.game.mode = self.session.mode
-        if not self.game.is_mounted:
-            await self._get_screen(self.game)[1]
-        self.game.show()
-        if self.game is before:
-            return
-        self.game.take_breakpoints()
-        if self.game is play:
-            await self.pop_screen()
-        elif before is play:
-            await self.push_screen(self.game)
-        else:
+        if self.game.is_mounted:
+            self.game.show()
+        if self.game is not before:
+            is_new = not self.game.is_mounted
             await self.switch_screen(self.game)
+            if is_new:
+                self.game.show()
 
     def _game_for(self, kind: type[Mode]) -> GameScreen[Any]:
         if kind not in self._games:
@@ -127,7 +125,7 @@ class LakeGame(App[None]):
             self.install_screen(self._games[kind], kind.__name__)
         return self._games[kind]
 
-    def _dress(self) -> None:
+    def _apply_look(self) -> None:
         theme = theme_name(self._preferences.light, self._preferences.projector)
         if (theme, self._preferences.ascii) != (self.theme, self._ascii):
             self.theme, self._ascii = theme, self._preferences.ascii
@@ -144,14 +142,6 @@ class LakeGame(App[None]):
     async def on_changed(self) -> None:
         if self.is_running:  # A job or an alarm can end while the screens are being closed.
             await self.show()
-
-    def on_idle(self) -> None:
-        """Nothing is painted while a footer is rebuilt, even one of a screen that has been left.
-
-        Textual then wakes only the app, so the screen in front would keep the old picture.
-        """
-        for screen in self.screen_stack[-1:]:
-            screen.check_idle()
 
     def on_resize(self, event: events.Resize) -> None:
         """Textual passes it on by a one-shot timer. If a stall drops that, it never does again."""
@@ -217,15 +207,11 @@ class LakeGame(App[None]):
 
     def _own_commands(self) -> Iterator[Command]:
         yield from self.game.scroll_commands()
-        if self.session.routes:
+        if self.session.navigator:
             about = "Save the run, or export its table, its curve or the screen"
             yield Command("s", about, partial(self._want, self._save))
-        yield Command(
-            "w",
-            "Choose another world, or work that was kept",
-            partial(self._want, self._pick_world),
-            "world",
-        )
+        about = "Choose another world, or work that was kept"
+        yield Command("w", about, partial(self._want, self._pick_world))
         yield Command("?", "Help", partial(self._want, self._show_help), "help")
         yield Command("q", "Quit", self.leave)
 
@@ -241,15 +227,18 @@ class LakeGame(App[None]):
         self.push_screen(later.saving.SaveDialog(self.game), saved)
 
     def _pick_world(self) -> None:
-        def picked(piece: Piece | None) -> None:
-            if piece and self.session.routes:
-                self.session.routes.open(piece)
+        def picked(chosen: Any) -> None:
+            if chosen and self.session.navigator:
+                self.session.navigator.open(chosen)
             self._wake()
 
         self.push_screen(later.picker.WorldPicker(self.session), picked)
 
     def _show_help(self) -> None:
-        self.push_screen(later.help.HelpDialog(self.game), lambda _: self._wake())
+        def closed(key: str | None) -> None:
+            self.post_message(KeyClicked(key) if key else Changed())
+
+        self.push_screen(later.help.HelpDialog(self.game), closed)
 
     async def action_quit(self) -> None:
         if self._question and self._question is self._asked_to_quit:

@@ -8,14 +8,15 @@ from lakegame.app.commands import Command
 from lakegame.app.prompts import Prompts
 from lakegame.worlds.kind import ARROWS, Cell, WorldKind
 
+USUAL, EVERY_VALUE = "best move", "every value"
 OVERLAYS = {
-    "Q-values": "each action's value, on the side that it moves to.",
+    USUAL: "each cell's best move, and its value.",
+    EVERY_VALUE: "each move's value, on the side that it goes to.",
     "state value": "the best of a cell's values: what it is worth to be there.",
     "policy": "the action that the agent thinks best.",
     "visits": "how many steps the agent has taken from each cell.",
     "error": "the largest gap between a cell's learned values and the true ones.",
     "mistakes": "the agent's choice, then ✗ and the optimal one.",
-    "every value": "all of each cell's values, without the art.",
 }
 ART = ("art with values", "art alone", "plain cells")
 
@@ -23,7 +24,7 @@ ART = ("art with values", "art alone", "plain cells")
 class BoardOptions:
     def __init__(self, kind: WorldKind, prompts: Prompts) -> None:
         self._kind, self._prompts = kind, prompts
-        self.overlay = "Q-values"
+        self.overlay = USUAL
         self.art = ART[0]
         self.as_table = False
         self.inspecting = False
@@ -61,11 +62,15 @@ class BoardOptions:
         for key, part in self._kind.other_parts.items():
             yield Command(key, f"Select another {part}", partial(self._vary, part), part)
 
-    def commands(self, focus: Callable[[], int]) -> Iterator[Command]:
+    def commands(self, focus: Callable[[], int], learned: bool) -> Iterator[Command]:
         toggle = self.leave if self.inspecting else lambda: self.select(focus())
-        yield Command("o", "Next overlay on the board", self.next_overlay, "overlay")
-        yield Command("i", "Inspect a cell: learned and true values, and why", toggle, "inspect")
-        yield Command("v", "The raw Q-table, in place of the board", self._toggle_table, "table")
+        about, hint = "Next overlay: every value, visits, mistakes and more", "every value"
+        if self.overlay != USUAL:
+            hint = "next overlay"
+        yield Command("o", about, self.next_overlay, hint if learned else "")
+        about = "Inspect a cell: learned and true values, and why"
+        yield Command("i", about, toggle, "ask why" if learned else "")
+        yield Command("v", "The raw Q-table, in place of the board", self._toggle_table)
         if self.as_table:
             yield Command("pageup", "Scroll the table up", partial(self._scroll, -1))
             yield Command("pagedown", "Scroll the table down", partial(self._scroll, 1))
@@ -74,10 +79,10 @@ class BoardOptions:
     def art_command(self) -> Command:
         def next_art() -> None:
             self.art = ART[(ART.index(self.art) + 1) % len(ART)]
-            self.overlay, self.as_table = "Q-values", False
+            self.overlay, self.as_table = USUAL, False
             self._prompts.tell(f"Board: {self.art}.")
 
-        return Command("a", "Art with values, art alone, or plain cells", next_art, "art")
+        return Command("a", "Art with values, art alone, or plain cells", next_art)
 
     def next_overlay(self) -> None:
         names = list(OVERLAYS)

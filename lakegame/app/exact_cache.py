@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from lakegame.app import later
 from lakegame.app.jobs import Jobs
+from lakegame.exact.route import likeliest_route
 from lakegame.exact.scoring import Score, score_policy, score_random
 from lakegame.exact.solving import Solution
+from lakegame.worlds.model import Ints
 from lakegame.worlds.world import World
 
 Answer = TypeVar("Answer")
@@ -48,6 +50,13 @@ class ExactCache:
     def optimal(self, gamma: float | None = None) -> Score | None:
         solution = self.solution(gamma)
         return self.score(solution.policy) if solution else None
+
+    def route(self, policy: Ints, focus: int) -> list[int] | None:
+        """From the start or, where there are many, from the state that the board is about."""
+        starts = np.flatnonzero(self.world.model.starts)
+        start = int(starts[0]) if len(starts) == 1 else focus
+        key = ("route", hash(policy.tobytes()), start)
+        return self.ask(key, lambda: likeliest_route(self.world, policy, start))
 
     def ask(self, key: Hashable, work: Callable[[], Answer]) -> Answer | None:
         if key not in self._answers:

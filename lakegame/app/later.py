@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lakegame.analysis import standards as standards
     from lakegame.app import debugging as debugging
     from lakegame.app import launch as launch
-    from lakegame.app import routes as routes
+    from lakegame.app import navigator as navigator
     from lakegame.app.dialogs import help as help
     from lakegame.app.dialogs import palette as palette
     from lakegame.app.dialogs import picker as picker
@@ -31,7 +31,7 @@ else:
     warming = Later("lakegame.training.warming")
     debugging = Later("lakegame.app.debugging")
     launch = Later("lakegame.app.launch")
-    routes = Later("lakegame.app.routes")
+    navigator = Later("lakegame.app.navigator")
     help = Later("lakegame.app.dialogs.help")
     palette = Later("lakegame.app.dialogs.palette")
     picker = Later("lakegame.app.dialogs.picker")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
-from functools import partial
+from functools import cache, partial
 
 from lakegame.analysis.compare.comparison import USUAL_SEEDS
 from lakegame.app import levels
@@ -20,7 +20,8 @@ from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.race.state import Race
 from lakegame.app.screens.train.state import Training
 from lakegame.app.work import Work
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace, Workspace
+from lakegame.catalog import make_world
 from lakegame.places import data_folder
 from lakegame.storage.stars import Stars
 from lakegame.worlds.world import World
@@ -33,12 +34,13 @@ class Menus:
         navigation: Navigation,
         work: Work,
         lessons: Lessons,
-        workspace_for: Callable[[World], Workspace],
+        workspace_for: Callable[[World], RunWorkspace],
     ) -> None:
         self._context, self._navigation, self._work = context, navigation, work
         self._lessons, self._workspace_for = lessons, workspace_for
         self._stars = Stars(None if context.guest else data_folder() / "records.sqlite")
-        levels.of_the_day(date.today())  # So that the menu need not draw it.
+        levels.of_the_day(date.today())  # So that the menu need not make these.
+        _named("taxi")
 
     def record_stars(self) -> None:
         """Those of a level that has just been finished."""
@@ -69,6 +71,8 @@ class Menus:
                 levels.designed()[0].world,
             ),
             self._level_entry(levels.of_the_day(date.today())),
+            self._world_entry("Frozen Lake", "lake", "The classic lake, where most moves slip."),
+            self._world_entry("Taxi", "taxi", "Fetch a passenger, and drop them off."),
             Entry(
                 "Race",
                 "You against the learned or the optimal player, with the same luck.",
@@ -102,9 +106,18 @@ class Menus:
         ]
         under = self._navigation.places[: self._navigation.places.index(home) + 1]
         # A what if keeps the run that it was switched on from; all else begins again from here.
-        if not workspace.mode(Training).what_if:
+        if not (isinstance(home.mode, Training) and home.mode.what_if):
             under = [home]
         self._navigation.go([*under, Place(Menu("Menu", entries), workspace)])
+
+    def _world_entry(self, title: str, name: str, about: str) -> Entry:
+        def play() -> None:
+            workspace = self._workspace_for(world)
+            place = Place(workspace.mode(Playing), workspace)
+            self._navigation.when_ready(workspace, lambda: self._navigation.go([place]))
+
+        world = _named(name)
+        return Entry(title, f"{about} w lists more worlds.", play, world)
 
     def _choose_level(self) -> None:
         self._report(self._stars.sync())
@@ -141,3 +154,6 @@ class Menus:
     def _report(self, trouble: str) -> None:
         if trouble:
             self._context.prompts.tell(trouble)
+
+
+_named = cache(make_world)

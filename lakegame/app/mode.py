@@ -2,21 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
 
 from lakegame.app.commands import Command
 from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
+
 
 class Mode(ABC):
     """Only a command, a click, `tick` and `update` change it. Painting it only reads."""
 
+    TAB: ClassVar[str] = ""
+    """Its name in the top bar, if it is one of the three there."""
     world: World
 
     @abstractmethod
     def commands(self) -> Iterator[Command]:
         """The most useful first; of two with one key, the first counts."""
+
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        """Its commands that lead to other screens. They come first, once the engine has loaded."""
+        yield from ()
 
     def update(self) -> None:  # noqa: B027
         """Ask for the exact answers that it shows, and take in those that have come."""

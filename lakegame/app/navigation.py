@@ -24,8 +24,12 @@ class OpenPage(NamedTuple):
     """Counted from 0."""
     title: str
     paragraphs: list[str]
-    panel: str
-    """What to keep under the text where there is no room for all the panels."""
+    shows: frozenset[str]
+    """What it asks for, beside the board and its text."""
+    big: tuple[str, str] | None
+    """A caption, and a number to write large."""
+    states: list[int]
+    """Those that its text names."""
 
 
 class Place(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 
 from lakegame.app import later, levels
 from lakegame.app.context import Context
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.catalog import make_world
 from lakegame.errors import InputError
 from lakegame.later import saved
@@ -15,15 +15,15 @@ from lakegame.worlds.named import NAMED
 from lakegame.worlds.table import trainable
 
 
-def first_workspace(context: Context) -> Workspace:
+def first_workspace(context: Context) -> RunWorkspace:
     """A newcomer starts on a lake that they can win; anyone else on the classic one."""
     records = data_folder() / "records.sqlite"
     stars = Stars(records if records.exists() and not context.guest else None)
     context.prompts.tell(stars.sync())
     if any(stars.best.values()):
-        return Workspace(context, make_world("lake"))
+        return RunWorkspace(context, make_world("lake"))
     first = levels.designed()[0]
-    workspace = Workspace(context, first.world)
+    workspace = RunWorkspace(context, first.world)
     workspace.level = first
     return workspace
 
@@ -34,16 +34,16 @@ def is_saved_run(name: str) -> bool:
 
 def open_workspace(
     context: Context, name: str | None, options: Any, table: Path | None = None
-) -> Workspace:
+) -> RunWorkspace:
     """For a world with its options, for someone's table, or for a saved run."""
     if name and table is None and is_saved_run(name):
         if given := [option for option, value in options.items() if value is not None]:
             spelled = given[0].replace("_", "-")
             raise InputError(f"A saved run has its own world and settings, so leave out {spelled}.")
-        return Workspace.holding(context, later.runs.load(name))
+        return RunWorkspace.holding(context, later.runs.load(name))
     of_world, of_learning = later.settings.split_options(options)
     if table is None:
-        return Workspace(context, make_world(name or "lake", **of_world), of_learning)
+        return RunWorkspace(context, make_world(name or "lake", **of_world), of_learning)
 
     opened = later.opening.Opener(name, of_world).open(table)
     subject = opened.subject
@@ -53,4 +53,4 @@ def open_workspace(
     if opened.ice_unknown:
         notes.append("The ice is taken to be slippery; for firm ice, add --no-slippery.")
     context.prompts.tell("\n".join(notes))
-    return Workspace(context, subject.world, of_learning, trainable(subject.world, subject.q))
+    return RunWorkspace(context, subject.world, of_learning, trainable(subject.world, subject.q))

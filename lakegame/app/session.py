@@ -14,7 +14,7 @@ from lakegame.app.workspace import Workspace
 from lakegame.errors import InputError
 
 LOOK_KEYS = (
-    ("B", "projector", "Projector view: big, stark and bare"),
+    ("B", "projector", "Projector view: stark and bare"),
     ("L", "light", "Light or dark"),
     ("A", "ascii", "ASCII only, for consoles with poor fonts"),
 )
@@ -31,12 +31,12 @@ class Session:
         """It begins in Play, which needs no engine, and goes on to `tab` when that has loaded."""
         self.context, self.prompts = workspace.context, workspace.context.prompts
         self.navigation = Navigation(self.context, Place(workspace.mode(Playing), workspace))
+        self.first_workspace = workspace
         self.work = Work(self.context)
-        self.routes: later.routes.Routes | None = None
+        self.navigator: later.navigator.Navigator | None = None
         """The ways to everywhere else, once the engine has loaded."""
         self.own_commands: Callable[[], Iterable[Command]] = tuple
         """Those that the screen adds, such as help."""
-        self.on_update: Callable[[], object] = lambda: None
         self._early_keys = [] if tab == "play" else [OPENING_KEYS[tab]]
 
     @property
@@ -50,21 +50,21 @@ class Session:
     def start(self, also: Callable[[], object], then: Callable[[], object]) -> None:
         """Load the engine in the background, and do `also` there."""
 
-        def load() -> "later.routes.Routes":
-            routes = self.routes or self.load_engine()
+        def load() -> "later.navigator.Navigator":
+            navigator = self.navigator or self.load_engine()
             also()
-            return routes
+            return navigator
 
-        def loaded(routes: "later.routes.Routes") -> None:
-            self.routes = routes
-            routes.welcome()
+        def loaded(navigator: "later.navigator.Navigator") -> None:
+            self.navigator = navigator
+            navigator.welcome()
             then()
 
         self.context.jobs.start(load, loaded)
 
-    def load_engine(self) -> "later.routes.Routes":
+    def load_engine(self) -> "later.navigator.Navigator":
         self.place.workspace.prepare()
-        return later.routes.Routes(self.context, self.navigation, self.work)
+        return later.navigator.Navigator(self.context, self.navigation, self.work)
 
     # Keys
 
@@ -72,13 +72,14 @@ class Session:
         if self.prompts.question:
             yield from self.prompts.commands()
             return
-        if self.routes:
-            yield from self.routes.first_commands()
+        if self.navigator:
+            yield from self.navigator.lessons.page_commands()
+            yield from self.mode.links(self.navigator)
         yield from self.mode.commands()
         if len(self.navigation.places) > 1:
-            yield Command("escape", "Go back", self.navigation.back, "leave")
-        if self.routes:
-            yield from self.routes.last_commands()
+            yield Command("escape", "Go back", self.navigation.back, "back")
+        if self.navigator:
+            yield from self.navigator.commands()
         else:
             yield Command("m", "Menu", partial(self.press, "m"), "menu")
         for key, name, about in LOOK_KEYS:
@@ -88,9 +89,9 @@ class Session:
     def press(self, key: str) -> None:
         """While something is being got ready, keys are kept for it; Escape stops waiting."""
         held_up = bool(self._early_keys or self.navigation.waiting)
-        if (held_up and key == "escape") or (key == "1" and not self.routes):
+        if (held_up and key == "escape") or (key == "1" and not self.navigator):
             self._early_keys, self.navigation.waiting = [], None
-        elif key != "q" and (held_up or (key in NEED_ENGINE and not self.routes)):
+        elif key != "q" and (held_up or (key in NEED_ENGINE and not self.navigator)):
             self._early_keys.append(key)
         else:
             self._obey(key)
@@ -116,7 +117,7 @@ class Session:
         """Bring everything in line. The screen calls this before it paints, and only then."""
         self.context.jobs.deliver()
         self._settle()
-        while self._early_keys and self.routes and not self.navigation.waiting:
+        while self._early_keys and self.navigator and not self.navigation.waiting:
             notice = self.prompts.notice
             key = self._early_keys.pop(0)
             self._obey(key)
@@ -126,10 +127,10 @@ class Session:
             self._settle()
 
     def _settle(self) -> None:
-        self.on_update()
+        self.first_workspace.update()
         self.mode.update()
-        if self.routes:
-            self.routes.update()
+        if self.navigator:
+            self.navigator.update()
 
     @property
     def notice(self) -> str:
@@ -137,7 +138,7 @@ class Session:
         wait = self.navigation.waiting
         if wait and time.monotonic() - wait.began > NOTICEABLE:
             return wait.about
-        if self._early_keys and not self.routes:
+        if self._early_keys and not self.navigator:
             return STARTING
         return self.prompts.notice
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from lakegame.app import later
 from lakegame.app.context import Context
 from lakegame.app.session import Session
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.catalog import WorldLike
 from lakegame.errors import InputError
 from lakegame.notebook.embedding import show_page
@@ -34,11 +34,11 @@ def show(
     if in_notebook():
         show_page(table_page(subject.world, table))
     else:
-        later.launch.launch(Session(Workspace(Context(), subject.world, table=table), "watch"))
+        later.launch.launch(Session(RunWorkspace(Context(), subject.world, table=table), "watch"))
 
 
 def _show_run(run: Run) -> None:
     if in_notebook():
         show_page(page_of(run))
     else:
-        later.launch.launch(Session(Workspace.holding(Context(), run.fork()), "train"))
+        later.launch.launch(Session(RunWorkspace.holding(Context(), run.fork()), "train"))

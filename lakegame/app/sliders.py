@@ -18,6 +18,10 @@ class Slider(NamedTuple):
     stops: tuple[float, ...]
     """Evenly spaced along the track, and closest together where small changes matter."""
 
+    @property
+    def meaning(self) -> str:
+        return f"{self.symbol} is {self.about}." if self.symbol else f"This is {self.about}."
+
     def share(self, value: float) -> float:
         """How far along the track a value is."""
         above = min(max(bisect_left(self.stops, value), 1), len(self.stops) - 1)
@@ -64,22 +68,24 @@ SLIDERS = {
         for name, setting in OWN_SETTINGS.items()
     },
     "slip": Slider(
-        "~",
+        "",
         "slipping",
         "the chance that a move slips sideways",
         (0, 0.05, *_TENTHS[:6], round(2 / 3, 12), 0.8, 0.9),
     ),
-    "goal": Slider("G", "goal", "the reward for reaching a goal", (0, 1, 2, 5, 10, 20, 100)),
-    "hole": Slider("H", "hole", "the reward for falling in", (-100, -10, -5, -1, -0.5, -0.1, 0, 1)),
+    "goal": Slider("", "goal pays", "the reward for reaching a goal", (0, 1, 2, 5, 10, 20, 100)),
+    "hole": Slider(
+        "", "hole pays", "the reward for falling in", (-100, -10, -5, -1, -0.5, -0.1, 0, 1)
+    ),
     "step": Slider(
-        "F",
-        "step",
+        "",
+        "step pays",
         "the reward for any other step",
         (-2, -1, -0.4, -0.2, -0.1, -0.04, -0.01, 0, 0.01, 0.1, 1),
     ),
     "exit": Slider(
-        "E",
-        "exit",
+        "",
+        "exit pays",
         "the reward of the exit under the brush, and of the next ones",
         (-100, -10, -5, -2, -1, 0, 1, 2, 5, 10, 100),
     ),

@@ -1,11 +1,12 @@
-"""One world and one run, which Play, Watch and Train share."""
+"""A world and a source of steps in it, which Play, Watch and the third tab share."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
@@ -20,8 +21,6 @@ from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
 if TYPE_CHECKING:
-    from lakegame.analysis.check.replay import Replay
-    from lakegame.analysis.check.script import Script
     from lakegame.training.run import Run
     from lakegame.training.settings import LearningOptions
     from lakegame.training.source import StepSource
@@ -29,52 +28,36 @@ if TYPE_CHECKING:
 Made = TypeVar("Made")
 
 
-class Workspace:
-    def __init__(
-        self,
-        context: Context,
-        world: World,
-        options: LearningOptions | None = None,
-        table: Floats | None = None,
-    ) -> None:
-        """Its runs start with these options and, if one is given, from this table."""
-        self.context, self.world, self.options, self.table = context, world, options or {}, table
+class Workspace(ABC):
+    def __init__(self, context: Context, world: World, seed: int | None = None) -> None:
+        self.context, self.world, self.seed = context, world, seed
         self.exact = ExactCache(world, context.jobs)
         self.board = BoardOptions(world.kind, context.prompts)
         self.level: Level | None = None
-        self.quiet = False
-        """Whether Train keeps its findings to itself until it is asked."""
-        self.tuned = False
-        """Whether its settings were found by hand, in what if."""
-        self.script: Script | None = None
-        self.replay: Replay | None = None
-        """A user's script and its recording, which then stands in the run's place."""
-        self.branches: list[Workspace] = []
-        """Branches that its run has left, on their way to `Work`."""
-        self._as_branch: tuple[Hashable, int] = (None, 0)
-        self._run: Run | None = None
-        self._saved: Hashable = self.edits
         self._modes: dict[Callable[..., Any], Any] = {}
-        seed = self.options.get("seed")
-        self._luck = np.random.default_rng(None if seed is None else later.settings.read_seed(seed))
+        self._luck = np.random.default_rng(seed)
 
-    @classmethod
-    def holding(cls, context: Context, run: Run) -> Workspace:
-        """For a run that came from a file."""
-        workspace = cls(context, run.world, run.first_settings.as_options(), run.first_table)
-        workspace._run = run
-        workspace.mark_saved()
-        return workspace
+    @property
+    @abstractmethod
+    def source(self) -> StepSource:
+        """Where its table comes from."""
 
-    def beside(self, world: World, options: LearningOptions, table: Floats | None) -> Workspace:
-        """For another run, which is looked at in the same way as this one."""
-        other = Workspace(self.context, world, options, table)
-        other.board, other.quiet = self.board.copy(), self.quiet
-        if world is self.world:
-            other.exact, other.level = self.exact, self.level
-        return other
+    @property
+    def values(self) -> Values:
+        return Values.of(self.source)
 
-    def mode(self, kind: Callable[[Workspace], Made]) -> Made:
+    @property
+    def ready(self) -> bool:
+        """Whether it has its source. That may need the engine, and Play does not wait for it."""
+        return True
+
+    def prepare(self) -> None:  # noqa: B027
+        """Get ready. This can take a while, and suits a job."""
+
+    def update(self) -> None:  # noqa: B027
+        """Take in what has happened, whichever screen is open."""
+
+    def mode(self, kind: Callable[[Self], Made]) -> Made:
         """Each of its modes is made once, and found again as it was left."""
         if kind not in self._modes:
             self._modes[kind] = kind(self)
@@ -84,17 +67,56 @@ class Workspace:
     def draw_luck(self) -> int:
         return int(self._luck.integers(2**63))
 
+
+class RunWorkspace(Workspace):
+    """Its source is a run, which can be steered and tuned, and so is a piece of `Work`."""
+
+    def __init__(
+        self,
+        context: Context,
+        world: World,
+        options: LearningOptions | None = None,
+        table: Floats | None = None,
+    ) -> None:
+        """Its runs start with these options and, if one is given, from this table."""
+        self.options, self.table = options or {}, table
+        seed = self.options.get("seed")
+        super().__init__(context, world, None if seed is None else later.settings.read_seed(seed))
+        self.quiet = False
+        """Whether Train keeps its findings to itself until it is asked."""
+        self.tuned = False
+        """Whether its settings were found by hand, in what if."""
+        self.branches: list[RunWorkspace] = []
+        """Those that its run has left, on their way to `Work`."""
+        self._as_branch: tuple[Hashable, int] = (None, 0)
+        self._run: Run | None = None
+        self._saved: Hashable = self.edits
+
+    @classmethod
+    def holding(cls, context: Context, run: Run) -> RunWorkspace:
+        """For a run that came from a file."""
+        workspace = cls(context, run.world, run.first_settings.as_options(), run.first_table)
+        workspace._run = run
+        workspace.mark_saved()
+        return workspace
+
+    def beside(self, world: World, options: LearningOptions, table: Floats | None) -> RunWorkspace:
+        """For another run, which is looked at in the same way as this one."""
+        other = RunWorkspace(self.context, world, options, table)
+        other.board, other.quiet = self.board.copy(), self.quiet
+        if world is self.world:
+            other.exact, other.level = self.exact, self.level
+        return other
+
     # Its run
 
     @property
     def ready(self) -> bool:
-        """Whether it can train yet. That needs the engine, and Play does not wait for it."""
         if self._run is None:
             return False
         return later.warming.is_warm(self._run.settings.algorithm, bool(self._run.settings.softmax))
 
     def prepare(self) -> None:
-        """Load the engine and make the run. This takes a while, and suits a job."""
         settings = later.settings.settings_with(later.settings.Settings(), self.options)
         later.warming.warm_up(settings.algorithm, by_softmax=bool(settings.softmax))
         run = self._run or later.run.Run(self.world, self.table, **self.options)
@@ -107,12 +129,11 @@ class Workspace:
 
     @property
     def source(self) -> StepSource:
-        """Where its table comes from."""
-        return self.replay or self.run
+        return self.run
 
     @property
     def values(self) -> Values:
-        if self.replay or self._run:
+        if self._run:
             return Values.of(self.source)
         return Values.blank(self.world) if self.table is None else Values.given(self.table)
 

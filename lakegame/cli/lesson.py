@@ -10,7 +10,7 @@ from lakegame.app import later
 from lakegame.app.context import Context
 from lakegame.app.screens.lessons.state import rehearse
 from lakegame.app.session import Session
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.catalog import make_world
 from lakegame.classroom.script import Lesson, built_in, read_lesson
 from lakegame.cli.looks import look_options
@@ -42,10 +42,10 @@ def lesson(which: str | None, check: bool) -> None:
     if check:
         return
     later.launch.require_terminal()
-    session = Session(Workspace(Context(), make_world()))
-    session.routes = routes = session.load_engine()
+    session = Session(RunWorkspace(Context(), make_world()))
+    session.navigator = navigator = session.load_engine()
     if chosen:
-        routes.lessons.open(chosen)
+        navigator.lessons.open(chosen)
     else:
-        routes.lessons.choose()
+        navigator.lessons.choose()
     sys.exit(later.launch.launch(session))

@@ -88,6 +88,7 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # A last collection would walk through all of Numba for nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # A key that changes the layout takes two frames.
     streams.set_encodings()
     try:
         sys.exit(lakegame.main(arguments, "lakegame", standalone_mode=False) or 0)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lakegame.exact.solving import TIE, Solution
-from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.table import unmasked
 from lakegame.worlds.world import World
 
@@ -46,6 +46,13 @@ class Values(NamedTuple):
     def learned(self) -> Flags:
         """By state and action."""
         return self.tried if self.start is None else self.tried & (self.q != self.start)
+
+    @property
+    def policy(self) -> Ints:
+        """The first of each state's best actions."""
+        best = self.q.max(axis=1, keepdims=True)
+        first: Ints = (self.q >= best - self.tie * abs(best)).argmax(axis=1)
+        return first
 
     def best_of(self, row: list[float]) -> tuple[int, ...]:
         least = max(row) - self.tie * abs(max(row))

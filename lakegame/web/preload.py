@@ -21,7 +21,7 @@ __all__ = ["play"]
 async def _rehearse() -> None:
     """Textual imports and parses much on first use."""
     session = Session(first_workspace(Context(guest=True)))
-    session.routes = session.load_engine()
+    session.navigator = session.load_engine()
     async with LakeGame(session).run_test() as pilot:
         await pilot.press("right", "3", "n", "m")
     while session.context.jobs.running:  # No thread may be alive at a fork.

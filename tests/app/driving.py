@@ -9,7 +9,7 @@ from tests.helpers import new_session, painted, text_of
 
 @asynccontextmanager
 async def opened(world="lake", tab="play", size=(80, 24), **options):
-    app = LakeGame(new_session(world, tab, **options))
+    app = LakeGame(new_session(world, tab, **options), screens_ready=0)
     async with app.run_test(size=size, tooltips=True) as pilot:
         await painted(pilot)
         yield pilot

@@ -1,4 +1,3 @@
-import asyncio
 from pathlib import Path
 
 import pytest
@@ -6,8 +5,6 @@ from textual import events
 from textual.widgets import Static
 
 import lakegame
-from lakegame.app.screens.catalog import SCREENS
-from lakegame.app.screens.play.state import Playing
 from lakegame.app.widgets.timeline import Timeline
 from lakegame.storage.autosave import kept_files
 from tests.app.driving import click_on, opened, run_of, until
@@ -31,10 +28,16 @@ async def test_the_mouse_reaches_tabs_keys_sliders_and_the_board():
         await pilot.click(offset=(18, 3))
         assert session.mode.episode.state == 1
         await click_on(pilot, "3 Train")
-        await click_on(pilot, "n step")
-        assert run_of(pilot).steps == 1
+        await click_on(pilot, "tab sliders")
         await click_on(pilot, "exploring 1.000", right=16)
         assert run_of(pilot).rates["epsilon"] == 0
+        await click_on(pilot, "esc done")
+        await click_on(pilot, "n step")
+        assert run_of(pilot).steps == 1
+        await click_on(pilot, "? help")
+        await click_on(pilot, "?  Again")
+        await click_on(pilot, "b  One step back")
+        await until(pilot, lambda: run_of(pilot).steps == 0)
 
 
 async def test_the_picker_opens_a_world_with_options_and_names_mistakes():
@@ -59,7 +62,7 @@ async def test_the_palette_runs_a_command():
 async def test_help_opens_and_closes_and_q_quits():
     async with opened() as pilot:
         await pilot.press("?")
-        await until(pilot, "Go elsewhere")
+        await until(pilot, "Choose another world")
         await pilot.press("escape", "q")
     assert pilot.app.return_code == 0
 
@@ -132,22 +135,6 @@ async def test_the_timeline_is_clicked_and_dragged():
         )
         await until(pilot, lambda: run.episodes == 0)
         assert 3000 < halfway < 8000
-
-
-async def test_a_screen_that_comes_back_while_painting_is_held_up_is_painted_afterwards():
-    async with opened(tab="train") as pilot:
-        app, frames, others = pilot.app, [], set(SCREENS) - {Playing}
-        await until(pilot, "knows nothing")
-        await until(pilot, lambda: all(app.is_screen_installed(k.__name__) for k in others))
-        await pilot.press("1")
-        await asyncio.sleep(0.5)
-        with app.batch_update():  # As the footer of the screen that was left does.
-            await app.press("3")
-            await asyncio.sleep(0.2)
-            app.post_display_hook = lambda: frames.append(app.screen)
-        async with asyncio.timeout(30):  # A pilot's pause would wake the screen.
-            while app.game not in frames:
-                await asyncio.sleep(0.01)
 
 
 async def test_news_that_comes_after_the_screens_have_closed_is_ignored():

@@ -105,7 +105,7 @@ def test_space_alone_shows_it_learn_within_a_minute(world):
     assert lakegame.score(run.q, world).mean_return >= 0.95 * best.mean_return
     assert len(policies) > 10
     assert any("spreads" in line for line in said)
-    assert "enter shows it play" in game.screen()
+    assert "enter to watch it play" in game.screen()
     assert "[2 Watch]" in game.press("enter").screen()
 
 
@@ -128,12 +128,13 @@ def test_the_route_is_the_likeliest_way_to_win():
     assert likeliest_route(firm.world, np.zeros(16, int), 0) == []
 
 
-def test_near_values_are_told_apart_on_a_labelled_scale():
-    game = Game(tab="train").press("f")
-    rows = game.screen().splitlines()[3:8]
-    assert len({row.index("●") for row in rows[:4]}) >= 3
-    low, high = map(float, rows[4][49:].split())
-    assert (low, high) == pytest.approx((game.run.q[0].min(), game.run.q[0].max()), abs=0.001)
+def test_the_q_panels_bars_start_at_zero_and_only_the_best_is_longest():
+    rows = [row[49:] for row in Game(tab="train").press("f").screen().splitlines()[3:7]]
+    best, *others = (row.count("▇") for row in rows)
+    assert best > max(others) and [row.endswith("best") for row in rows] == [True] + [False] * 3
+
+    north, pickup = Game("taxi", "train", start=328).press("f").screen().splitlines()[4:8:3]
+    assert pickup.rindex("▇") < north.index("▇")
 
 
 def test_steering_that_left_no_mark_is_said():

@@ -15,7 +15,7 @@ from lakegame.app.screens.review.judging import Judgement
 from lakegame.exact.outlook import outlooks
 from lakegame.storage.stars import Stars
 from lakegame.worlds.episode import Episode
-from tests.helpers import Game
+from tests.helpers import Game, cell_text
 
 SOLVED = [
     solve(name, 0.99, **options)
@@ -193,8 +193,8 @@ def test_no_key_waits_for_an_animation():
 def test_values_are_laid_over_the_art_or_hidden():
     game = Game(tab="train").press("f 1")
     value = f"{game.run.q[14].max():.2f}"[1:]
-    assert value in game.screen().splitlines()[15][:49]
-    assert value not in game.press("a").screen().splitlines()[15][:49]
+    assert value in cell_text(game, 14)[-1]
+    assert value not in cell_text(game.press("a"), 14)[-1]
 
 
 def test_a_level_stays_one_through_a_change_of_learner():

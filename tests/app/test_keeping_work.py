@@ -19,7 +19,7 @@ from tests.helpers import Game
 from tests.terminal import Terminal
 
 KEYS = [*"tcsmlrnbfxkoz123", "left", "right", "up", "down", "tab", "escape", "enter", "space"]
-TO_THE_EDITOR = ["m", *["down"] * 5, "enter"]
+TO_THE_EDITOR = ["m", *["down"] * 7, "enter"]
 MOVES = st.one_of(
     st.sampled_from(KEYS).map(lambda key: [key]),
     st.sampled_from([[*TO_THE_EDITOR, "right", "space"], ["3", "left"], ["t", "left"]]),
@@ -76,7 +76,7 @@ def test_a_tuned_run_is_kept():
 def test_a_painted_lake_is_kept_and_offered_in_the_next_game():
     painted = Game().choose("Editor").press("right space").mode.world.rules
     game = Game()
-    game.session.routes.welcome()
+    game.session.navigator.welcome()
     assert "w lists 1 run or lake of yours" in game.screen()
     [offer] = [offer for offer in offers(game.session) if offer.path]
     assert offer.preview().rules == painted
@@ -125,7 +125,7 @@ def test_a_branch_that_is_steered_on_becomes_a_run_of_its_own(monkeypatch):
     monkeypatch.setattr(work, "AFTER_AN_EDIT", 0)
     game = Game(tab="train").press("right down n b b b left")
     [branch] = [offer.piece for offer in offers(game.session) if "branch" in offer.about]
-    game.session.routes.open(branch)
+    game.session.navigator.open(branch)
     game.press("up")
     assert [path.parent for path in kept_files()] == [autosave.WORK.path] * 2
 

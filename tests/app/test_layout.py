@@ -1,5 +1,6 @@
 """Sizes, scrolling, the mouse and looks, read from what the compositor shows."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from textual import events
 from lakegame.classroom.script import parse
 from lakegame.render.look import contrast
 from tests.app.driving import click_on, opened, place_of, run_of, shown, until
-from tests.helpers import Game, painted, strips_of
+from tests.helpers import Game, cell_text, painted, strips_of
 
 SIZES = [(58, 32), (44, 44), (108, 22), (80, 24), (200, 50)]
 
@@ -27,7 +28,7 @@ def test_the_game_is_playable_and_train_readable(size):
     for part in (
         "Q-values · state 14",
         "↑ up",
-        "Greedy wins",
+        "Its best play wins",
         "ε",
         "game over",
         "(1 − 0) =",
@@ -40,7 +41,7 @@ def test_the_game_is_playable_and_train_readable(size):
 def test_a_long_lesson_in_chinese_loses_no_character():
     text = "".join(chr(0x4E00 + 7 * n) for n in range(400))
     game = Game()
-    game.session.routes.lessons.open(parse(f"# 课\n## 页\n> train\n{text}\n", "x", Path()))
+    game.session.navigator.lessons.open(parse(f"# 课\n## 页\n> train\n{text}\n", "x", Path()))
     seen = set(game.screen())
     assert not seen >= set(text)
     for _ in range(10):
@@ -91,7 +92,7 @@ async def test_a_race_is_run_by_mouse_and_a_click_too_many_does_nothing():
 
 
 @pytest.mark.parametrize(
-    ("key", "target"), [("w", "Cancel"), ("s", "Cancel"), ("u", "never mind"), ("?", "Go back in")]
+    ("key", "target"), [("w", "Cancel"), ("s", "Cancel"), ("u", "never mind"), ("?", "Quit")]
 )
 @pytest.mark.parametrize("beside", [False, True])
 async def test_a_dialog_is_cancelled_by_mouse(key, target, beside):
@@ -177,3 +178,47 @@ def test_looking_at_the_screen_starts_nothing(monkeypatch):
 
 async def _show_again(game):
     game.app.game.show()
+
+
+def test_train_opens_with_no_curve_no_timeline_and_no_sliders():
+    game = Game(tab="train")
+    assert not re.search("best play|episode|learning 0", game.screen())
+    assert re.search("best play.*episode 10,000", game.press("f").words())
+    assert "learning 0" in game.press("tab").screen()
+
+
+@pytest.mark.parametrize("keys", ["", "2", "3", "3 n", "3 f", "3 f i", "open:planning n"])
+@pytest.mark.parametrize("world", ["lake", "taxi"])
+async def test_help_fits_one_screen(world, keys):
+    async with opened(world) as pilot:
+        for key in [*keys.split(), "?"]:
+            await pilot.app.press(key)
+        await until(pilot, "Again")
+        assert pilot.app.screen.query_one(".box").max_scroll_y == 0
+
+
+def test_taxi_is_named_on_the_first_screen_and_opens_from_the_menu():
+    game = Game()
+    assert "Taxi" in game.screen()
+    assert game.choose("Taxi").mode.world.name == "taxi"
+
+
+def page(text):
+    game = Game()
+    game.session.navigator.lessons.open(parse(f"## Page\n{text}", "x", Path()))
+    return game.press("B")
+
+
+def test_a_page_shows_only_what_it_asks_for():
+    bare = page("> train lake\n> finish\nLook at state 6.")
+    assert not re.search("█|Q-values|best play|learning|Press", bare.screen().partition("\n")[2])
+    assert cell_text(bare, 6)[0] == ["6"]
+    assert "It wins" in page("> train\n> finish\n> big It wins {greedy wins}").screen()
+    training = page("> train\n> finish\n> show training")
+    assert "in training" in training.screen() and not training.app.game.board.display
+
+
+@pytest.mark.parametrize("scene", ["", "> train\n> show text\n"])
+def test_a_page_can_be_text_alone(scene):
+    screen = page(f"{scene}Only words.").press("right n").screen()
+    assert "Only words." in screen and "▀" not in screen

@@ -5,7 +5,7 @@ from pytest import approx
 from lakegame import make_world
 from lakegame.app.context import Context
 from lakegame.app.session import Session
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from tests.helpers import Game
 
 WINNING = "down down right right down right"
@@ -98,19 +98,19 @@ def test_sliders_change_the_next_step():
 
 def test_a_world_is_found_as_it_was_left():
     game = Game(tab="train").press("e e")
-    steps, routes = game.run.steps, game.session.routes
+    steps, navigator = game.run.steps, game.session.navigator
     for name in ("taxi", "FrozenLake-v1"):
-        routes.open(routes.workspace_for(make_world(name)))
+        navigator.open(navigator.workspace_for(make_world(name)))
         game.settle()
     assert game.run.steps == steps > 0
 
 
 def test_keys_pressed_before_the_engine_is_ready_are_kept():
-    workspace = Workspace(Context(), make_world(slippery=False))
+    workspace = RunWorkspace(Context(), make_world(slippery=False))
     session = Session(workspace)
     for key in ("right", "3", "n", "n"):
         session.press(key)
     assert session.mode.episode.state == 1
-    session.routes = session.load_engine()
+    session.navigator = session.load_engine()
     session.update()
     assert workspace.run.steps == 2

@@ -65,7 +65,7 @@ def test_every_command_can_follow_every_other(world, options, seed):
                 assert any(line.strip() for line in lines[1:-5])
                 for part in game.app.game.query("Board, Lines, Curve, Timeline, SliderBar"):
                     assert part.region.right <= width
-                assert game.app.game.query_one("#lower").region.bottom == height - 1
+                assert game.app.game.query_one("KeyFooter").region.bottom == height
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -82,7 +82,7 @@ def test_a_policy_that_never_ends_is_said_to():
 def test_state_values_alone():
     screen = Game("four-by-three", "plan").press("f").wait(1).press("o o").screen()
     board = "\n".join(line[:50] for line in screen.splitlines()[1:16])
-    assert re.findall(r"\.\d+", board)[:3] == [".852", ".908", ".958"]
+    assert re.findall(r"\.\d+", board)[:3] == [".85", ".91", ".96"]
     assert not set(board) & set("←↑→↓")
 
 

@@ -3,13 +3,13 @@ import pytest
 
 import lakegame
 from lakegame.app.sliders import SLIDERS
-from tests.helpers import Game
+from tests.helpers import Game, cell_text
 
 
 def above_timeline(game):
     """Less the curve, whose axis grows with the furthest that the run has been."""
     lines = game.wait(2).screen().splitlines()[:22]
-    return [line[:49].rstrip() if 8 < y < 17 else line for y, line in enumerate(lines)]
+    return [line[:49].rstrip() if 8 < y < 18 else line for y, line in enumerate(lines)]
 
 
 @pytest.mark.parametrize("world", ["lake", "taxi"])
@@ -81,7 +81,7 @@ def test_resetting_a_steered_run_asks_first():
 
 
 def test_equally_good_actions_are_no_mistakes():
-    game = Game("taxi", "train", start=328).press("o o o o o")
+    game = Game("taxi", "train", start=328).press("o o o o o o")
     wrong = ~lakegame.solve("taxi").best_actions[:, 0] & game.run.world.playable
     assert f"✗  {wrong.sum()} mistakes" in game.screen()
     game.workspace.table = lakegame.solve("taxi").q[:, :]
@@ -90,8 +90,8 @@ def test_equally_good_actions_are_no_mistakes():
 
 def test_overlays_show_their_own_numbers():
     game = Game(tab="train", slippery=False, start=14).press("right right right")
-    assert game.press("o").screen().splitlines()[14][25:36].split() == [".875"]
-    assert game.press("o o").screen().splitlines()[14][25:36].split() == ["3"]
+    assert [".87"] in cell_text(game.press("o o"), 14)
+    assert ["3"] in cell_text(game.press("o o"), 14)
 
 
 def test_the_inspector_explains_walking_into_a_wall():

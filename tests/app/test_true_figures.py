@@ -26,7 +26,7 @@ def on_level(number=0):
 
 def on_page(lesson, index):
     game = Game()
-    game.session.routes.lessons.open(lesson, index)
+    game.session.navigator.lessons.open(lesson, index)
     return game.settle()
 
 

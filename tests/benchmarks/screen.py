@@ -1,6 +1,8 @@
 """The app in a real terminal: first frame, keys, frame rate, idling and memory."""
 
 import compileall
+import os
+import select
 import shutil
 import tempfile
 import time
@@ -35,10 +37,16 @@ def game(line, size=(120, 36)):
 
 
 def key_delays(terminal, keys):
-    """From each key to the first text of the repaint that it causes."""
-    for key, text in keys:
-        terminal.read(0.15)
-        yield terminal.type(key, until=text)
+    """From each key to the last byte of the repaint that it causes."""
+    for key in keys:
+        terminal.read(0.2)
+        began = last = time.perf_counter()
+        terminal.type(key)
+        while time.perf_counter() - last < 0.15:
+            if select.select([terminal.fd], [], [], 0.01)[0]:
+                os.read(terminal.fd, 1 << 16)
+                last = time.perf_counter()
+        yield last - began
 
 
 def measure():
@@ -63,16 +71,17 @@ def measure():
             process.cpu_percent()
             terminal.read(2)
             idle = process.cpu_percent()
-            keys = [("n", "episode"), ("e", "episode"), ("1", "[1"), ("2", "[2"), ("3", "[3")] * 4
+            terminal.type("e")
+            keys = [*"bb1m3ooooooo", "i", "\x1b[B", "i", "\t", "\t", "\t", "\t"] * 2
             delays = list(key_delays(terminal, keys))
             yield (
-                f"A key, {where}",
+                f"A key, until all is at rest, {where}",
                 f"{ms(median(delays))}, worst {ms(max(delays))}",
                 f"{idle:.0f}% CPU when idle",
             )
 
             terminal.type("f", until="Learning")
-            frames = terminal.read(10).count("steps so far") / 10
+            frames = terminal.read(10).count("so far") / 10
             pause = terminal.type(" ", until="Learned")
             memory = process.memory_info().rss / 1e6
             yield (

@@ -32,7 +32,7 @@ def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, p
     """A page's `expect` lines are its claims, and a false one raises as the page is set up."""
     game, forwards = Game(), []
     game.session.context.preferences.change(projector=projector)
-    game.session.routes.lessons.open(lesson)
+    game.session.navigator.lessons.open(lesson)
     game.settle()
     for index, page in enumerate(lesson.pages):
         assert any(line.text.startswith("expect") for line in page.scene[page.own_from :])
@@ -70,7 +70,7 @@ def test_a_teachers_lesson_runs_as_saved_on_windows(command):
     Path("mine.txt").write_bytes(("\ufeff" + OWN).replace("\n", "\r\n").encode())
     assert command("lesson mine.txt --check").out == "Mine: 1 page, no mistakes.\n"
     game = Game()
-    game.session.routes.lessons.open(parse(OWN, "mine.txt", Path()))
+    game.session.navigator.lessons.open(parse(OWN, "mine.txt", Path()))
     assert "One [bold]" in game.screen()
     assert "It is 0.250 now." in game.screen()
 
@@ -168,7 +168,7 @@ def test_a_copy_of_a_built_in_lesson_reads_the_same(lesson):
 def test_options_may_be_in_capitals_with_underscores_or_equals_signs():
     game = Game()
     text = OWN.replace("--alpha 0.25", "--ALPHA=0.25 --max_steps 7 --initial-q -0")
-    game.session.routes.lessons.open(parse(text, "mine.txt", Path()))
+    game.session.navigator.lessons.open(parse(text, "mine.txt", Path()))
     world = game.settle().run.world
     assert (game.run.settings.alpha.start, world.max_steps) == (0.25, 7)
     assert not world.rules.slippery

@@ -85,9 +85,9 @@ async def test_keys_play_pause_and_scrub_with_no_network():
         title, board = page.locator("#title"), page.locator("#board")
         await expect(page.locator("nav")).to_be_visible()
         await expect(title).to_have_text("Training: episode 1,000 of 1,000")
-        await expect(board).to_contain_text(".774")  # 0.95 to the fifth.
+        await expect(board).to_contain_text(".77")  # 0.95 to the fifth.
         await page.keyboard.press("Home")
-        await expect(board).not_to_contain_text(".774")
+        await expect(board).not_to_contain_text(".77")
         await page.keyboard.press("ArrowRight")
         await expect(title).to_have_text("Training: episode 1 of 1,000")
         await page.keyboard.press("Space")

@@ -122,7 +122,7 @@ async def test_a_comparison_rests_while_its_visitor_is_away():
 
     with served() as server:
         async with visiting(server, ticket="a" * 32) as visitor:
-            await visitor.type("m" + " down" * 6 + " enter + + + +", until=" of 3500 runs")
+            await visitor.type("m" + " down" * 8 + " enter + + + +", until=" of 3500 runs")
         [game] = server.games
         await asyncio.sleep(1)
         before = seconds_used()

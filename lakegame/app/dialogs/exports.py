@@ -8,6 +8,7 @@ from lakegame.app.navigation import Place
 from lakegame.app.screens.editor.state import Editor
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.session import Session
+from lakegame.app.workspace import RunWorkspace
 from lakegame.errors import InputError
 from lakegame.reports.exports import PAGE_SUFFIX, RUN_SUFFIXES, curve_bytes, export
 from lakegame.reports.replay import replay_page
@@ -40,8 +41,8 @@ def kinds_for(place: Place) -> Iterator[Kind]:
         for use, ending in TABLES.items():
             make = partial(table_bytes, table, mode.world)
             yield Kind(f"These values, {use}", ending, TABLE_SUFFIXES, make)
-    elif workspace.replay:
-        suffixes, make = (*TABLE_SUFFIXES, PAGE_SUFFIX), partial(_of_script, workspace.replay)
+    elif not isinstance(workspace, RunWorkspace):
+        suffixes, make = (*TABLE_SUFFIXES, PAGE_SUFFIX), partial(_of_script, workspace.source)
         yield from (Kind(about, end, suffixes, make) for about, end in OF_ANY_SOURCE.items())
     elif isinstance(mode, TableMode) or (mode.world is workspace.world and workspace.run.steps):
         run, endings = workspace.run, {"The whole run, to open again": RUN_SUFFIX} | OF_ANY_SOURCE
@@ -54,8 +55,8 @@ def kinds_for(place: Place) -> Iterator[Kind]:
 
 def mark_saved(session: Session, suffix: str) -> None:
     """Only a whole run or a map holds all of the work."""
-    if suffix == RUN_SUFFIX:
-        session.place.workspace.mark_saved()
+    if suffix == RUN_SUFFIX and isinstance(workspace := session.place.workspace, RunWorkspace):
+        workspace.mark_saved()
     for piece in session.work.pieces if suffix in MAP_SUFFIXES else ():
         if isinstance(piece, Editor) and piece.world.rules == session.mode.world.rules:
             piece.saved = piece.world.rules

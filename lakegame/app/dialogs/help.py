@@ -1,95 +1,115 @@
-"""Help: the keys that work now, by what they are for, and how to read what is on the screen."""
+"""Help: one screen with the main keys and how to read the board, and every key behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from textwrap import wrap
 from typing import Any, ClassVar
 
-from rich.table import Table
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.widgets import Static
 
 from lakegame.app.commands import Command, distinct
 from lakegame.app.dialogs.dialog import Dialog
-from lakegame.app.looks import look_of
 from lakegame.app.screens.game_screen import GameScreen
-from lakegame.app.screens.table_screen import TableScreen
-from lakegame.app.widgets.lines import Lines
+from lakegame.app.widgets.lines import KeyClicked, Lines, Text
 from lakegame.render.boards.legend import legend
-from lakegame.render.text import Span, as_text, key
+from lakegame.render.text import Line, Span, key, length, strong
 from lakegame.render.words.terms import TERM, TERMS
 from lakegame.worlds.kind import ARROWS
 
-OWN = {"play": "Play", "watch": "Watch", "train": "Let it learn", "": "On this screen"}
-TABLE_TOPICS = {"Look closer": "i j o v a k P g h"}
-TRAIN_TOPICS = {
-    "Go back in time": "b E [ ] r",
-    "Change how it learns": "left up down right p d tab t c x",
-}
-EVERYWHERE = {
-    "Go elsewhere": "1 2 3 m l w s escape q",
-    "Change the look": "B L A J K",
-}
+SIGN_WIDTH, MOST_OWN, MOST_SIGNS = 8, 6, 6
+MAIN = ("m", "w", "s", "q")
+Row = tuple[Line, str]
 
 
-class HelpDialog(Dialog[None]):
+class HelpDialog(Dialog[str]):
+    """Its result is a key that was clicked in it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark,q,enter", "cancel", priority=True)
+        Binding("q,enter", "cancel", priority=True),
+        Binding("question_mark", "flip", priority=True),
     ]
 
     def __init__(self, game: GameScreen[Any]) -> None:
         super().__init__()
-        self._game = game
+        self._game, self._lines, self._everything = game, Lines(), False
+        self._just_flipped = False
+        listed = distinct(game.session.commands())
+        self._commands = [each for each in listed if each.has_key and each.key != "?"]
 
     def compose(self) -> ComposeResult:
-        game = self._game
+        self._lines.show(self._text)
         with VerticalScroll(classes="box") as box:
-            box.border_title, box.border_subtitle = "Help", "↑↓ scroll · esc or a click closes"
-            for topic, commands in self._by_topic().items():
-                yield self._section(topic, _key_rows(commands))
-            yield self._section("More", [(key("ctrl+p"), "Every command, by name.")])
-            if game.scene and (signs := list(legend(game.scene, str(game.board.canvas)))):
-                yield self._section("Reading the board", signs)
-            text = " ".join(lines.render().plain for lines in game.query(Lines) if lines.size)
-            terms = dict.fromkeys(found.lower() for found in TERM.findall(text))
-            if rows := [(Span(""), TERMS[term]) for term in terms if term in TERMS]:
-                yield self._section("Words on this screen, which also answer to the mouse", rows)
+            box.border_title, box.border_subtitle = "Help", "esc or a click closes"
+            yield self._lines
 
-    def _by_topic(self) -> dict[str, list[Command]]:
-        game, topics = self._game, dict[str, str]()
-        if game.TAB == "train":
-            topics |= TRAIN_TOPICS
-        if isinstance(game, TableScreen):
-            topics |= TABLE_TOPICS
-        topics |= EVERYWHERE
-        topic_of = {name: topic for topic, keys in topics.items() for name in keys.split()}
-        found: dict[str, list[Command]] = {topic: [] for topic in (OWN[game.TAB], *topics)}
-        for command in distinct(game.session.commands()):
-            if command.has_key and command.key != "?":
-                found[topic_of.get(command.key, OWN[game.TAB])].append(command)
-        return {topic: commands for topic, commands in found.items() if commands}
+    def action_flip(self) -> None:
+        self._everything = not self._everything
+        self._lines.show(self._text)
+        self._lines.refresh(layout=True)
 
-    def _section(self, title: str, rows: Iterable[tuple[Span, str]]) -> Static:
-        table = Table.grid(padding=(0, 2), expand=True)
-        table.title, table.title_justify, table.title_style = title, "left", "bold"
-        table.add_column(justify="right", width=11)
-        table.add_column(ratio=1)
-        for sign, meaning in rows:
-            table.add_row(as_text([sign], look_of(self.app)), Text(meaning))
-        return Static(table)
+    def on_key_clicked(self, event: KeyClicked) -> None:
+        event.stop()
+        if event.key == "help:more":
+            self._just_flipped = True  # The click ends on other text than it began on.
+            self.action_flip()
+        elif self.is_active:
+            self.dismiss(event.key)
 
     def on_click(self, event: events.Click) -> None:
-        self.action_cancel()
+        if not self._just_flipped:
+            self.action_cancel()
+        self._just_flipped = False
+
+    def _text(self, width: int) -> Text:
+        more = key("help:more", "?")
+        if self._everything:
+            keys = [([more], "Back to the short help"), *_key_rows(self._commands)]
+            keys.append(([strong("ctrl+p")], "Every command, by name"))
+            sections = {"Every key": keys, "The board": self._signs(), "Words": self._terms()}
+        else:
+            own = _key_rows([c for c in self._commands if c.hint and c.key not in MAIN])
+            others = _key_rows([command for command in self._commands if command.key in MAIN])
+            keys = [
+                *own[:MOST_OWN],
+                *others,
+                ([more], "Again: every other key, and what the words mean"),
+            ]
+            sections = {"Keys": keys, "The board": self._signs()[:MOST_SIGNS]}
+        lines: list[Line | str] = []
+        for title, rows in sections.items():
+            lines += ["", [strong(title)], *_lines_of(rows, width)] if rows else []
+        return lines[1:]
+
+    def _signs(self) -> list[Row]:
+        game = self._game
+        signs = legend(game.scene, str(game.board.canvas)) if game.scene else ()
+        return [([sign], meaning) for sign, meaning in signs]
+
+    def _terms(self) -> list[Row]:
+        """Those on the screen. They also answer to the mouse."""
+        text = " ".join(lines.render().plain for lines in self._game.query(Lines) if lines.size)
+        terms = dict.fromkeys(found.lower() for found in TERM.findall(text))
+        return [([], TERMS[term]) for term in terms if term in TERMS]
 
 
-def _key_rows(commands: list[Command]) -> list[tuple[Span, str]]:
-    """The four arrows share a row."""
-    rows = []
-    for _, group in groupby(commands, lambda c: c.hint if c.key in ARROWS and c.hint else c.key):
+def _key_rows(commands: list[Command]) -> list[Row]:
+    """The four arrows share a row, if they all do one thing."""
+    rows: list[Row] = []
+    for _, group in groupby(commands, lambda c: c.about.split()[0] if c.key in ARROWS else c.key):
         first, *rest = group
-        signs = " ".join(command.sign for command in (first, *rest))
-        rows.append((key(signs), first.hint.capitalize() if rest else first.about))
+        about = first.about.split()[0] if len(rest) == len(ARROWS) - 1 else ""
+        if about:
+            rows.append(([key(each.key, each.sign) for each in (first, *rest)], about))
+        else:
+            rows += [([key(each.key, each.sign)], each.about) for each in (first, *rest)]
     return rows
+
+
+def _lines_of(rows: Iterable[Row], width: int) -> Iterator[Line]:
+    for sign, meaning in rows:
+        first, *rest = wrap(meaning, max(width - SIGN_WIDTH - 2, 10))
+        yield [Span(" " * (SIGN_WIDTH - length(sign))), *sign, f"  {first}"]
+        yield from ([" " * (SIGN_WIDTH + 2) + part] for part in rest)

@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lakegame.app.screens.debug.workspace import ScriptWorkspace
+from lakegame.app.screens.editor.state import Editor
 from lakegame.app.session import Session
 from lakegame.app.work import Piece
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace, Workspace
 from lakegame.catalog import make_world
 from lakegame.errors import InputError
 from lakegame.storage.autosave import BRANCHES, kept_files
@@ -24,7 +26,7 @@ class Offer(NamedTuple):
     name: str
     about: str
     world: World | None = None
-    piece: Piece | None = None
+    piece: Editor | Workspace | None = None
     path: Path | None = None
     fields: tuple[str, ...] = ()
     """What it asks for, beside a world's options."""
@@ -46,6 +48,8 @@ def named_offers() -> tuple[Offer, ...]:
 def offers(session: Session) -> list[Offer]:
     found = list(named_offers())
     found.append(Offer("random", "A lake of any size", fields=("size", "seed")))
+    if isinstance(first := session.first_workspace, ScriptWorkspace):
+        found.append(Offer(first.script.path.name, "your script", first.world, first))
     found += _open_work(session.work.pieces)
     if not session.context.guest:
         found += _kept_work(session.work.paths)
@@ -60,9 +64,10 @@ def _open_work(pieces: list[Piece]) -> Iterator[Offer]:
     for piece in pieces:
         world = piece.world
         usual = world.name in NAMED and NAMED[world.name].rules == world.rules
-        if not isinstance(piece, Workspace):
-            if piece.precious:
-                yield Offer(world.name, "painted", world, piece)
+        if isinstance(piece, Editor) and piece.precious:
+            yield Offer(world.name, "painted", world, piece)
+        elif not isinstance(piece, RunWorkspace):
+            continue
         elif piece.precious:
             done = "a branch" if piece.dropped_edits else "tuned" if piece.tuned else "steered"
             yield Offer(world.name, f"{done}, at step {piece.run.steps:,}", world, piece)

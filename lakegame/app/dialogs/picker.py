@@ -15,11 +15,10 @@ from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.dialogs.offers import Offer, offers
 from lakegame.app.looks import styles_beside
 from lakegame.app.opening import is_saved_run, open_workspace
-from lakegame.app.screens.game_screen import WIDTHS
+from lakegame.app.screens.editor.state import Editor
 from lakegame.app.session import Session
 from lakegame.app.widgets.board import Board
-from lakegame.app.work import Piece
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace, Workspace
 from lakegame.catalog import make_world, named_world
 from lakegame.errors import InputError
 from lakegame.numerals import printable
@@ -61,9 +60,8 @@ class Tick(Checkbox):
         super().watch_value()
 
 
-class WorldPicker(Dialog[Piece]):
+class WorldPicker(Dialog[Editor | Workspace]):
     DEFAULT_CSS = styles_beside(__file__)
-    HORIZONTAL_BREAKPOINTS = WIDTHS
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,w", "cancel")]
 
     def __init__(self, session: Session) -> None:
@@ -119,7 +117,7 @@ class WorldPicker(Dialog[Piece]):
     def _show_offer(self) -> None:
         offer = self._offer
         fields = {"start", "max_steps", *KINDS[self._rules.kind].options, *offer.fields}
-        if offer.path or (offer.piece and not isinstance(offer.piece, Workspace)):
+        if offer.path or (offer.piece and not isinstance(offer.piece, RunWorkspace)):
             fields = set()
         for name in FIELDS:
             self.query_one(f"#{name}-row").display = name in fields
@@ -159,7 +157,7 @@ class WorldPicker(Dialog[Piece]):
         jobs = self._session.context.jobs
         jobs.start(partial(self._build, choice, options), self._built, self._refused)
 
-    def _build(self, choice: str | World, options: dict[str, Any]) -> Workspace | World:
+    def _build(self, choice: str | World, options: dict[str, Any]) -> RunWorkspace | World:
         context = self._session.context
         if isinstance(choice, str) and context.guest:
             # Never a file, whatever was typed; and no more than a shared machine can hold.
@@ -171,11 +169,11 @@ class WorldPicker(Dialog[Piece]):
             return open_workspace(context, choice, options)
         return make_world(choice, **options)
 
-    def _built(self, built: Workspace | World) -> None:
-        assert self._session.routes
+    def _built(self, built: RunWorkspace | World) -> None:
+        assert self._session.navigator
         try:
             workspace = (
-                self._session.routes.workspace_for(built) if isinstance(built, World) else built
+                self._session.navigator.workspace_for(built) if isinstance(built, World) else built
             )
         except InputError as problem:
             self._refused(problem)

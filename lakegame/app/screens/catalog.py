@@ -14,6 +14,8 @@ from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.editor.screen import EditorScreen
 from lakegame.app.screens.editor.state import Editor
 from lakegame.app.screens.game_screen import GameScreen
+from lakegame.app.screens.lessons.screen import ReadingScreen
+from lakegame.app.screens.lessons.state import Reading
 from lakegame.app.screens.menu.screen import MenuScreen
 from lakegame.app.screens.menu.state import Menu
 from lakegame.app.screens.planning.screen import PlanningScreen
@@ -56,6 +58,7 @@ SCREENS = dict(
         _pair(Playing, PlayScreen),
         _pair(Predict, PredictScreen),
         _pair(Race, RaceScreen),
+        _pair(Reading, ReadingScreen),
         _pair(Review, ReviewScreen),
     ]
 )

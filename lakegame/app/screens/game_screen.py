@@ -6,7 +6,6 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import ActiveBinding
 from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
@@ -15,23 +14,23 @@ from textual.widget import Widget
 from lakegame.app.commands import Command
 from lakegame.app.looks import styles_beside
 from lakegame.app.mode import Mode
+from lakegame.app.navigation import OpenPage
 from lakegame.app.screens.lessons.page import page_text, page_title
 from lakegame.app.session import Session
 from lakegame.app.widgets.board import Board
 from lakegame.app.widgets.explanation import Explanation
-from lakegame.app.widgets.footer import KeyFooter, footer_bindings
+from lakegame.app.widgets.footer import KeyFooter
 from lakegame.app.widgets.headline import Headline
 from lakegame.app.widgets.lines import Text
 from lakegame.app.widgets.resizing import LatestSizeOnly
 from lakegame.app.widgets.top_bar import TopBar
+from lakegame.render.art.motion import Motion
 from lakegame.render.boards.legend import heat_scales
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, strong, tint
 
 Shown = TypeVar("Shown", bound=Mode)
-WIDTHS = [(0, "-narrow"), (56, "-slim"), (72, "-usual"), (100, "-wide"), (150, "-vast")]
-HEIGHTS = [(0, "-short"), (30, "-tall"), (44, "-towering")]
-ROOM_FOR_A_PAGE_AND_PANELS = 40
+OWN_KEYS, OWN_KEYS_ON_A_PROJECTOR = 4, 2
 
 
 class Changed(Message):
@@ -45,9 +44,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
     """Shows a state of one kind. A subclass lists its widgets, and fills them in `show_state`."""
 
     DEFAULT_CSS = styles_beside(__file__)
-    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = WIDTHS, HEIGHTS
     AUTO_FOCUS = ""
-    TAB: ClassVar[str] = ""
     HAS_SIDE: ClassVar[bool] = True
     mode: Shown
 
@@ -58,8 +55,8 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         """What the board shows."""
         self.board, self.explanation = Board(), Explanation("explanation")
         self._top_bar, self._page, self._big = TopBar(), Explanation("page"), Headline()
-        self._side = Container(id="side")
-        self._footer: dict[str, ActiveBinding] = {}
+        self._side, self._lower = Container(id="side"), Container(id="lower")
+        self._footer = KeyFooter()
 
     def compose(self) -> ComposeResult:
         yield self._top_bar
@@ -70,9 +67,9 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
                     yield self._page
                     yield self._big
                     yield from self.compose_panels()
-        with Container(id="lower"):
+        with self._lower:
             yield from self.compose_lower()
-        yield KeyFooter()
+        yield self._footer
 
     # For each screen to fill in
 
@@ -86,7 +83,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         yield self.explanation
 
     def show_state(self) -> None:
-        """Hand each widget its part of the state, and set `scene`."""
+        """Hand each widget its part of the state."""
         raise NotImplementedError
 
     def heading(self) -> Line:
@@ -96,72 +93,75 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         """What has just happened."""
         raise NotImplementedError
 
+    def advice(self) -> Text:
+        """What to press. A lesson's page and the projector leave it out."""
+        return []
+
     def applies(self, panel: Widget) -> bool:
+        """Whether a panel, or a line under the board, has anything to show."""
         return True
 
-    def headline(self) -> tuple[str, str] | None:
-        """A caption and one number, which take the panels' place in the projector view."""
-        return None
+    def is_needed(self, panel: Widget) -> bool:
+        """Whether a panel stays beside a lesson's page."""
+        return bool(self.page and self.page.shows & {"side", panel.id})
+
+    def has_news(self) -> bool:
+        """Whether the lines under the board stay on a lesson's page."""
+        return True
 
     # For all
 
+    @property
+    def page(self) -> OpenPage | None:
+        return self.session.place.page
+
     def show(self) -> None:
-        session, page = self.session, self.session.place.page
-        if self.HAS_SIDE:
-            self._choose_panels()
+        session, page = self.session, self.page
         self.show_state()
+        if self.HAS_SIDE:
+            self._show_side()
         title = page_title(page, self.HAS_SIDE) if page else self.heading()
-        self._top_bar.show_place(
-            self.TAB, title, list(heat_scales(self.scene)) if self.scene else []
-        )
+        scales = list(heat_scales(self.scene)) if self.scene and self.board.display else []
+        self._top_bar.show_place(self.mode.TAB, title, scales)
+        projector = session.context.preferences.projector
+        self._lower.display = not page or bool(session.notice) or self.has_news()
         if notice := session.notice:
             self.explanation.show([[tint("updated", line)] for line in notice.splitlines()])
         elif page and not self.HAS_SIDE:
             self.explanation.show(page_text(page, beside_the_board=False))
         else:
-            self.explanation.show(self.story())
-        self._show_footer()
+            self.explanation.show([*self.story(), *([] if page or projector else self.advice())])
+        usable = [each for each in session.commands() if not self.mode.takes(each.key)]
+        self._footer.show_commands(usable, OWN_KEYS_ON_A_PROJECTOR if projector else OWN_KEYS)
 
-    def _choose_panels(self) -> None:
-        page = self.session.place.page
-        wanted = page.panel if page else ""
-        projecting = self.session.context.preferences.projector and not wanted
-        headline = self.headline() if projecting else None
-        self._page.display, self._big.display = bool(page), bool(headline)
+    def show_board(self, scene: Scene, motion: Motion | None = None, art: bool = True) -> None:
+        if self.page:
+            scene.named = [*scene.named, *self.page.states]
+        self.scene = scene
+        if art:
+            self.board.show_art(scene, motion)
+        else:
+            self.board.show_cells(scene)
+
+    def _show_side(self) -> None:
+        page, kind = self.page, self.mode.world.kind
+        self._page.display, self._big.display = bool(page), bool(page and page.big)
         if page:
             self._page.show(page_text(page, beside_the_board=True))
-        if headline:
-            self._big.show_number(*headline)
-        crowded = page and wanted != "side" and self.app.size.height < ROOM_FOR_A_PAGE_AND_PANELS
-        for panel in self._side.children[2:]:
-            named = panel.id == ("curve" if wanted == "sliders" else wanted)
-            panel.display = self.applies(panel) and not headline and (named or not crowded)
-
-    def _show_footer(self) -> None:
-        usable = [each for each in self.session.commands() if not self.mode.takes(each.key)]
-        most = 4 if self.session.context.preferences.projector else 12
-        footer = footer_bindings(usable, self.app.size.width, most)
-        active = {binding.key: ActiveBinding(self, binding, True) for binding in footer}
-        if active != self._footer:
-            self._footer = active
-            self.refresh_bindings()
-
-    @property
-    def active_bindings(self) -> dict[str, ActiveBinding]:
-        """For the footer. Keys themselves go straight to the session."""
-        return self._footer
+        if page and page.big:
+            self._big.show_number(*page.big)
+        panels = self._side.children[2:]
+        for panel in panels:
+            panel.display = self.applies(panel) and (not page or self.is_needed(panel))
+        # A long, low board needs the whole width, so then the page goes under it.
+        text_only = page and not page.big and not any(panel.display for panel in panels)
+        is_low = self.board.display and kind.columns > 2 * kind.rows
+        self.set_class(bool(text_only and is_low), "-page-below")
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         """Styling every widget again would take most of a key's time."""
         event.refresh_styles = self._styled_for not in ("", self.app.theme)
         self._styled_for = self.app.theme
-
-    def take_breakpoints(self) -> None:
-        """Textual sets these only after a screen's first frame, which would then jump."""
-        for size, breakpoints in zip(self.app.size, (WIDTHS, HEIGHTS), strict=True):
-            wanted = max(each for each in breakpoints if each[0] <= size)[1]
-            for _, name in breakpoints:
-                self.set_class(name == wanted, name)
 
     def on_mount(self) -> None:
         self._styled_for = self.app.theme

@@ -1,13 +1,16 @@
 """What the screens of Play, Watch and Train share: the ways to look at their table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from lakegame.app.board_options import EVERY_VALUE, USUAL
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.session import Session
@@ -28,8 +31,6 @@ Shown = TypeVar("Shown", bound=TableMode)
 class TableScreen(GameScreen[Shown]):
     """Its own panels and story give way to the inspector's while a cell is selected."""
 
-    DEFAULT_CLASSES = "with-controls"
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.q_panel, self._inspector, self._table = QPanel(), Inspector(), RawTable()
@@ -49,8 +50,15 @@ class TableScreen(GameScreen[Shown]):
     def own_story(self) -> Text:
         raise NotImplementedError
 
-    def own_headline(self) -> tuple[str, str] | None:
-        raise NotImplementedError
+    def own_advice(self) -> Text:
+        return []
+
+    def wants_board(self) -> bool:
+        return True
+
+    def chances(self, state: int) -> Sequence[float]:
+        """Of each action being chosen there, where that is known."""
+        return ()
 
     @property
     def world_title(self) -> str:
@@ -66,38 +74,39 @@ class TableScreen(GameScreen[Shown]):
     def applies(self, panel: Widget) -> bool:
         return (panel is self._inspector) == self.mode.board.inspecting
 
-    def headline(self) -> tuple[str, str] | None:
-        return None if self.mode.board.inspecting else self.own_headline()
-
     def story(self) -> Text:
-        return self._inspection.working() if self._inspection else self.own_story()
+        if self._inspection:
+            return self._inspection.working(with_reason=not self._inspector.display)
+        return self.own_story()
+
+    def advice(self) -> Text:
+        return [] if self._inspection else self.own_advice()
 
     def show_table(self, scene: Scene, motion: Motion) -> None:
         """The scene, as the user has chosen to look at it."""
         workspace, options, truth = self.mode.workspace, self.mode.board, self.mode.truth
-        self._inspection = seen = Inspection(workspace, truth) if options.inspecting else None
-        if seen:
+        self._inspection = None
+        if options.inspecting:
+            chances = self.chances(options.focus_or(0))
+            self._inspection = seen = Inspection(workspace, truth, chances)
             self._inspector.show_inspection(seen)
             scene = Scene(seen.world, workspace.values, seen.state, selected=seen.state)
-            scene.named, scene.numbered = seen.reason.named, True
+            scene.named, scene.numbered = [seen.state, *seen.reason.named], not self.page
+        self.set_class(options.inspecting, "-inspecting")
         for widget in self.explanation.siblings:
-            widget.display = not seen
-        if options.overlay != "Q-values":
-            scene.overlay = overlay_for(
-                options.overlay, scene.values.q, workspace.source.tries, truth
-            )
-        scene.every_value = options.overlay == "every value"
-        self.scene = scene
-
-        self.board.display, self._table.display = not options.as_table, options.as_table
+            widget.display = self.applies(widget)
+        if options.overlay != USUAL:
+            tries = workspace.source.tries
+            scene.overlay = overlay_for(options.overlay, scene.values.q, tries, truth)
+        scene.every_value = options.overlay == EVERY_VALUE
+        scene.route = list(takewhile(scene.shows, self.mode.route))
+        if options.art == "art alone":
+            scene = replace(scene, values=Values.blank(scene.world))
+        self._table.display = options.as_table
+        self.board.display = not options.as_table and self.wants_board()
+        self.show_board(scene, motion, art=options.art != "plain cells")
         if options.as_table:
             self._table.show(scene, options.table_pages)
-        elif seen or options.overlay != "Q-values" or options.art == "plain cells":
-            self.board.show_cells(scene)
-        elif options.art == "art alone":
-            self.board.show_art(replace(scene, values=Values.blank(scene.world)), motion)
-        else:
-            self.board.show_art(scene, motion)
 
     def on_raw_table_picked(self, event: RawTable.Picked) -> None:
         self.act(partial(self.mode.board.select, event.state))

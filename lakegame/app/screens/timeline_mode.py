@@ -2,14 +2,19 @@
 
 from abc import abstractmethod
 
+from lakegame.app.pace import FLAT_OUT
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.screens.train.curves import Curves
 from lakegame.app.workspace import Workspace
 from lakegame.numerals import headline
 from lakegame.render.art.motion import Motion
 
+SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)
+
 
 class TimelineMode(TableMode):
+    TAB = "train"
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.curves, self.motion = Curves(), Motion()
@@ -19,6 +24,9 @@ class TimelineMode(TableMode):
 
     @abstractmethod
     def to_episode(self, episode: int) -> None: ...
+
+    @abstractmethod
+    def show_from_the_start(self) -> None: ...
 
     @property
     def greedy_score(self) -> str:

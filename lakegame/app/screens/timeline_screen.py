@@ -13,8 +13,6 @@ Shown = TypeVar("Shown", bound=TimelineMode)
 
 
 class TimelineScreen(TableScreen[Shown]):
-    TAB = "train"
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.curve, self.timeline = Curve("curve"), Timeline()

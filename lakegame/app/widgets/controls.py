@@ -37,7 +37,7 @@ class SliderBar(Picture):
     def show_setting(self, name: str, value: float, held: bool, scheduled: bool) -> None:
         if name != self._setting:
             self._setting, slider = name, SLIDERS[name]
-            self.tooltip = f"{slider.symbol} is {slider.about}."
+            self.tooltip = slider.meaning
         self.show(partial(self._draw, value, held, scheduled))
 
     def _draw(self, value: float, held: bool, scheduled: bool, width: int, height: int) -> Canvas:
@@ -45,9 +45,9 @@ class SliderBar(Picture):
         number = f"{value:.3f}" if value >= 0.001 or not value else plain(value, 1)
         if slider.stops[-1] > 1:
             number = plain(value, 3)
-        label = f"{slider.symbol} {slider.word}"
+        label = f"{slider.symbol} {slider.word}".strip()
         if width < ROOM_FOR_WORDS:
-            label = slider.symbol if slider.symbol in "αγελT" else slider.word[:4]
+            label = slider.symbol or slider.word[:4]
         heading = badge("accent", f"▸{label}") if held else strong(f" {label}")
         x = canvas.write(0, 0, [heading, f" {number:>5}", muted("↘" if scheduled else " ")])
         self._track = range(x, max(width - 1, x + 2))

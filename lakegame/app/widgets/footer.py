@@ -1,53 +1,37 @@
 """The footer, and which commands it shows."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
-from typing import Any
-
-from textual.binding import Binding
-from textual.screen import Screen
-from textual.widgets import Footer
 
 from lakegame.app.commands import Command, distinct
+from lakegame.app.widgets.lines import Lines, Text
+from lakegame.render.look import Ink
+from lakegame.render.text import Line, Span, joined, key, length
 
-WAYS_OUT = ("escape", "m", "w", "?")
-
-
-class KeyFooter(Footer):
-    """Textual's own is built again whenever its screen comes back, even with the same keys."""
-
-    def __init__(self) -> None:
-        super().__init__(show_command_palette=False)
-        self._shown: object = {}
-
-    def bindings_changed(self, screen: Screen[Any]) -> None:
-        if screen.active_bindings != self._shown and self.app.app_focus:
-            self._shown = screen.active_bindings
-            super().bindings_changed(screen)
+WAYS_OUT = ("escape", "m", "?")
 
 
-def footer_bindings(commands: Iterable[Command], width: int, most: int) -> list[Binding]:
-    """As many as fit, in their order. There is always room for those that lead elsewhere."""
-    hinted = [command for command in distinct(commands) if command.hint]
-    own = (command for command in hinted if command.key not in WAYS_OUT)
-    entries = [list(group) for _, group in groupby(own, lambda command: command.hint)][:most]
-    ways_out = {c.key: [c] for key in WAYS_OUT for c in hinted if c.key == key}
-    if "escape" in ways_out:
-        ways_out.pop("m", None)
-    if "escape" in ways_out or sum(map(_width, [*entries, *ways_out.values()])) > width:
-        ways_out.pop("w", None)
-    while entries and sum(map(_width, [*entries, *ways_out.values()])) > width:
-        entries.pop()
-    return [binding for entry in [*entries, *ways_out.values()] for binding in _bindings(entry)]
+class KeyFooter(Lines):
+    """Textual's own builds a widget for each key, which takes most of a key press's time."""
+
+    DEFAULT_CSS = "KeyFooter { height: 1; padding: 0 1; text-wrap: nowrap; }"
+
+    def show_commands(self, commands: Iterable[Command], most: int) -> None:
+        """The first few that have a hint, then one way out, and help."""
+        hinted = {command.key: command for command in distinct(commands) if command.hint}
+        own = (command for command in hinted.values() if command.key not in WAYS_OUT)
+        ways_out = [hinted.get("escape") or hinted.get("m"), hinted.get("?")]
+        entries = [_entry(list(group)) for _, group in groupby(own, lambda each: each.hint)]
+        self.show(partial(_line, entries[:most], [_entry([each]) for each in ways_out if each]))
 
 
-def _width(entry: list[Command]) -> int:
-    return sum(len(command.sign) for command in entry) + len(entry[0].hint) + 3
+def _entry(commands: list[Command]) -> Line:
+    first = commands[0]
+    hint = Span(f" {first.hint}", Ink("muted"), first.key if len(commands) == 1 else "")
+    return [*(key(command.key, command.sign) for command in commands), hint]
 
 
-def _bindings(entry: list[Command]) -> list[Binding]:
-    group = Binding.Group(entry[0].hint, compact=True) if len(entry) > 1 else None
-    return [
-        Binding(c.key, c.key, c.hint, key_display=c.sign, tooltip=c.about, group=group)
-        for c in entry
-    ]
+def _line(own: list[Line], ways_out: list[Line], width: int) -> Text:
+    lines = (joined([*own[:count], *ways_out], "   ") for count in range(len(own), -1, -1))
+    return [next((line for line in lines if length(line) <= width), [])]

@@ -13,7 +13,7 @@ LOWEST = 4
 
 
 class Headline(Picture):
-    DEFAULT_CSS = "Headline { height: 1fr; min-height: 1; }"
+    DEFAULT_CSS = "Headline { height: 1fr; min-height: 1; max-height: 8; }"
 
     def show_number(self, caption: str, number: str) -> None:
         self.show(partial(_paint, caption, number, ASCII in self.get_line_filters()))

@@ -1,13 +1,12 @@
 """One state: learned against true values, and why the best action is best."""
 
-from functools import partial
+from collections.abc import Sequence
 
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.workspace import Workspace
 from lakegame.exact.solving import Solution
-from lakegame.numerals import brief_count, figure, fitted
+from lakegame.numerals import brief_count, figure, fitted, percent
 from lakegame.render.text import Line, Span, badge, muted, strong, tint
-from lakegame.render.words.action_values import meaning_lines
 from lakegame.render.words.backups import backup_line, backup_note
 from lakegame.render.words.reasons import Reason, why_best
 
@@ -15,8 +14,10 @@ from lakegame.render.words.reasons import Reason, why_best
 class Inspection:
     """What there is to say of the selected state."""
 
-    def __init__(self, workspace: Workspace, truth: Solution | None) -> None:
-        self.workspace, self.world = workspace, workspace.world
+    def __init__(
+        self, workspace: Workspace, truth: Solution | None, chances: Sequence[float]
+    ) -> None:
+        self.workspace, self.world, self.chances = workspace, workspace.world, chances
         self.state = state = workspace.board.focus_or(0)
         self.truth = truth if self.world.playable[state] else None
         self.greedy = self.best = int(workspace.source.q[state].argmax())
@@ -26,7 +27,12 @@ class Inspection:
                 self.best = int(self.truth.policy[state])
             self.reason = why_best(self.truth, state, self.best)
 
-    def working(self) -> Text:
+    @property
+    def why(self) -> Line:
+        symbol = self.world.kind.actions[self.best].symbol
+        return [strong(f"Why {symbol}? "), self.reason.text]
+
+    def working(self, with_reason: bool) -> Text:
         """Each true value, as the sum over its outcomes."""
         if not (truth := self.truth):
             return []
@@ -34,18 +40,18 @@ class Inspection:
             backup_line(self.world, truth.gamma, truth.values, self.state, action, bool(best))
             for action, best in enumerate(truth.best_actions[self.state])
         ]
-        return [*sums, backup_note(truth.gamma, "true value")]
+        return [*sums, self.why if with_reason else backup_note(truth.gamma, "true value")]
 
 
 class Inspector(Lines):
     def show_inspection(self, inspection: Inspection) -> None:
-        self.show(partial(_lines, inspection))
+        self.show(_lines(inspection))
 
 
-def _lines(seen: Inspection, width: int) -> Text:
+def _lines(seen: Inspection) -> Text:
     world, state, truth, run = seen.world, seen.state, seen.truth, seen.workspace.source
     lines: list[Line | str] = [[badge("accent", " Inspecting "), f" state {state}"]]
-    lines += meaning_lines(world, state, width)
+    lines += [[muted(part)] for part in world.kind.describe(state).split("; ", 1)]
     if not world.playable[state]:
         return [*lines, "", "There is no move to make here."]
 
@@ -63,12 +69,16 @@ def _lines(seen: Inspection, width: int) -> Text:
         ])  # fmt: skip
     if truth:
         symbols = [action.symbol for action in world.kind.actions]
-        lines += ["", [strong(f"Why {symbols[seen.best]}? "), seen.reason.text]]
+        lines += ["", seen.why]
         if seen.best != seen.greedy and seen.workspace.values.tried[state].any():
             cost = figure(truth.values[state] - truth.q[state, seen.greedy])
             lines.append([tint("bad", f"The agent's {symbols[seen.greedy]} costs {cost}.")])
+    if seen.chances:
+        odds = zip(world.kind.actions, seen.chances, strict=True)
+        chosen_with = "  ".join(f"{action.symbol}{percent(odd)}" for action, odd in odds)
+        lines += ["", [muted(f"Each move's chance to be chosen now: {chosen_with}")]]
     return lines
 
 
 def _marked(number: str, best: bool) -> Span:
-    return tint("good", f"{number:>6}*", bold=True) if best else Span(f"{number:>6} ")
+    return tint("good", f"{number:>6}✓", bold=True) if best else Span(f"{number:>6} ")

@@ -21,6 +21,8 @@ class Artist(ABC):
     """Draws for cells of one size, in pixels."""
 
     smallest_cell: ClassVar[tuple[int, int]]
+    wall_width: ClassVar[int] = 0
+    """The pixels that a wall takes from the cell on its left."""
     figures_on_heat: ClassVar[bool] = True
     """Otherwise a cell with a figure keeps its own colour, since the figure would be lost."""
     frames: ClassVar[dict[str, str]] = {
@@ -182,7 +184,7 @@ class CliffArtist(LakeArtist):
 
 class TaxiArtist(Artist):
     smallest_cell = (7, 6)
-    figures_on_heat = False
+    wall_width, figures_on_heat = 1, False
     frames: ClassVar[dict[str, str]] = {
         "flagged": "r",
         "source": "L",

@@ -28,7 +28,7 @@ class Label(NamedTuple):
 def value_room(cell_width: int, every_value: bool) -> int:
     """A wide cell keeps its last column free, for a wall."""
     if every_value and cell_width >= 11:
-        return max((cell_width - 5) // 2, 4)
+        return max((cell_width - 7) // 2, 4)
     return cell_width - (2 if cell_width > 5 else 1)
 
 
@@ -38,7 +38,7 @@ def draw_face(pixels: Pixels, artist: Artist, cell: Cell, face: Face, crowded: b
     width, ground = artist.width - 1, face.ground or "tag"
     right = width - (1 if artist.width > 6 else 0)
     if face.each:
-        labels = _draw_wedges(inside, face, rows)
+        labels = _draw_wedges(inside, face, width - artist.wall_width, rows)
     elif not face.best:
         labels = [Label((width - len(face.value)) // 2, rows // 2, [face.number(ground)])]
         if crowded or not face.ground:
@@ -61,8 +61,8 @@ def _draw_arrows(inside: Pixels, face: Face) -> int:
     """As large as fits over the value. Returns how many there was room for."""
     height, width = len(inside) - (2 if face.value else 0), inside.shape[1]
     margin, count = 2 if height > 7 else 0, len(face.best)
-    if 6 * count - 1 > width and count + len(face.value) < width:
-        count = 1  # The others fit beside the value.
+    if count == 2 and len(face.value) + 1 < width < 11:
+        count = 1  # The other fits beside the value.
     fitting = (n for n in ARROW_SIZES if n + margin <= height and count * (n + 1) - 1 <= width)
     size = next(fitting, 0)
     if not size or any(action.key not in ARROWS for action in face.best):
@@ -92,8 +92,8 @@ def _small_arrows(face: Face, width: int, rows: int, crowded: bool) -> list[Labe
     return [*labels, Label(x, rows - 1, [face.number(face.ground)])]
 
 
-def _draw_wedges(inside: Pixels, face: Face, rows: int) -> list[Label]:
-    width, first_row = inside.shape[1], 1 if rows > 3 else 0
+def _draw_wedges(inside: Pixels, face: Face, width: int, rows: int) -> list[Label]:
+    first_row = 1 if rows > 3 else 0
     for action, colour, _ in face.each:
         if action.key in ARROWS:
             inside[_wedge(*inside.shape, action.key)] = CODES[colour]

@@ -53,7 +53,8 @@ def _paint_art(
     figures = np.full_like(ground, CLEAR)
     if scene.player is not None:
         _draw_player(figures, artist, scene, motion or Motion(), rival)
-    artist.props(figures, scene.focus if scene.player is None else scene.player, scene.player)
+    if not (scene.every_value and artist.with_values):
+        artist.props(figures, scene.focus if scene.player is None else scene.player, scene.player)
     taken = _taken_cells(scene, artist)
 
     pixels, labels = ground.copy(), list[Label]()
@@ -110,7 +111,8 @@ def _write_number(canvas: Canvas, grid: Grid, cell: Cell, number: str, covered: 
     free = [x for x in corners if canvas.is_free(x - 1, y, len(number) + 2)]
     if free:
         x = min(free, key=lambda x: covered[y, x : x + len(number)].sum())
-        canvas.put(x, y, number, Ink("on:tag", "tag"))
+        if covered[y, x : x + len(number)].sum() < 3:
+            canvas.put(x, y, number, Ink("on:tag", "tag"))
 
 
 @lru_cache(maxsize=8)

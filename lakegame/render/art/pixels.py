@@ -15,7 +15,7 @@ Pixels = NDArray[np.uint8]
 CLEAR = ord(".")
 ROLES = {ord(letter): colour for letter, colour in COLOURS.items()}
 _HEATS = [f"{light}heat{level}" for light in ("", "glow:") for level in range(HEAT_LEVELS)]
-_GROUNDS = [*_HEATS, "bad"]
+_GROUNDS = [*_HEATS, "bad", "tag"]
 CODES = {role: code for code, role in enumerate(_GROUNDS + [f"shade:{g}" for g in _GROUNDS], 128)}
 ROLES |= {code: role for role, code in CODES.items()}
 
@@ -37,8 +37,8 @@ def arrow(size: int, key: str) -> Flags:
     """In a square of an odd size."""
     aside, from_tip = np.abs(np.arange(size) - size // 2)[:, None], np.arange(size)[::-1]
     head = (aside <= from_tip) & (from_tip < size // 2)
-    if size == 5:  # A filled head would look like a cross.
-        head = aside == from_tip
+    if size < 9:  # A filled head would look like a cross.
+        head = (aside <= from_tip) & (from_tip < aside + size // 3)
     shaft = (aside <= (size > 7)) & (aside <= from_tip)
     return np.rot90(head | shaft, ("right", "up", "left", "down").index(key))
 

@@ -22,7 +22,7 @@ class Face(NamedTuple):
     name: str = ""
     """The state's number."""
     each: tuple[tuple[Action, str, str], ...] = ()
-    """When every value is shown: each action that has learned, with its colour and its number."""
+    """When every value is shown: each action that was tried, with its colour and its number."""
 
     def arrows(self, ground: str) -> Line:
         """Of tied ones, the route takes the first."""
@@ -68,13 +68,16 @@ def face_of(scene: Scene, state: int, width: int) -> Face:
 
 
 def _every_value(scene: Scene, state: int, width: int) -> tuple[tuple[Action, str, str], ...]:
-    row, learned = scene.values.q[state], scene.values.learned[state]
+    row, tried = scene.values.q[state], scene.values.tried[state]
+    colours = [f"heat{heat}" for heat in scene.heat_of(row)]
     return tuple(
-        (action, f"heat{heat}", fitted(value, width, max(scene.decimals, 2)))
-        for action, value, heat, shown in zip(
-            scene.world.kind.actions, row, scene.heat_of(row), learned, strict=True
+        (
+            action,
+            "tag" if row[number] == scene.values.start else colours[number],
+            fitted(row[number], width, max(scene.decimals, 2)),
         )
-        if shown
+        for number, action in enumerate(scene.world.kind.actions)
+        if tried[number]
     )
 
 
@@ -90,13 +93,13 @@ def places_of_values(face: Face, width: int, height: int) -> list[tuple[int, int
     """Each value on the side that it moves to, as x, y, text and colour, if they all fit."""
     longest = max((len(text) for *_, text in face.each), default=0)
     has_others = any(action.symbol.isalpha() for action, *_ in face.each)
-    if width < 2 * longest + 3 or height < (4 if has_others else 3):
+    if width < 2 * longest + (5 if has_others else 3) or height < (4 if has_others else 3):
         return []
     places = []
     middle, margin = (height - 1) // 2, 1 if width >= 2 * longest + 7 else 0
     for action, colour, text in face.each:
         if action.symbol.isalpha():
-            text = action.symbol + text
+            text = f"{action.symbol} {text}"
         centre, right = (width - len(text)) // 2, width - len(text) - margin
         x, y = {
             "up": (centre, 0),

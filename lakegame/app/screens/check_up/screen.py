@@ -3,6 +3,7 @@
 from functools import partial
 
 from textual.app import ComposeResult
+from textual.widget import Widget
 from textual.widgets import OptionList
 
 from lakegame.app.screens.check_up.state import CheckUp
@@ -25,12 +26,14 @@ class CheckUpScreen(GameScreen[CheckUp]):
         yield self._findings
         yield self._evidence
 
+    def is_needed(self, panel: Widget) -> bool:
+        return True
+
     def show_state(self) -> None:
         mode, finding, workspace = self.mode, self.mode.finding, self.mode.workspace
         flagged = finding.states if finding else ()
         focus = flagged[0] if flagged else workspace.run.state
-        self.scene = Scene(mode.world, workspace.values, focus, flagged=flagged, numbered=True)
-        self.board.show_cells(self.scene)
+        self.show_board(Scene(mode.world, workspace.values, focus, flagged=flagged, named=flagged))
         causes = [f"{'!' if each.alarm else '✓'} {each.cause}" for each in mode.findings or ()]
         self._findings.show(causes, mode.index)
         self._evidence.show([finding.evidence] if finding else [])

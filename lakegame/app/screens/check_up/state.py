@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
+
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
 
 
-def findings_on(workspace: Workspace, moving: bool = False) -> list[Finding] | None:
+def findings_on(workspace: RunWorkspace, moving: bool = False) -> list[Finding] | None:
     """None until known. A moving run is looked at only whenever its length has doubled."""
     run = workspace.run
     progress = run.episodes.bit_length() if moving else run.episodes
@@ -22,7 +26,7 @@ def findings_on(workspace: Workspace, moving: bool = False) -> list[Finding] | N
 
 
 class CheckUp(Mode):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: RunWorkspace) -> None:
         self.workspace, self.world = workspace, workspace.world
         self.findings: list[Finding] | None = None
         self.index = 0
@@ -39,6 +43,11 @@ class CheckUp(Mode):
             before, after = (partial(self.choose, self.index + by) for by in (-1, 1))
             yield Command("up", "The finding before", before, "finding")
             yield Command("down", "The next finding", after, "finding")
+
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        if self.finding and self.finding.remedy:
+            fix = partial(go.apply_fix, self.workspace, self.finding.remedy)
+            yield Command("x", "Apply the fix, and train again", fix, "fix")
 
     def choose(self, index: int) -> None:
         self.index = index % len(self.findings or [None])

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lakegame.analysis.compare.comparison import USUAL_SEEDS, Comparison
 from lakegame.analysis.compare.trials import Summary
@@ -12,6 +12,9 @@ from lakegame.app.mode import Mode
 from lakegame.app.workspace import Workspace
 from lakegame.learners import LEARNERS
 from lakegame.training.warming import warm_up
+
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
 
 EXPERIMENTS: dict[str, dict[str, list[Any]]] = {
     "learners": {"algorithm": list(LEARNERS)},
@@ -29,7 +32,7 @@ class Comparing(Mode):
 
     def __init__(self, workspace: Workspace, own: dict[str, Any] | None, seeds: int) -> None:
         """`own` is an experiment to begin with, in place of the usual first one."""
-        self.world, self._settings = workspace.world, workspace.run.settings
+        self.world, self._settings = workspace.world, workspace.source.settings
         self._experiments = ({"these": own} if own else {}) | EXPERIMENTS
         self.experiment = next(iter(self._experiments))
         self.seeds = seeds
@@ -52,6 +55,13 @@ class Comparing(Mode):
         yield Command("+", "More seeds", partial(self._more_seeds, 1), "seeds")
         yield Command("-", "Fewer seeds", partial(self._more_seeds, -1), "seeds")
         yield Command("r", "Run it again", self._begin)
+
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        yield Command(
+            "enter",
+            "Open the chosen run in Train",
+            lambda: go.open_run(self.world, self.chosen_options),
+        )
 
     def choose_variant(self, index: int) -> None:
         self.variant = index

@@ -13,7 +13,7 @@ from lakegame.app.screens.phrases import pace_label
 from lakegame.app.screens.timeline_screen import TimelineScreen
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import measure_noun
+from lakegame.numerals import measure_verb
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, muted, strong, tint
 from lakegame.render.words.action_values import StateValues
@@ -23,6 +23,7 @@ ROOM_FOR_ALL_PANELS = 44
 
 
 class DebugScreen(TimelineScreen[Debugging]):
+    DEFAULT_CLASSES = "with-controls"
     DEFAULT_CSS = styles_beside(__file__)
 
     def __init__(self, session: Session) -> None:
@@ -66,7 +67,7 @@ class DebugScreen(TimelineScreen[Debugging]):
         )
         self._source.show(self._source_lines)
         self._prints.show(self._print_lines)
-        title = strong(f"Greedy {measure_noun(world.kind.measure)} ")
+        title = strong(f"Its best play {measure_verb(world.kind.measure)} ")
         self.curve.show_chart(
             mode.curves.greedy, [title, tint("good", mode.greedy_score, bold=True)]
         )
@@ -116,9 +117,6 @@ class DebugScreen(TimelineScreen[Debugging]):
         if script.ended.is_set():
             state = "failed" if script.failure else "cut short" if script.cut_short else "ended"
         return [strong(script.path.name), muted(f" · {state}")]
-
-    def own_headline(self) -> tuple[str, str] | None:
-        return None
 
     def own_story(self) -> Text:
         return story.tell(self.mode)

@@ -1,41 +1,24 @@
 """Going through a script's recording, which may still be growing."""
 
-import time
 from collections.abc import Iterator
 from functools import partial
 
-from lakegame.analysis.check.observed import Arrivals
 from lakegame.analysis.check.replay import Replay
-from lakegame.analysis.check.script import Script
 from lakegame.analysis.check.source import Bug
-from lakegame.analysis.check.verdict import judge
 from lakegame.app.commands import Command
 from lakegame.app.pace import FLAT_OUT, Pace
-from lakegame.app.screens.timeline_mode import TimelineMode
-from lakegame.app.screens.train.state import SPEEDS
-from lakegame.app.workspace import Workspace
+from lakegame.app.screens.debug.workspace import ScriptWorkspace
+from lakegame.app.screens.timeline_mode import SPEEDS, TimelineMode
 
 PANELS = ("values", "curve", "prints")
 FRAMES_FLAT_OUT = 80
-REST = 3
-"""Times as long as the last judging took, before the next."""
-
-
-def followed_run(script: Script) -> Arrivals:
-    """The first that learns, in the world that the script began in."""
-    runs = [run for run in list(script.runs) if run.steps]
-    runs = [run for run in runs if run.world.rules == runs[0].world.rules]
-    return next((run for run in runs if run.changes), runs[-1])
-
-
-def replay_of(script: Script) -> Replay:
-    return Replay(judge(followed_run(script).so_far(), script.texts))
 
 
 class Debugging(TimelineMode):
-    def __init__(self, workspace: Workspace) -> None:
+    workspace: ScriptWorkspace
+
+    def __init__(self, workspace: ScriptWorkspace) -> None:
         super().__init__(workspace)
-        assert workspace.script
         self.script = workspace.script
         self.pace = Pace(SPEEDS, 5)
         self.panel = PANELS[0]
@@ -44,7 +27,6 @@ class Debugging(TimelineMode):
 
     @property
     def replay(self) -> Replay:
-        assert self.workspace.replay
         return self.workspace.replay
 
     @property
@@ -72,7 +54,7 @@ class Debugging(TimelineMode):
             "space", "Run or pause", self._toggle, "pause" if self.pace.running else "run"
         )
         yield Command("n", "One step, explained", self._one_step, "step")
-        yield Command("b", "One step back", partial(self.seek, replay.steps - 1), "back")
+        yield Command("b", "One step back", partial(self.seek, replay.steps - 1))
         yield Command("f", "To the end, and stay with the script", self._to_the_end, "end")
         yield Command("tab", "Values, curve, or its prints", self._next_panel, "panel")
         yield from self.pace.commands()
@@ -93,6 +75,10 @@ class Debugging(TimelineMode):
     def to_episode(self, episode: int) -> None:
         self.replay.seek_episode(episode)
         self.seek(self.replay.steps)
+
+    def show_from_the_start(self) -> None:
+        self.seek(0)
+        self._toggle()
 
     def _toggle(self) -> None:
         self._following_the_end = False
@@ -130,27 +116,3 @@ class Debugging(TimelineMode):
         if self.bugs_here or (replay.finished and self.script.ended.is_set()):
             self.pace.running = False
         return True
-
-
-class Follower:
-    """Judges the recording again as it grows, whichever screen is open."""
-
-    def __init__(self, workspace: Workspace, script: Script) -> None:
-        self._workspace, self._script = workspace, script
-        self._judged: object = None
-        self._not_before = 0.0
-        self._working = False
-
-    def update(self) -> None:
-        run = followed_run(self._script)
-        due = time.monotonic() > self._not_before or self._script.ended.is_set()
-        if due and not self._working and (id(run), run.steps) != self._judged:
-            self._working, self._judged = True, (id(run), run.steps)
-            done = partial(self._take, time.monotonic())
-            self._workspace.context.jobs.start(partial(replay_of, self._script), done)
-
-    def _take(self, began: float, replay: Replay) -> None:
-        assert self._workspace.replay
-        replay.seek(self._workspace.replay.steps)
-        self._workspace.replay, self._working = replay, False
-        self._not_before = time.monotonic() + REST * (time.monotonic() - began)

@@ -20,7 +20,6 @@ from lakegame.render.values import Values
 
 
 class EditorScreen(GameScreen[Editor]):
-    DEFAULT_CLASSES = "with-controls"
     DEFAULT_CSS = """
     EditorScreen Controls { layout: grid; grid-size: 3; grid-rows: 1; }
     EditorScreen.-narrow Controls { grid-size: 2; }
@@ -40,12 +39,13 @@ class EditorScreen(GameScreen[Editor]):
     def show_state(self) -> None:
         editor, world = self.mode, self.mode.world
         state = world.kind.state_at(editor.cursor, 0)
-        self.scene = scene = Scene(world, Values.blank(world), state, selected=state)
+        scene = Scene(world, Values.blank(world), state, selected=state)
         if editor.solution:
-            scene.values = Values.true(editor.solution)
-            scene.overlay = Overlay("value", editor.solution.values, arrows=True)
-        self.board.show_cells(scene)
+            scene.values, scene.route = Values.true(editor.solution), editor.route or ()
+            scene.overlay = Overlay("value", editor.solution.values, arrows=True, numbers=False)
+        self.show_board(scene, art=False)
         self._panel.show(self._panel_lines())
+        self._controls.display = bool(editor.sliders.held)
         self._controls.show_sliders(editor.sliders)
 
     def _panel_lines(self) -> Text:
@@ -80,16 +80,25 @@ class EditorScreen(GameScreen[Editor]):
     def story(self) -> Text:
         editor, most = self.mode, self.mode.ceiling
         if held := editor.sliders.held:
-            return [[strong(SLIDERS[held].about.capitalize() + ".")]]
+            return [SLIDERS[held].meaning]
         headline: Line = [
-            strong("The arrows are optimal with no step limit, and follow every stroke.")
+            strong("Each cell shows its best move with no step limit, and follows every stroke.")
         ]
         if most and most.win_rate == 0:
             headline = [badge("bad", " NO WAY TO THE GOAL "), " Nobody can win this lake."]
+        return [headline]
+
+    def advice(self) -> Text:
+        if self.mode.sliders.held:
+            return []
         return [
-            headline,
-            [key("space"), " or the mouse paints, and wipes. Shift with the arrows resizes."],
-            [key("n"), " starts a new lake, and ", key("o"), " takes the one that is open."],
+            [
+                "Paint with the arrow keys or the mouse. ",
+                key("+"),
+                " and ",
+                key("-"),
+                " change the size.",
+            ],
             [key("1"), " plays it, ", key("3"), " trains on it, ", key("s"), " saves it."],
         ]
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lakegame.app.commands import Command
+from lakegame.app.commands import TABS, Command
 from lakegame.app.context import Context
 from lakegame.app.exact_cache import ExactCache
 from lakegame.app.mode import Mode
@@ -20,6 +21,9 @@ from lakegame.worlds.maps import write_map
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiles import EXIT, ROCK, exit_tile, is_end, is_exit, with_tiles, written_tiles
 from lakegame.worlds.world import World
+
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
 
 WIND = "W"
 BRUSHES = {
@@ -55,6 +59,7 @@ class Editor(Mode):
         self.solution: Solution | None = None
         self.ceiling: Ceiling | None = None
         self.score: Score | None = None
+        self.route: list[int] | None = None
         self.cursor: Cell = (0, 0)
         self.brush = self._stroke = "H"
         self._exit_reward = 1.0
@@ -72,6 +77,8 @@ class Editor(Mode):
         self.solution = self._exact.solution()
         self.ceiling = self._exact.ask("ceiling", partial(ceiling, self.world))
         self.score = self._exact.optimal()
+        start = int(self.world.model.starts.argmax())
+        self.route = self._exact.route(self.solution.policy, start) if self.solution else None
 
     @property
     def shows_optimal_play(self) -> bool:
@@ -107,12 +114,12 @@ class Editor(Mode):
     def commands(self) -> Iterator[Command]:
         yield from self.sliders.commands()
         for key in ARROWS:
-            yield Command(key, f"Move the brush {key}", partial(self._move, key), "move")
+            yield Command(key, f"Move the brush {key}", partial(self._move, key))
         yield Command("space", "Paint with the brush, or wipe its tile", self._dab, "paint")
         yield Command("c", "Change the brush", self._next_brush, "brush")
         yield Command("z", "Undo", partial(self._travel, self._past, self._future), "undo")
-        yield Command("+", "A larger lake", partial(self.resize, 1, 1), "size")
-        yield Command("-", "A smaller lake", partial(self.resize, -1, -1), "size")
+        yield Command("+", "A larger lake", partial(self.resize, 1, 1))
+        yield Command("-", "A smaller lake", partial(self.resize, -1, -1))
         yield Command("tab", "Change the slip and the rewards", self.sliders.tab, "sliders")
         yield Command("Z", "Redo", partial(self._travel, self._future, self._past))
         for tile, name in BRUSHES.items():
@@ -121,6 +128,17 @@ class Editor(Mode):
         for key, by in ARROWS.items():
             about = f"One {'row' if by[0] else 'column'} {'more' if sum(by) > 0 else 'fewer'}"
             yield Command(f"shift+{key}", about, partial(self.resize, *by))
+
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        open_now = go.navigation.here.workspace.world
+        yield Command("n", "Start a new lake", lambda: go.menus.edit(new_lake()))
+        yield Command(
+            "o", "Take the lake that is open in the game", partial(go.menus.edit, open_now)
+        )
+        for number, tab in enumerate(TABS, 1):
+            yield Command(
+                str(number), f"{tab.capitalize()} on this lake", partial(go.visit, self.world, tab)
+            )
 
     def paint(self, brush: str) -> None:
         if brush == WIND:

@@ -9,9 +9,8 @@ from lakegame.analysis.doctor.checkup import Checkup
 from lakegame.analysis.doctor.diagnose import causes
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
-from lakegame.app.navigation import Place
 from lakegame.app.screens.compare.state import Comparing
-from lakegame.app.screens.lessons.scenes import action_named
+from lakegame.app.screens.lessons.scenes import Staged, action_named
 from lakegame.app.screens.planning.state import Planning
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.state import Predict
@@ -58,7 +57,7 @@ class Fact(NamedTuple):
     text: str
 
 
-def fill_in(text: str, scene: Place) -> str:
+def fill_in(text: str, scene: Staged) -> str:
     def replacement(match: re.Match[str]) -> str:
         if match[0] in ("{{", "}}"):
             return match[0][0]
@@ -69,7 +68,7 @@ def fill_in(text: str, scene: Place) -> str:
     return re.sub(r"\{\{|\}\}|" + BRACES.pattern + r"|[{}]", replacement, text)
 
 
-def check_claim(claim: str, scene: Place) -> None:
+def check_claim(claim: str, scene: Staged) -> None:
     """A claim is as in `{greedy wins} > 0.7`."""
     parts = re.split(r"\s+(<=|>=|!=|=|<|>)\s+", claim.strip())
     if len(parts) != 3:
@@ -79,7 +78,7 @@ def check_claim(claim: str, scene: Place) -> None:
         raise InputError(f"expected {claim}, but that is {left} {parts[1]} {right}.")
 
 
-def _side(text: str, scene: Place) -> float | str:
+def _side(text: str, scene: Staged) -> float | str:
     value = look_up(match[1], scene).value if (match := BRACES.fullmatch(text)) else text
     try:
         return float(f"{float(value):.9g}")
@@ -87,7 +86,7 @@ def _side(text: str, scene: Place) -> float | str:
         return value
 
 
-def look_up(phrase: str, scene: Place) -> Fact:
+def look_up(phrase: str, scene: Staged) -> Fact:
     name, *rest = phrase.lower().split() or [""]
     name = choice("A number's name", name, NAMES)
     needed = 2 if name in ("q", "true", "variant") else int(name in OF_TABLE + OF_PLAN + SCORED)
@@ -104,7 +103,7 @@ def look_up(phrase: str, scene: Place) -> Fact:
     return _of_step(scene, name) if name in OF_STEP else _of_run(scene, name)
 
 
-def _of_run(scene: Place, name: str) -> Fact:
+def _of_run(scene: Staged, name: str) -> Fact:
     run, world = scene.workspace.run, scene.workspace.world
     if name == "finding":
         finding = next(causes(Checkup(Subject.of_run(run))), None)
@@ -121,7 +120,7 @@ def _of_run(scene: Place, name: str) -> Fact:
     return Fact(count, f"{count:,}")
 
 
-def _of_step(scene: Place, name: str) -> Fact:
+def _of_step(scene: Staged, name: str) -> Fact:
     mode = scene.mode
     run = scene.workspace.run
     if isinstance(mode, Predict):  # The run stands just before the step that is asked about.
@@ -141,7 +140,7 @@ def _of_step(scene: Place, name: str) -> Fact:
     return Fact(value, plain(value))
 
 
-def _of_table(scene: Place, name: str, rest: list[str]) -> Fact:
+def _of_table(scene: Staged, name: str, rest: list[str]) -> Fact:
     run, world = scene.workspace.run, scene.workspace.world
     q = standards_of(world).solution(run.settings.gamma).q if "true" in name else run.q
     row = q[world.kind.read_state(rest[0])]
@@ -152,7 +151,7 @@ def _of_table(scene: Place, name: str, rest: list[str]) -> Fact:
     return Fact(value, figure(value))
 
 
-def _of_plan(scene: Place, name: str, place: str) -> Fact:
+def _of_plan(scene: Staged, name: str, place: str) -> Fact:
     if not isinstance(mode := scene.mode, Planning):
         raise InputError(f"{{{name}}} needs a plan scene.")
     state = mode.world.kind.read_state(place)
@@ -163,7 +162,7 @@ def _of_plan(scene: Place, name: str, place: str) -> Fact:
     return Fact(value, plain(value, 3))
 
 
-def _of_player(scene: Place, player: str, measure: str) -> Fact:
+def _of_player(scene: Staged, player: str, measure: str) -> Fact:
     run, standards = scene.workspace.run, standards_of(scene.workspace.world)
     allowed = list(MEASURES)[: 2 if player == "ceiling" else None]
     field = MEASURES[choice(f"The word after {player}", measure, allowed)]
@@ -180,7 +179,7 @@ def _of_player(scene: Place, player: str, measure: str) -> Fact:
     return Fact(value, percent(value) if measure == "wins" else _brief(value))
 
 
-def _of_variant(scene: Place, letter: str, what: str) -> Fact:
+def _of_variant(scene: Staged, letter: str, what: str) -> Fact:
     mode = scene.mode
     if not isinstance(mode, Comparing):
         raise InputError("{variant} needs a compare scene.")

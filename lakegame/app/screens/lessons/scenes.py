@@ -2,11 +2,12 @@
 
 import shlex
 from functools import partial
+from typing import NamedTuple
 
-from lakegame.app.board_options import OVERLAYS
+from lakegame.app.board_options import EVERY_VALUE, OVERLAYS
 from lakegame.app.context import Context
 from lakegame.app.mode import Mode
-from lakegame.app.navigation import Navigation, Place
+from lakegame.app.navigation import Navigation
 from lakegame.app.screens.blind.state import Blind
 from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.compare.state import Comparing
@@ -17,7 +18,7 @@ from lakegame.app.screens.predict.state import Predict
 from lakegame.app.screens.train.state import Training
 from lakegame.app.screens.train.what_if import WhatIf
 from lakegame.app.screens.watch.state import PLAYERS, Watching
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.catalog import make_world
 from lakegame.classroom.script import OPENERS, Lesson, Page
 from lakegame.errors import InputError, choice, whole_number
@@ -28,7 +29,7 @@ from lakegame.training.settings import LEARNING_OPTIONS, split_options
 from lakegame.worlds.world import World
 
 MOST_STEPS = 200_000_000
-PANELS = ("values", "curve", "sliders", "side")
+SHOWN = ("values", "curve", "training", "timeline", "sliders", "tally", "side", "text")
 PLANNING_STEPS = ("method", "policy", "arrow", "sweeps", "solve")
 STEPS = ("steps", "episodes", "until", "finish", "steer", "move", *PLANNING_STEPS)
 WAYS_OF_LOOKING = (
@@ -43,6 +44,7 @@ WAYS_OF_LOOKING = (
     "check-up",
     "quiet",
     "show",
+    "big",
     "expect",
 )
 ONLY_IN = {
@@ -58,6 +60,13 @@ ONLY_IN = {
 SEEDS = Flag("--seeds", "N", "How many runs of each variant.")
 
 
+class Staged(NamedTuple):
+    """A scene that has been set up."""
+
+    mode: Mode
+    workspace: RunWorkspace
+
+
 def action_named(world: World, name: str) -> int:
     known = {word: n for n, each in enumerate(world.kind.actions) for word in (each.key, each.name)}
     return known[choice("An action", name, known)]
@@ -66,20 +75,19 @@ def action_named(world: World, name: str) -> int:
 class SceneBuilder:
     """What is done to a run carries on to the next page; how it is looked at does not."""
 
-    _workspace: Workspace
+    _workspace: RunWorkspace
     _mode: Mode
 
     def __init__(self, context: Context, navigation: Navigation | None, lesson: Lesson) -> None:
         """It touches nothing that is on screen, so it can work in a job."""
         self._context, self._navigation, self._lesson = context, navigation, lesson
-        self.panel = ""
-        """What to show under the text where there is no room for all the panels."""
+        self.shows: set[str] = set()
+        """What the page asks for, beside the board and its text."""
 
-    def build(self, page: Page) -> Place:
+    def build(self, page: Page) -> Staged:
         if not page.scene:
-            raise self._lesson.mistake(
-                page.title.line, "this page needs a scene, such as: > train lake"
-            )
+            self._open("play", [])
+            self.shows.add("text")
         for index, (line, text) in enumerate(page.scene):
             try:
                 verb, *words = _words(text)
@@ -95,11 +103,15 @@ class SceneBuilder:
                     raise InputError(f"{verb} needs a {' or '.join(scenes)} scene.")
                 elif verb in STEPS:
                     self._take_step(verb, words)
-                elif index >= page.own_from and verb != "expect":
+                elif index >= page.own_from and verb not in ("expect", "big"):
                     self._look(verb, " ".join(words))
             except InputError as problem:
                 raise self._lesson.mistake(line, problem) from None
-        return Place(self._mode, self._workspace)
+        if isinstance(mode := self._mode, Training):
+            mode.shows_training_curve = "training" in self.shows
+            if "sliders" in self.shows and not mode.sliders.held:
+                mode.sliders.tab()
+        return Staged(self._mode, self._workspace)
 
     def _open(self, verb: str, words: list[str]) -> None:
         name = words.pop(0) if words and not words[0].startswith("-") else "lake"
@@ -119,7 +131,7 @@ class SceneBuilder:
                 raise InputError(f"{flag} is given twice; only compare's settings can be.")
         of_world, of_learning = split_options({"seed": 0} | options)
         world = make_world(beside if beside.is_file() else name, **of_world)
-        workspace = self._workspace = Workspace(self._context, world, of_learning)
+        workspace = self._workspace = RunWorkspace(self._context, world, of_learning)
         workspace.prepare()
         match verb:
             case "play":
@@ -150,6 +162,8 @@ class SceneBuilder:
             run.advance(room, wanted)
             if run.episodes < goal:
                 raise InputError(f"a scene can take {MOST_STEPS:,} steps at most.")
+            if isinstance(mode, Training):
+                mode.leave_unexplained()
         elif verb == "until":
             if not run.advance(room, run.settings.episodes, choice("until", given, EVENTS)):
                 raise InputError(f"no {given} came in {run.episodes:,} episodes.")
@@ -168,7 +182,7 @@ class SceneBuilder:
         if isinstance(mode, Planning) and verb != "show":
             self._look_at_plan(mode, verb, given)
         elif verb == "overlay":
-            names = {name.lower(): name for name in OVERLAYS}
+            names = {name: name for name in OVERLAYS} | {"q-values": EVERY_VALUE}
             board.overlay = names[choice("The overlay", given, names)]
         elif verb == "inspect":
             board.select(workspace.world.kind.read_state(given))
@@ -178,7 +192,9 @@ class SceneBuilder:
             mode.choose(choice("The player", given, PLAYERS))
         elif verb == "what-if":
             show = self._navigation.replace if self._navigation else lambda *_: None
-            training, self._workspace = WhatIf(show).begin(workspace)
+            training = WhatIf(show).begin(workspace.mode(Training))
+            self._workspace = training.workspace
+            self.shows.add("curve")
             training.pause()
             training.run.finish(progress=lambda _: None)
             training.sliders.held = choice(
@@ -194,7 +210,7 @@ class SceneBuilder:
         elif verb == "quiet":
             workspace.quiet = True
         elif verb == "show":
-            self.panel = choice("show", given, PANELS)
+            self.shows.add(choice("show", given, SHOWN))
 
     def _look_at_plan(self, planning: Planning, verb: str, given: str) -> None:
         if verb == "overlay":

@@ -1,16 +1,32 @@
 """Going through a lesson's pages."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from lakegame.app.commands import Command
 from lakegame.app.context import Context
+from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, OpenPage, Place
 from lakegame.app.screens.lessons import facts
-from lakegame.app.screens.lessons.scenes import SceneBuilder
+from lakegame.app.screens.lessons.scenes import SceneBuilder, Staged
 from lakegame.app.screens.menu.state import Entry, Menu
 from lakegame.classroom.script import Lesson, built_in
 from lakegame.errors import InputError
+from lakegame.render.big import GLYPHS
+from lakegame.worlds.world import World
+
+NAMED_STATE = re.compile(r"(?:\b(?:state|cell) |\b[QV]\()([0-9]{1,5})\b", re.IGNORECASE)
+
+
+class Reading(Mode):
+    """A page that is text alone."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    def commands(self) -> Iterator[Command]:
+        yield from ()
 
 
 def set_up_page(
@@ -20,21 +36,31 @@ def set_up_page(
     page, builder = lesson.pages[index], SceneBuilder(context, navigation, lesson)
     scene = builder.build(page)
 
-    def placed(line: int, do: Callable[[str, Place], str | None], text: str) -> str:
+    def placed(line: int, do: Callable[[str, Staged], str | None], text: str) -> str:
         try:
             return do(text, scene) or ""
         except InputError as problem:
             raise lesson.mistake(line, problem) from None
 
+    big = None
     for line, text in page.scene[page.own_from :]:
-        if text.lower().startswith("expect"):
-            placed(line, facts.check_claim, text[len("expect") :].strip())
+        verb, _, rest = " ".join(text.split()).partition(" ")
+        if verb.lower() == "expect":
+            placed(line, facts.check_claim, rest)
+        elif verb.lower() == "big":
+            caption, _, number = placed(line, facts.fill_in, rest).rpartition(" ")
+            if not number or set(number) - set(GLYPHS) - {","}:
+                raise lesson.mistake(line, "big ends in a number, as in: big It wins {greedy wins}")
+            big = (caption, number)
     title = placed(page.title.line, facts.fill_in, page.title.text)
     paragraphs = [
         " ".join(placed(line, facts.fill_in, text) for line, text in each)
         for each in page.paragraphs
     ]
-    return scene._replace(page=OpenPage(lesson, index, title, paragraphs, builder.panel))
+    states = [int(number) for number in NAMED_STATE.findall(" ".join(paragraphs))]
+    shown = OpenPage(lesson, index, title, paragraphs, frozenset(builder.shows), big, states)
+    mode = Reading(scene.workspace.world) if "text" in builder.shows else scene.mode
+    return Place(mode, scene.workspace, shown)
 
 
 def rehearse(lesson: Lesson) -> None:
@@ -56,8 +82,8 @@ class Lessons:
         place = self._navigation.here
         if page := place.page:
             onwards, back = partial(self._turn, page, 1), partial(self._turn, page, -1)
-            yield Command("pagedown", "Next page", onwards, "next")
-            yield Command("pageup", "The page before", back, "previous")
+            yield Command("pagedown", "Next page", onwards, "next page")
+            yield Command("pageup", "The page before", back)
             again = partial(self.open, page.lesson, page.number)
             yield Command("home", "Set this page's scene up again", again)
             yield Command(">", "Next page", onwards)

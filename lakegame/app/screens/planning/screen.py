@@ -1,6 +1,7 @@
 """Planning, on the screen."""
 
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 from textual.app import ComposeResult
@@ -10,6 +11,7 @@ from lakegame.app.screens.phrases import chips
 from lakegame.app.screens.planning.scene import action_values, state_values
 from lakegame.app.screens.planning.state import POLICIES, Planning
 from lakegame.app.session import Session
+from lakegame.app.sliders import SLIDERS
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.q_panel import QPanel
@@ -22,8 +24,13 @@ from lakegame.render.words.backups import backup_line, worked_note
 
 
 class PlanningScreen(GameScreen[Planning]):
-    DEFAULT_CLASSES = "with-controls"
-    DEFAULT_CSS = "PlanningScreen.-narrow Controls { layout: grid; grid-size: 2; grid-rows: 1; }"
+    DEFAULT_CSS = """
+    PlanningScreen {
+        &.-narrow Controls { layout: grid; grid-size: 2; grid-rows: 1; }
+        &.-narrow #status { height: auto; text-wrap: wrap; }
+        &.-brief #lower, &.-brief #explanation { height: auto; }
+    }
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -39,23 +46,31 @@ class PlanningScreen(GameScreen[Planning]):
         yield self.explanation
         yield self._status
 
+    @property
+    def _shows_sums(self) -> bool:
+        """A page that shows a finished plan is about its policy."""
+        return not (self.page and self.mode.sweep.kind == "solved") or "side" in self.page.shows
+
     def show_state(self) -> None:
         mode, world, sweep, state = self.mode, self.mode.world, self.mode.sweep, self.mode.selected
-        if mode.view == "state value":
-            self.scene = state_values(world, sweep.values, state)
-        elif mode.view == "q-values":
-            self.scene = action_values(world, mode.own_table, state)
+        if mode.view == "q-values":
+            scene = action_values(world, mode.own_table, state)
         else:
-            self.scene = state_values(world, sweep.values, state, sweep.policy)
-        self.board.show_cells(self.scene)
-
+            policy = sweep.policy if mode.view == "policy" else None
+            scene = state_values(world, sweep.values, state, policy)
+        scene.route = list(takewhile(scene.shows, mode.route or ()))
+        if not self._shows_sums:
+            scene.named = [state]
+        self.show_board(scene)
         q, chances = mode.own_table, sweep.policy[state]
         chosen = int(chances.argmax()) if chances.max() == 1 and world.playable[state] else None
-        backed_up = Values(q, np.ones(q.shape, bool), "Backup", 1e-9)
+        backed_up = Values(q, np.ones(q.shape, bool), "Backup", 1e-9, None)
         self._q_panel.show_values(StateValues(world, backed_up, state, chosen))
         self._sweep.show(self._sweep_lines())
+        self._controls.display = bool(mode.sliders.held)
         self._controls.show_sliders(mode.sliders)
         self._status.show([self._status_line()])
+        self.set_class(not self._shows_sums, "-brief")
 
     def _status_line(self) -> Line:
         """This stays in view beside a lesson's page."""
@@ -107,12 +122,12 @@ class PlanningScreen(GameScreen[Planning]):
     def heading(self) -> Line:
         return [strong(self.mode.method.name)._replace(key="c")]
 
-    def headline(self) -> tuple[str, str] | None:
-        state = self.mode.selected
-        return f"V({state})", figure(self.mode.sweep.values[state])
-
     def story(self) -> Text:
         mode, world, sweep, state = self.mode, self.mode.world, self.mode.sweep, self.mode.selected
+        if held := mode.sliders.held:
+            return [SLIDERS[held].meaning]
+        if not self._shows_sums:
+            return []
         if sweep.kind == "start":
             return self._introduction()
         if not world.playable[state]:

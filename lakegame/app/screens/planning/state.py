@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from lakegame.app.commands import Command
 from lakegame.app.exact_cache import ExactCache
 from lakegame.app.mode import Mode
 from lakegame.app.pace import FLAT_OUT, Pace, work_off
+from lakegame.app.screens.predict.questions import next_backup
+from lakegame.app.screens.predict.state import Predict
 from lakegame.app.sliders import Sliders, slip_of, with_slip
 from lakegame.app.workspace import Workspace
 from lakegame.errors import InputError
@@ -22,9 +25,12 @@ from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
+
 SPEEDS = (1, 2, 5, 10, 30, 100, FLAT_OUT)
 REMEMBERED_VALUES, MOST_UNDOS = 1_000_000, 50
-VIEWS = ("q-values", "policy", "state value")
+VIEWS = ("policy", "q-values", "state value")
 POLICIES = ("random", "learned", "by hand")
 
 
@@ -34,10 +40,11 @@ class Planning(Mode):
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.world, self._exact = workspace, workspace.world, workspace.exact
         self.method, self.policy_name = VALUE_ITERATION, POLICIES[0]
-        self.asked_gamma = workspace.run.settings.gamma
+        self.asked_gamma = workspace.source.settings.gamma
         self.gamma = planning.planning_gamma(self.world, self.asked_gamma)
         self.view = VIEWS[0]
         self.score: Score | None = None
+        self.route: list[int] | None = None
         self.pace, self.sliders = Pace(SPEEDS, 2), Sliders(self._slider_values, self._adjust)
         self.board = BoardOptions(self.world.kind, workspace.context.prompts)
         can_win = self.world.step_means[..., 0].any(axis=1) & self.world.playable
@@ -81,6 +88,9 @@ class Planning(Mode):
         world, policy = self.world, self.sweep.policy
         key_of_score = ("policy", hash(policy.tobytes()))
         self.score = self._exact.ask(key_of_score, lambda: score_random(world, weights=policy))
+        # Random play has no one way, and tied best actions each give one.
+        has_a_way = self.method is VALUE_ITERATION or (policy == 1).any()
+        self.route = self._exact.route(policy.argmax(axis=1), self.selected) if has_a_way else None
 
     @property
     def unconfirmed(self) -> bool:
@@ -100,7 +110,7 @@ class Planning(Mode):
             yield Command("n", "One sweep", self.one_sweep, "sweep")
             yield Command("f", "Finish, at once", self.finish, "finish")
         if len(self._sweeps) > 1:
-            yield Command("b", "One sweep back", self._back, "back")
+            yield Command("b", "One sweep back", self._back)
         if self.method is POLICY_ITERATION and not self.sweep.done:
             improve = partial(self._hurry, lambda sweep: sweep.kind == "improvement")
             yield Command("e", "On to the next improvement", improve, "improve")
@@ -112,9 +122,7 @@ class Planning(Mode):
             # Once policy iteration has improved the arrows, an undo would lose those too.
             if self._before_turns and np.array_equal(self.sweep.policy, self._by_hand):
                 yield Command("z", "Undo the last turn of an arrow", self._undo_turn)
-        yield Command(
-            "o", "Show all values, the arrows, or state values alone", self._next_view, "view"
-        )
+        yield Command("o", "Show all values, the arrows, or state values alone", self._next_view)
         yield Command("tab", "Change γ, the slip or the step reward", self.sliders.tab, "sliders")
         if not self.sweep.done:
             yield from self.pace.commands()
@@ -122,6 +130,12 @@ class Planning(Mode):
         yield Command("r", "Start again", self.reset, "reset")
         for name in POLICIES:
             yield Command(f"policy:{name}", f"Arrows: {name}", partial(self.choose_policy, name))
+
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        def predict() -> None:
+            go.push(Predict(partial(next_backup, self)))
+
+        yield Command("P", "Predict the next backup", predict)
 
     def click_cell(self, cell: Cell) -> None:
         if cell == self.world.kind.cell(self.selected) and self.method is not VALUE_ITERATION:
@@ -136,8 +150,6 @@ class Planning(Mode):
 
     def choose_method(self, method: planning.Method) -> None:
         self.method = method
-        if self.view != "state value":
-            self.view = "q-values" if method is VALUE_ITERATION else "policy"
         self.reset()
 
     def choose_policy(self, name: str) -> None:

@@ -17,7 +17,7 @@ from lakegame.render.words.moves import board_key, move_made, slipping
 
 
 class PlayScreen(TableScreen[Playing]):
-    TAB = "play"
+    DEFAULT_CLASSES = "with-controls"
     DEFAULT_CSS = "PlayScreen.-narrow Board { height: 1.8fr; }"
 
     def __init__(self, session: Session) -> None:
@@ -33,11 +33,15 @@ class PlayScreen(TableScreen[Playing]):
         yield self.explanation
 
     def applies(self, panel: Widget) -> bool:
-        if panel is self.q_panel and (
-            self.mode.hinting or not self.mode.workspace.values.tried.any()
-        ):
+        if panel is self.q_panel and (self.mode.hinting or not self.mode.has_learned):
             return False
         return super().applies(panel)
+
+    def is_needed(self, panel: Widget) -> bool:
+        return (panel is self._game and self.mode.hinting) or super().is_needed(panel)
+
+    def has_news(self) -> bool:
+        return bool(self.mode.episode.last or self.mode.hinting or self.mode.board.inspecting)
 
     def show_state(self) -> None:
         mode, episode, values = self.mode, self.mode.episode, self.mode.workspace.values
@@ -85,14 +89,6 @@ class PlayScreen(TableScreen[Playing]):
             lines.append([span._replace(key=name.key)])
         return lines
 
-    def own_headline(self) -> tuple[str, str] | None:
-        episode = self.mode.episode
-        if self.mode.hinting:
-            return None
-        if self.mode.world.kind.measure == "win_rate":
-            return "Steps", str(episode.steps)
-        return "Return", f"{episode.total_return:g}"
-
     def own_story(self) -> Text:
         mode, episode, world = self.mode, self.mode.episode, self.mode.world
         if mode.hint and mode.best_play:
@@ -106,23 +102,26 @@ class PlayScreen(TableScreen[Playing]):
             return self._opening()
         lines = [move_made(world, episode.last, "You", "you")]
         if episode.over:
-            return [*lines, [*ending(episode, "YOU"), *self._stars()], self._what_next()]
+            return [*lines, [*ending(episode, "YOU"), *self._stars()]]
         return [*lines, [muted(slipping(world))]] if episode.last.slipped else lines
 
     def _opening(self) -> Text:
         world, level = self.mode.world, self.mode.workspace.level
-        more: Line = [key("m"), muted(" has levels, a race and more. ")]
+        return [
+            [strong(world.kind.aim)],
+            *filter(None, [level.teaches if level else slipping(world)]),
+        ]
+
+    def own_advice(self) -> Text:
+        episode = self.mode.episode
+        if episode.last or self.mode.hinting:
+            return [self._what_next()] if episode.over else []
+        more: Line = [key("m"), muted(" has Taxi, levels and more. ")]
         if self.mode.greeting:
-            more = [*more, key("w"), muted(self.mode.greeting)]
-        elif not self.session.context.preferences.seen_lessons:
-            more = [
-                *more,
-                muted("New to Q-learning? "),
-                key("l"),
-                muted(" starts the first lesson."),
-            ]
-        advice = level.teaches if level else slipping(world)
-        return [[strong(world.kind.aim)], *filter(None, [advice]), more]
+            return [[*more, key("w"), muted(self.mode.greeting)]]
+        if self.session.context.preferences.seen_lessons:
+            return [more]
+        return [[*more, muted("New to Q-learning? "), key("l"), muted(" starts the first lesson.")]]
 
     def _stars(self) -> Line:
         judgement, stars = self.mode.judgement, self.mode.stars

@@ -1,10 +1,13 @@
 """Play: a person at the keys."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
 from lakegame.app.commands import Command, action_commands, action_towards
 from lakegame.app.levels import HINTED_STARS
 from lakegame.app.screens.review.judging import Judgement
+from lakegame.app.screens.review.state import Review
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.workspace import Workspace
 from lakegame.exact.outlook import outlooks
@@ -14,8 +17,13 @@ from lakegame.render.art.motion import Motion
 from lakegame.worlds.episode import Episode, Tally
 from lakegame.worlds.kind import Cell
 
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
+
 
 class Playing(TableMode):
+    TAB = "play"
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.tally = Tally()
@@ -57,15 +65,27 @@ class Playing(TableMode):
             return None  # Empty stars are for a level that was at least finished.
         return min(self.judgement.stars, most)
 
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        def watch_it_learn() -> None:
+            go.switch("train")
+            go.learning_in(self.workspace).show_from_the_start()
+
+        yield from super().links(go)
+        if self.judgement:
+            if self.workspace.level:
+                yield Command("n", "Next level", go.menus.next_level, "next level")
+            yield Command("space", "Watch an agent learn this", watch_it_learn, "watch it learn")
+            review = partial(go.push, Review(self.judgement))
+            yield Command("g", "Go over the game, move by move", review, "review")
+
     def own_commands(self) -> Iterator[Command]:
         if self.episode.over:
             yield Command("enter", "Play again", self.restart, "play again")
         else:
             yield from action_commands(self.world, self.act, "move")
             yield Command("h", "Hint: the best move, and each move's chances", self._hint, "hint")
-        yield Command(
-            "r", "Start this game over", self.restart, "" if self.episode.over else "restart"
-        )
+        hint = "restart" if self.episode.last and not self.episode.over else ""
+        yield Command("r", "Start this game over", self.restart, hint)
         yield self.board.art_command()
 
     def act(self, action: int) -> None:

@@ -1,11 +1,10 @@
 """What Predict asks: a run's next update, or a planner's next backup."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lakegame.app.screens.planning.scene import state_values
-from lakegame.app.screens.planning.state import Planning
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.errors import InputError
 from lakegame.exact.planning import VALUE_ITERATION, Sweep
 from lakegame.numerals import figure, plain
@@ -16,6 +15,9 @@ from lakegame.render.words.backups import backup_line, unworked_backup_line
 from lakegame.render.words.steps import explain, heading, mark_step, value_name
 from lakegame.training.run import Run
 from lakegame.training.step import Step
+
+if TYPE_CHECKING:
+    from lakegame.app.screens.planning.state import Planning
 
 PATIENCE = 5_000_000  # Steps; about a tenth of a second.
 MOST_UPDATES, MOST_SWEEPS = 1000, 20
@@ -49,7 +51,7 @@ def _is_worth_asking(old: float, new: float) -> bool:
     return is_readable and abs(new - old) > 2 * allowed
 
 
-def next_update(workspace: Workspace) -> Problem:
+def next_update(workspace: RunWorkspace) -> Problem:
     """The run is left just before the step, so that nothing gives the answer away."""
     ahead = workspace.run.fork()
     last_step = ahead.steps + PATIENCE
@@ -67,7 +69,7 @@ def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
     world, learner, update = run.world, run.settings.learner, step.updates[0]
 
     def view(values: Values, hidden: bool) -> View:
-        scene = Scene(world, values, step.move.state, trail=ahead.trail, numbered=True)
+        scene = Scene(world, values, step.move.state)
         return View(mark_step(scene, step, learner), explain(world, step, learner, hidden))
 
     name = value_name(world, update, learner)
@@ -79,7 +81,7 @@ def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
     return Problem("Predict the update", name, update.old, update.new, before, after, run.advance)
 
 
-def next_backup(planning: Planning) -> Problem:
+def next_backup(planning: "Planning") -> Problem:
     """For the selected cell if its value is about to change, or else the one that changes most."""
     for _ in range(MOST_SWEEPS):
         if planning.sweep.done:
@@ -94,7 +96,7 @@ def next_backup(planning: Planning) -> Problem:
     raise InputError("The values now change too little to work out by hand. Start them again.")
 
 
-def _backup_problem(planning: Planning, sweep: Sweep, state: int) -> Problem:
+def _backup_problem(planning: "Planning", sweep: Sweep, state: int) -> Problem:
     world, gamma, chances = planning.world, planning.gamma, sweep.policy[state]
     actions = [action for action in range(world.actions) if chances[action]]
     rule = "the mean of these sums" if len(actions) > 1 else "the sum for its arrow"

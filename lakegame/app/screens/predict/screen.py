@@ -1,9 +1,11 @@
 """Predict, on the screen."""
 
+from dataclasses import replace
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.widget import Widget
 from textual.widgets import Input
 
 from lakegame.app.looks import styles_beside
@@ -34,10 +36,12 @@ class PredictScreen(GameScreen[Predict]):
         yield self.explanation
         yield Horizontal(self._field, self._verdict, id="status")
 
+    def is_needed(self, panel: Widget) -> bool:
+        return True
+
     def show_state(self) -> None:
         mode, problem = self.mode, self.mode.problem
-        self.scene = (problem.after if mode.revealed else problem.before).scene
-        self.board.show_cells(self.scene)
+        self.show_board(replace((problem.after if mode.revealed else problem.before).scene))
         if mode.revealed:
             self._answer.show_number(f"The new {problem.name} is", figure(problem.new))
         else:

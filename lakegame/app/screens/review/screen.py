@@ -43,8 +43,7 @@ class ReviewScreen(GameScreen[Review]):
         mode, judgement, move = self.mode, self.mode.judgement, self.mode.current.move
         trail = [each.state for each in judgement.played[max(mode.index - 63, 0) : mode.index + 1]]
         values, chosen = Values.true(judgement.truth), (move.state, move.action)
-        self.scene = Scene(mode.world, values, move.state, move.state, trail, updated=chosen)
-        self.board.show_cells(self.scene)
+        self.show_board(Scene(mode.world, values, move.state, move.state, trail, updated=chosen))
         self._result.show(
             [*result_lines(judgement), "", [strong("Move"), muted("            cost  better")]]
         )

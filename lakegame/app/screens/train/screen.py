@@ -1,11 +1,12 @@
 """Train, on the screen."""
 
+from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from lakegame.app.board_options import USUAL
 from lakegame.app.looks import styles_beside
 from lakegame.app.screens.phrases import pace_label
 from lakegame.app.screens.timeline_screen import TimelineScreen
@@ -15,14 +16,11 @@ from lakegame.app.session import Session
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.curve import Curve
 from lakegame.app.widgets.lines import Text
-from lakegame.numerals import brief_count, figure, fitted, headline, measure_noun
+from lakegame.numerals import brief_count, headline, measure_noun, measure_verb
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, length, muted, strong, tint
 from lakegame.render.words.action_values import StateValues
-from lakegame.render.words.steps import mark_step, value_name
-
-ROOM_FOR_TWO_CURVES = 28
-"""Rows of the screen, beyond one for each action."""
+from lakegame.render.words.steps import mark_step
 
 
 class TrainScreen(TimelineScreen[Training]):
@@ -30,12 +28,15 @@ class TrainScreen(TimelineScreen[Training]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._earned, self._controls = Curve("earned"), Controls()
+        self._large_curve, self._controls = Curve("large"), Controls()
+
+    def compose_board(self) -> ComposeResult:
+        yield from super().compose_board()
+        yield self._large_curve
 
     def compose_own_panels(self) -> ComposeResult:
         yield self.q_panel
         yield self.curve
-        yield self._earned
 
     def compose_lower(self) -> ComposeResult:
         yield self._controls
@@ -43,18 +44,50 @@ class TrainScreen(TimelineScreen[Training]):
         yield self.timeline
 
     def applies(self, panel: Widget) -> bool:
-        if panel is self._earned:
-            width, height = self.app.size
-            if width < 72 or height - 2 * self.mode.world.actions < ROOM_FOR_TWO_CURVES:
-                return False
-        return super().applies(panel)
+        if panel is self.curve and (self._large_curve.display or not self._has_a_curve):
+            return False
+        if panel is self._controls and not self.mode.sliders.held:
+            return False
+        return (panel is not self.timeline or self._wants_timeline) and super().applies(panel)
+
+    def wants_board(self) -> bool:
+        """A page about a curve shows that in the board's place."""
+        options = self.mode.board
+        asked_for_cells = options.inspecting or options.as_table or options.overlay != USUAL
+        return asked_for_cells or not (self.page and self.page.shows & {"curve", "training"})
+
+    @property
+    def _has_a_curve(self) -> bool:
+        run = self.mode.run
+        return run.episodes >= run.curve_stride or run.earlier_curve is not None
+
+    @property
+    def _wants_timeline(self) -> bool:
+        mode = self.mode
+        if mode.pace.running or not mode.own_pace:
+            return True
+        return bool(
+            self.page.shows & {"timeline", "side"} if self.page else mode.run.furthest.episodes
+        )
+
+    def has_news(self) -> bool:
+        mode = self.mode
+        wanted = self.page and self.page.shows & {"timeline", "side"}
+        in_use = mode.busy or mode.sliders.held or mode.board.inspecting or mode.what_if
+        return bool(wanted or in_use or mode.explained or mode.finding)
+
+    def chances(self, state: int) -> Sequence[float]:
+        return self.mode.run.chances(state)
 
     def show_state(self) -> None:
-        mode, run = self.mode, self.mode.run
+        mode, run, options = self.mode, self.mode.run, self.mode.board
         scene = self._make_scene()
+        if options.overlay != USUAL:  # The player would hide a cell of what was asked for.
+            scene.player = None
         self.show_table(scene, mode.motion)
         self._show_values(scene)
-        self._show_curves()
+        self._large_curve.display = large = not self.wants_board()
+        self._show_curve(self._large_curve if large else self.curve)
         planned = not run.finished or mode.what_if
         self._controls.show_sliders(mode.sliders, run.settings.moving if planned else ())
         self.timeline.show_run(run, *self._timeline_labels())
@@ -68,62 +101,60 @@ class TrainScreen(TimelineScreen[Training]):
 
     def _make_scene(self) -> Scene:
         mode, run, step = self.mode, self.mode.run, self.mode.explained
-        scene = Scene(mode.world, mode.values, mode.focus, named=[mode.focus])
+        scene = Scene(mode.world, mode.values, mode.focus)
         if step:
             scene.trail, scene.traces, scene.flowed = run.trail, run.traces, mode.motion.flowed
             return mark_step(scene, step, run.settings.learner)
         if mode.finding and mode.finding.states and not mode.blurred:
             scene.focus, scene.flagged = mode.finding.states[0], mode.finding.states
+            scene.named = scene.flagged
             return scene
-        scene.route = list(takewhile(scene.shows, mode.route))
+        if not self.page:
+            scene.named = [mode.focus]
         # In a blur it would only flicker over the values, once there are any to see.
-        wandering = not mode.blurred or (not scene.values.q.any() and scene.shows(run.state))
+        wandering = not mode.blurred or (not scene.known.any() and scene.shows(run.state))
         scene.player = run.state if wandering else mode.focus
         return scene
 
     def _show_values(self, scene: Scene) -> None:
         run, step, values = self.mode.run, self.mode.explained, scene.values
         if len({words.table for words in run.settings.learner.wordings}) > 1:
-            values = values._replace(name="A, B's mean")
+            values = values._replace(name="Mean of A and B")
         chosen = step.move.action if step else None
-        chances = run.chances(scene.focus)
-        self.q_panel.show_values(
-            StateValues(scene.world, values, scene.focus, chosen, True, chances)
-        )
+        self.q_panel.show_values(StateValues(scene.world, values, scene.focus, chosen, True))
 
-    def _show_curves(self) -> None:
-        curves, world = self.mode.curves, self.mode.world
-        measure, noun = world.kind.measure, measure_noun(world.kind.measure)
-        title = [strong(f"Greedy {noun} "), tint("good", self.mode.greedy_score, bold=True)]
-        earlier = curves.greedy and len(curves.greedy.lines) > 1
-        before = [tint("player", "  ·· before")] if earlier else []
-        notes = (" · exact", "")
-        self.curve.show_chart(curves.greedy, *([*title, muted(note), *before] for note in notes))
-        earned = "–" if curves.lately is None else headline(measure, curves.lately)
-        title = [strong(f"Training {noun} "), tint("accent", earned, bold=True)]
-        self._earned.show_chart(curves.training, [*title, muted(" lately, exploring")], title)
+    def _show_curve(self, widget: Curve) -> None:
+        mode, curves, measure = self.mode, self.mode.curves, self.mode.world.kind.measure
+        if mode.shows_training_curve:
+            earned = "–" if curves.lately is None else headline(measure, curves.lately)
+            chart, number = curves.training, tint("accent", earned, bold=True)
+            title = f"Lately in training: {measure_noun(measure)} "
+        else:
+            chart, number = curves.greedy, tint("good", mode.greedy_score, bold=True)
+            title = f"Its best play {measure_verb(measure)} "
+        line = [strong(title)._replace(key="g"), number]
+        before = [tint("player", "  ·· before")] if chart and len(chart.lines) > 1 else []
+        widget.show_chart(chart, [*line, *before], [strong("Now "), number, *before])
 
     def _timeline_labels(self) -> list[Line]:
-        mode, run, step = self.mode, self.mode.run, self.mode.step
-        episode, steps = (step.episode, step.episode_steps) if step else (run.episodes + 1, 0)
-        planned = run.settings.episodes
-        pace = pace_label(mode.pace.running, None if mode.own_pace else mode.pace.speed)
+        mode, run, step = self.mode, self.mode.run, self.mode.run.last_step
+        episode, planned = step.episode if step else 1, run.settings.episodes
+        pace: Line = []
+        if mode.pace.running or not mode.own_pace:
+            pace = pace_label(mode.pace.running, None if mode.own_pace else mode.pace.speed)
         pace = [" " * (11 - length(pace)), *pace]
-        of_all = f" of {planned:,}" if episode <= planned else ""
-        full = f"episode {episode:,}{of_all} · step {steps:<3,}"
+        full = f"episode {episode:,}" + (f" of {planned:,}" if episode <= planned else "")
         brief = f"episode {brief_count(episode):<5}"
-        return [[full.rjust(2 * len(f"{planned:,}") + 23), *pace], [brief, *pace]]
-
-    def own_headline(self) -> tuple[str, str] | None:
-        mode, step = self.mode, self.mode.explained
-        if step and (update := step.update) and mode.board.overlay == "Q-values":
-            name = value_name(mode.world, update, mode.run.settings.learner)
-            digits = 5 if update.new < 0 else 4
-            return f"{name} was {figure(update.old)}, now", fitted(update.new, digits)
-        return f"Greedy {measure_noun(mode.world.kind.measure)}", mode.greedy_score
+        return [
+            [*pace, muted(full.rjust(2 * len(f"{planned:,}") + 14))],
+            [*pace, muted(f" {brief}")],
+        ]
 
     def own_story(self) -> Text:
         return story.tell(self.mode)
+
+    def own_advice(self) -> Text:
+        return story.advise(self.mode)
 
     def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:
         self.act(partial(self.mode.sliders.drag, event.name, event.share))

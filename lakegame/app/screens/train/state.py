@@ -1,31 +1,34 @@
 """A run, one explained step at a time or millions a second, forwards or back."""
 
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lakegame.analysis.doctor.checkup import Finding
-from lakegame.app.commands import Command, action_commands
+from lakegame.app.commands import Command
 from lakegame.app.pace import FASTEST_READABLE, FLAT_OUT, WORK_PER_FRAME, Pace, work_off
 from lakegame.app.screens.check_up.state import findings_on
-from lakegame.app.screens.timeline_mode import TimelineMode
-from lakegame.app.screens.train import goals
+from lakegame.app.screens.timeline_mode import SPEEDS, TimelineMode
+from lakegame.app.screens.train import goals, keys
 from lakegame.app.screens.train.directing import READABLE, Director, write_script
 from lakegame.app.screens.train.goals import Goal
 from lakegame.app.screens.train.steering import score_unsteered
+from lakegame.app.screens.train.what_if import WhatIfRun
 from lakegame.app.sliders import Sliders
-from lakegame.app.workspace import Workspace
-from lakegame.exact.route import likeliest_route
+from lakegame.app.workspace import RunWorkspace
 from lakegame.exact.scoring import Score
+from lakegame.exact.solving import Solution
+from lakegame.render.values import Values
 from lakegame.render.words.steps import flowing
 from lakegame.training.run import MOST_COUNTED, Run
 from lakegame.training.settings import LearningOptions
 from lakegame.training.step import Step
 
-SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
+
 CHUNK = 20_000
 SWEEPING = 2000
 """Steps a second at which the whole policy is the thing to watch."""
@@ -33,18 +36,10 @@ CROWD, CROWD_SECONDS = 1000, 0.25
 WORK_ON_A_KEY = 0.02  # Most goals are reached in this time, and so show no frames on the way.
 
 
-class WhatIfRun(NamedTuple):
-    """A run's part in a what if."""
-
-    sliders: Sliders
-    first: Workspace | None
-    """The trial before any slider moved, unless this is it."""
-    differs: str
-    """How every trial differs from the run that it was switched on from, if it does."""
-
-
 class Training(TimelineMode):
-    def __init__(self, workspace: Workspace) -> None:
+    workspace: RunWorkspace
+
+    def __init__(self, workspace: RunWorkspace) -> None:
         super().__init__(workspace)
         self.pace = Pace(SPEEDS, READABLE)
         self.own_pace = True
@@ -54,23 +49,27 @@ class Training(TimelineMode):
         self.finding: Finding | None = None
         """The one that the screen should bring up now."""
         self.unsteered: Score | None = None
+        self.best_play: Solution | None = None
         self.steps_per_second = 0.0
-        self.values = workspace.values
+        self.shows_training_curve = False
+        self._values = workspace.values
         self._sliders = Sliders(lambda: self.run.rates, self._change)
         self._focus = self.run.state
-        self.route: list[int] = []
-        """The likeliest way that the greedy policy wins, while no step is being explained."""
         starts = np.flatnonzero(self.world.model.starts)
         self._far_start = int(starts[len(starts) // 6])  # On Taxi, a fare from across the town.
         self._goal: Goal | None = None
         self._script_for: object = None
-        self._next_start_shown: tuple[Run, int] | None = None
+        self._unexplained: tuple[Run, int] | None = None
         self._meter = (time.perf_counter(), 0)
         self._values_at = 0.0
 
     @property
     def run(self) -> Run:
         return self.workspace.run
+
+    @property
+    def values(self) -> Values:
+        return self._values
 
     @property
     def sliders(self) -> Sliders:
@@ -103,12 +102,12 @@ class Training(TimelineMode):
     @property
     def just_finished(self) -> bool:
         run = self.run
-        return run.episodes == run.settings.episodes and bool(self.step and self.step.ended)
+        return run.episodes == run.settings.episodes and bool(run.last_step and run.last_step.ended)
 
     @property
     def step(self) -> Step | None:
         """The step to explain."""
-        return None if self._next_start_shown == (self.run, self.run.steps) else self.run.last_step
+        return None if self._unexplained == (self.run, self.run.steps) else self.run.last_step
 
     @property
     def explained(self) -> Step | None:
@@ -123,7 +122,7 @@ class Training(TimelineMode):
             self._focus = self._far_start
         # Thousands of changed cells in every frame would choke the terminal, and keys with it.
         if not self.blurred or self.world.states < CROWD or now - self._values_at > CROWD_SECONDS:
-            self.values, self._values_at = workspace.values, now
+            self._values, self._values_at = workspace.values, now
 
         super().update()
         moving = self.hurrying or self.pace.running
@@ -131,7 +130,7 @@ class Training(TimelineMode):
         if self.what_if and (first := self.what_if.first):
             earlier = (first.run.curve, first.exact)
         self.curves.update(run, workspace.exact, earlier, moving)
-        self._find_route()
+        self.best_play = workspace.exact.solution(run.settings.gamma)
         self.finding = None
         if not workspace.quiet and not (run.finished and moving) and not self.hurrying:
             alarms = (each for each in findings_on(workspace, moving) or () if each.alarm)
@@ -140,44 +139,19 @@ class Training(TimelineMode):
         if self.directed:
             self._ask_for_script()
 
-    def _find_route(self) -> None:
-        if self.explained or not self.values.q.any():
-            self.route = []
-            return
-        world, policy = self.world, self.values.q.argmax(axis=1)
-        start = self._focus if world.model.starts.max() < 1 else self._far_start
-        key = ("route", hash(policy.tobytes()), start)
-        route = self.workspace.exact.ask(key, lambda: likeliest_route(world, policy, start))
-        if route is not None or not self.blurred:
-            self.route = route or []
-
     def own_commands(self) -> Iterator[Command]:
-        yield from self.sliders.commands()
-        if self.hurrying or self.pace.running:
-            yield Command("space", "Pause", self.pause, "pause")
-        yield Command("space", "Run", self.pace.toggle, "run")
-        yield Command("n", "One step, explained", self.one_step, "step")
-        if self.run.steps:
-            yield Command("b", "One step back", self.step_back, "back")
-        yield Command("+", "Faster", partial(self._set_speed, 1), "speed")
-        yield Command("-", "Slower", partial(self._set_speed, -1), "speed")
-        if not self.run.finished:
-            yield Command("f", "Finish training, at once", self.finish, "finish")
-        yield Command("u", "Run until something happens", self._ask_until, "until")
-        yield Command("e", "To the end of the episode", self.one_episode, "episode")
-        yield Command("tab", "Change α, γ or ε", self.sliders.tab, "sliders")
-        if self.run.steps:
-            yield Command("E", "Back to the end of the episode before", self.episode_back)
-        if not self.own_pace:
-            yield Command("0", "Let it set its own pace again", self._take_own_pace)
-        yield Command("[", "Back to the last mark on the timeline", partial(self.to_mark, -1))
-        yield Command("]", "On to the next mark on the timeline", partial(self.to_mark, 1))
-        yield from action_commands(self.world, self.steer, "steer")
-        yield Command("r", "Reset: start again with the same settings", self.reset, "reset")
-        if not self.what_if:
-            first_settings = partial(self._start_again, self.workspace.options)
-            yield Command("reset:all", "Reset, with its first settings", first_settings)
-        yield self.board.art_command()
+        return keys.commands(self)
+
+    def links(self, go: "Navigator") -> Iterator[Command]:
+        yield from super().links(go)
+        yield from keys.links(self, go)
+
+    def leave_unexplained(self) -> None:
+        """Show the whole table and the next step's start, in place of the latest step."""
+        self._unexplained = (self.run, self.run.steps)
+
+    def flip_curve(self) -> None:
+        self.shows_training_curve = not self.shows_training_curve
 
     # Forwards
 
@@ -203,14 +177,14 @@ class Training(TimelineMode):
 
     def show_from_the_start(self) -> None:
         self.seek(0)
-        self._take_own_pace()
+        self.take_own_pace()
         self.pace.toggle()
 
-    def _set_speed(self, by: int) -> None:
+    def set_speed(self, by: int) -> None:
         self.pace.shift(by, self.speed)
         self.own_pace = False
 
-    def _take_own_pace(self) -> None:
+    def take_own_pace(self) -> None:
         self.own_pace, self.pace.speed = True, READABLE
 
     def _ask_for_script(self) -> None:
@@ -221,30 +195,11 @@ class Training(TimelineMode):
             if script := self.workspace.exact.ask_about(key, run.fork, write_script):
                 self.director, self._script_for = Director(script), key
 
-    def _ask_until(self) -> None:
-        def event(until: str | int, missed: str) -> Callable[[], None]:
-            return lambda: self.hurry(goals.event(self.run, until, missed))
-
-        def near_optimal() -> None:
-            self.hurry(goals.near_optimal(self.run, self.workspace.exact))
-
-        visit = Command("s", "a state: select one first", lambda: self.board.select(self.focus))
-        if (state := self.board.selected) is not None:
-            visit = Command("s", f"state {state}", event(state, f"State {state} was not visited"))
-        self.workspace.context.prompts.ask(
-            "Run until the next…",
-            Command("r", "reward", event("reward", "No reward came")),
-            Command("v", "change of a value", event("value", "No value changed")),
-            Command("p", "change of the policy", event("policy", "The policy did not change")),
-            Command("o", "score near optimal", near_optimal),
-            visit._replace(about=f"visit to {visit.about}"),
-        )
-
     # Anywhere
 
     def seek(self, step: int) -> None:
         self.pause()
-        self._next_start_shown = None
+        self._unexplained = None
         self.run.seek(step)
 
     def step_back(self) -> None:
@@ -252,7 +207,7 @@ class Training(TimelineMode):
 
     def to_episode(self, episode: int) -> None:
         self.pause()
-        self._next_start_shown = None
+        self._unexplained = None
         if episode <= self.run.furthest.episodes:
             self.run.seek_episode(episode)
         else:
@@ -265,7 +220,7 @@ class Training(TimelineMode):
         self.pause()
         if self.step and self.step.ended and np.count_nonzero(self.world.model.starts) > 1:
             # The next episode starts somewhere else: show where, before taking a move for it.
-            self._next_start_shown = (self.run, self.run.steps)
+            self.leave_unexplained()
         else:
             self.workspace.before_branching()
             self.run.steer(action)
@@ -276,9 +231,9 @@ class Training(TimelineMode):
         self.run.change(name, value)
 
     def reset(self) -> None:
-        self._start_again(self.run.settings.as_options())
+        self.start_again(self.run.settings.as_options())
 
-    def _start_again(self, options: LearningOptions) -> None:
+    def start_again(self, options: LearningOptions) -> None:
         self.pause()
         self.workspace.start_again(options)
 

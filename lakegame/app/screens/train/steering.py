@@ -1,6 +1,6 @@
 """What steering changed. A steered run often rejoins the path that it would have taken."""
 
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.training.history import STEER
 from lakegame.training.run import Run
@@ -8,7 +8,7 @@ from lakegame.training.run import Run
 MOST_STEPS = 30_000_000
 
 
-def score_unsteered(workspace: Workspace) -> Score | None:
+def score_unsteered(workspace: RunWorkspace) -> Score | None:
     """That of the same run, left alone. None if it was not steered, or until it is known."""
     run = workspace.run
     if run.steps > MOST_STEPS or all(done.what != STEER for done in run.interventions):

@@ -1,6 +1,9 @@
 """What Train says of its run."""
 
+import math
+
 from lakegame.analysis.doctor.checkup import Finding
+from lakegame.app.board_options import USUAL
 from lakegame.app.screens.train.state import Training
 from lakegame.app.sliders import SLIDERS
 from lakegame.exact.solving import USUAL_GAMMA
@@ -15,9 +18,10 @@ def tell(mode: Training) -> list[Line | str]:
     run = mode.run
     says = mode.director.says if mode.directed and mode.director else ""
     if held := mode.sliders.held:
-        about: Line = [strong(SLIDERS[held].symbol), f" is {SLIDERS[held].about}."]
+        about: Line = [SLIDERS[held].meaning]
         if mode.what_if:
-            return [_scores(mode), about, [muted(WHAT_IF)], [tint("updated", mode.what_if.differs)]]
+            differs = tint("updated", mode.what_if.differs)
+            return [_scores(mode), about, [differs if differs.text else muted(WHAT_IF)]]
         past = "Moving it here, in the past, makes the run branch."
         return [
             about,
@@ -34,18 +38,30 @@ def tell(mode: Training) -> list[Line | str]:
     if mode.just_finished:
         return _summary(mode)
     if run.steps:
-        return ["A new episode starts here. Steer with the arrows, or let it choose."]
+        return [[strong(f"After {counted(run.episodes, 'episode')}:")], _scores(mode)]
     if run.first_table is not None:
-        return [["It carries on from the given table. ", key("k"), " checks up on that table."]]
-    belief = "knows nothing: every value is 0"
+        return ["It carries on from the given table."]
+    belief = "knows nothing yet: every value is 0"
     if start := run.settings.initial_q:
         belief = f"starts with every value at {start:g}"
         belief += ", so untried moves look good" if start > 0 else ""
     return [
         [strong(f"The agent {belief}.")],
-        "It learns only by trying moves and seeing what they bring.",
-        [key("space"), " shows it learning. ", key("n"), " takes one step and explains it."],
-        [key("f"), muted(" trains to the end at once. The arrows steer it.")],
+        "It learns by trying moves and seeing what they bring.",
+    ]
+
+
+def advise(mode: Training) -> list[Line | str]:
+    """What to press, at the moments when nothing else is being explained."""
+    if mode.sliders.held or mode.explained or mode.finding or mode.busy:
+        return []
+    if mode.just_finished:
+        watch = key("2" if mode.what_if else "enter")
+        return [] if mode.unsteered else [["Press ", watch, " to watch it play."]]
+    if mode.run.steps:
+        return ["A new episode starts here. Steer with the arrows, or let it choose."]
+    return [
+        ["Press ", key("space"), " to watch it learn, or ", key("n"), " for one step, explained."]
     ]
 
 
@@ -68,8 +84,7 @@ def _progress(mode: Training, says: str) -> list[Line | str]:
     won = f"{counted(run.wins, 'win')} in {counted(run.episodes, 'episode')}"
     return [
         [tint("good", says, bold=True) if says else strong(f"Learning{rate}.")],
-        f"{won} and {roughly(run.steps)} steps so far.",
-        [key("space"), muted(" pauses, and explains the latest step.")],
+        f"{won} so far.",
     ]
 
 
@@ -78,25 +93,35 @@ def _scores(mode: Training) -> Line:
     score, optimal, gets = mode.curves.score, mode.curves.optimal, measure_verb(world.kind.measure)
     best = headline(world.kind.measure, optimal.headline(world)) if optimal else "…"
     beaten = score and optimal and score.headline(world) > optimal.headline(world) + 0.005
-    rival = f"Optimal at γ {gamma:g}" if beaten or gamma < USUAL_GAMMA else "Optimal play"
+    rival = (
+        f"Optimal at γ {gamma:g}"
+        if beaten or (gamma < USUAL_GAMMA and best != "100%")
+        else "Optimal play"
+    )
     own = tint("good", mode.greedy_score, bold=True)
-    return [f"Always taking its best action, it {gets} ", own, f". {rival} {gets} {best}."]
+    if score and score.headline(world) == -math.inf:
+        return [f"Its best moves can still go round for ever. {rival} {gets} {best}."]
+    return [f"Always taking its best move, it {gets} ", own, f". {rival} {gets} {best}."]
 
 
 def _summary(mode: Training) -> list[Line | str]:
-    run = mode.run
-    trained = strong(f"Trained for {counted(run.episodes, 'episode')}")
-    route = " Its likeliest way is marked." if mode.route else ""
-    more: Line = [
-        key("i"), muted(" asks why,  "), key("o"), muted(" changes the overlay,  "),
-        key("t"), muted(" tries what if,  "), key("b"), muted(" rewinds."),
-    ]  # fmt: skip
-    return [
-        [trained, f" ({counted(run.steps, 'step')}).", muted(route)],
-        _scores(mode),
-        [key("2" if mode.what_if else "enter"), " shows it play. ", key("space"), " trains on."],
-        _steering(mode) or more,
-    ]
+    trained = strong(f"Trained for {counted(mode.run.episodes, 'episode')}.")
+    shown = mode.route and mode.board.overlay in (USUAL, "policy")
+    route = " The dark arrows are its likeliest way to win." if shown else ""
+    lines: list[Line | str] = [[trained, route], _scores(mode)]
+    if shown and _counts_on_slips(mode):
+        lines.append("Some point at a wall on purpose: it lets the slips carry it along.")
+    return [*lines, *filter(None, [_steering(mode)])]
+
+
+def _counts_on_slips(mode: Training) -> bool:
+    """Whether a move of its route aims at a wall, and is as good as any there."""
+    truth, policy = mode.best_play, mode.values.policy
+    return truth is not None and any(
+        mode.world.moves(state, policy[state])[0].next_state == state
+        and truth.best_actions[state, policy[state]]
+        for state in mode.route[:-1]
+    )
 
 
 def _steering(mode: Training) -> Line:

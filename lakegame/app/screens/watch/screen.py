@@ -1,6 +1,7 @@
 """Watch, on the screen."""
 
 from textual.app import ComposeResult
+from textual.widget import Widget
 
 from lakegame.app.screens.phrases import chips, ending, game_figures, pace_label
 from lakegame.app.screens.table_screen import TableScreen
@@ -15,11 +16,9 @@ from lakegame.render.words.moves import move_made
 
 
 class WatchScreen(TableScreen[Watching]):
-    TAB = "watch"
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._tally, self._players, self._status = Lines(), Lines("players"), Lines("status")
+        self._tally, self._players, self._status = Lines("tally"), Lines("players"), Lines("status")
 
     def compose_own_panels(self) -> ComposeResult:
         yield self.q_panel
@@ -30,9 +29,20 @@ class WatchScreen(TableScreen[Watching]):
         yield self.explanation
         yield self._status
 
+    def applies(self, panel: Widget) -> bool:
+        mode = self.mode
+        is_empty: dict[Widget, bool] = {
+            self.q_panel: not mode.has_learned,
+            self._tally: mode.untrained,
+        }
+        hidden = is_empty.get(panel) or (panel is self._players and self.page)
+        return not hidden and super().applies(panel)
+
     def show_state(self) -> None:
         mode, episode, values = self.mode, self.mode.episode, self.mode.values
         scene = Scene(mode.world, values, episode.focus, episode.state, episode.trail())
+        if mode.has_learned and not self.page:
+            scene.named = [episode.focus]
         self.show_table(scene, mode.motion)
         chosen = (
             episode.last.action if episode.last and episode.last.terminated else mode.next_action
@@ -48,7 +58,7 @@ class WatchScreen(TableScreen[Watching]):
 
     def _tally_lines(self) -> Text:
         tally, expected = self.mode.tally, self.mode.expected
-        lines: list[Line] = [[strong(f"{counted(tally.games, 'game'):13}"), muted("mean    exact")]]
+        lines: list[Line] = [[strong(f"{counted(tally.games, 'game'):13}"), muted("seen    exact")]]
         for name, total, field in (
             ("wins", tally.wins, "win_rate"),
             ("return", tally.total_return, "mean_return"),
@@ -61,32 +71,11 @@ class WatchScreen(TableScreen[Watching]):
             lines.append([muted(f" {name:9}"), f"{seen:>7}", muted(f"{exact:>9}")])
         return lines
 
-    def own_headline(self) -> tuple[str, str] | None:
-        tally, expected = self.mode.tally, self.mode.expected
-        if not tally.games:
-            return "Its chance to win", percent(expected.win_rate) if expected else "…"
-        caption = f"Won {tally.wins:,} of {counted(tally.games, 'game')}"
-        return caption, percent(tally.wins / tally.games)
-
     def own_story(self) -> Text:
         mode, episode = self.mode, self.mode.episode
-        if mode.untrained and mode.workspace.replay:
-            return [
-                [
-                    "Your table is still untrained here. ",
-                    key("3"),
-                    " and then ",
-                    key("f"),
-                    " goes to its end.",
-                ]
-            ]
         if mode.untrained:
-            return [
-                [strong("This agent is untrained: it has not tried a single move yet.")],
-                [key("f"), " trains it at once, and ", key("3"), " shows it learning."],
-                [key("c"), " changes to the optimal or the random player."],
-            ]
-        lines: list[Line | str] = [[muted(self._introduction())]]
+            return [[strong("This agent is untrained: it has not tried a single move yet.")]]
+        lines: list[Line | str] = [] if self.page else [[muted(self._introduction())]]
         if mode.pace.blurred:
             return [*lines, "Playing too fast to follow. The tally closes in on the exact figures."]
         if episode.last:
@@ -98,20 +87,18 @@ class WatchScreen(TableScreen[Watching]):
             lines.append(ending(episode, "IT"))
         return lines
 
+    def own_advice(self) -> Text:
+        if not self.mode.untrained:
+            return []
+        return [["To see it learn, press ", key("3"), ". ", key("c"), " shows another player."]]
+
     def _introduction(self) -> str:
-        run, replay = self.mode.workspace.run, self.mode.workspace.replay
-        if replay and self.mode.player == "learned":
-            return (
-                "This player takes the best action in your table, as it was at step "
-                f"{replay.steps:,}."
-            )
-        trained = counted(run.episodes, "episode")
-        if not run.finished:
-            trained = f"{run.episodes:,} of {run.settings.episodes:,} episodes"
-        if self.mode.player == "learned" and run.first_table is not None and not run.steps:
-            return "This player takes the best action in the given table."
+        source = self.mode.workspace.source
+        found = f"that it found in {counted(source.episodes, 'episode')}"
+        if not source.steps:
+            found = "in the given table"
         return {
-            "learned": f"The learned player takes the best action that it found in {trained}.",
+            "learned": f"This player takes the best action {found}.",
             "optimal": "The optimal player was worked out from the rules, with no learning.",
             "random": "The random player ignores the values, and rolls a die.",
         }[self.mode.player]

@@ -9,7 +9,7 @@ from lakegame.app.commands import Command
 from lakegame.app.pace import FLAT_OUT, Pace, work_off
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.screens.train.state import Training
-from lakegame.app.workspace import Workspace
+from lakegame.app.workspace import RunWorkspace, Workspace
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Solution
@@ -25,9 +25,11 @@ FASTEST_ANIMATED = 4
 
 
 class Watching(TableMode):
+    TAB = "watch"
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._training = workspace.mode(Training)
+        self._training = workspace.mode(Training) if isinstance(workspace, RunWorkspace) else None
         self._best: Solution | None = None
         self.expected: Score | None = None
         """What the tally will settle at."""
@@ -54,7 +56,7 @@ class Watching(TableMode):
         """The table that the player goes by."""
         if self.player == "optimal" and self._best:
             return Values.true(self._best)
-        return self.workspace.values
+        return Values.blank(self.world) if self.player == "random" else self.workspace.values
 
     @property
     def focus(self) -> int:
@@ -69,14 +71,14 @@ class Watching(TableMode):
         return self._best.q if self.player == "optimal" and self._best else None
 
     def own_commands(self) -> Iterator[Command]:
-        given = self.workspace.table is not None or self.workspace.replay
-        if not (self.workspace.run.finished or given):
+        training = self._training if self.player == "learned" else None
+        if training and training.workspace.table is None and not training.run.finished:
             hint = "train it now" if self.untrained else "finish training"
-            yield Command("f", "Train the agent to the end, at once", self._training.finish, hint)
+            yield Command("f", "Train the agent to the end, at once", training.finish, hint)
+        yield Command("c", "Change player: learned, optimal, random", self.next_player, "player")
         if not self.untrained:
             yield from self.pace.commands()
             yield Command("n", "One step", self.step_by_hand, "step")
-        yield Command("c", "Change player: learned, optimal, random", self.next_player, "player")
         yield self.board.art_command()
         yield Command("enter", "Start a new game", self.restart)
         yield Command("r", "Reset the tally", self.reset_tally)
@@ -106,10 +108,10 @@ class Watching(TableMode):
         self._decide()
 
     def update(self) -> None:
-        super().update()
         exact = self.workspace.exact
         if self.player == "optimal":
             self._best = exact.solution(self.workspace.source.settings.gamma)
+        super().update()
         self._follow_the_player()
         if self.player == "random":
             self.expected = exact.random()
@@ -127,14 +129,14 @@ class Watching(TableMode):
 
     @property
     def busy(self) -> bool:
-        return self._playing or self.motion.busy or self._training.hurrying
+        return self._playing or self.motion.busy or bool(self._training and self._training.hurrying)
 
     @property
     def _playing(self) -> bool:
         return self.pace.running and not self.untrained
 
     def tick(self, seconds: float) -> bool:
-        if self._training.hurrying:
+        if self._training and self._training.hurrying:
             return self._training.tick(seconds)
         moved = self.motion.tick(seconds)
         steps = self.pace.due(seconds) if self._playing else 0
