@@ -66,7 +66,8 @@ class Game:
         session = self.session
         while True:
             session.update()
-            training = self.workspace.mode(Training) if self.workspace.ready else None
+            has_run = isinstance(self.workspace, RunWorkspace) and self.workspace.ready
+            training = self.workspace.mode(Training) if has_run else None
             if training and training.hurrying:
                 training.tick(0.02)
             elif session.context.jobs.running:

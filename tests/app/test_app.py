@@ -7,7 +7,8 @@ from textual.widgets import Static
 import lakegame
 from lakegame.app.widgets.timeline import Timeline
 from lakegame.storage.autosave import kept_files
-from tests.app.driving import click_on, opened, run_of, until
+from tests.app.driving import click_on, opened, place_of, run_of, until
+from tests.helpers import painted
 
 
 async def test_a_newcomer_plays_trains_and_watches():
@@ -34,9 +35,11 @@ async def test_the_mouse_reaches_tabs_keys_sliders_and_the_board():
         await click_on(pilot, "esc done")
         await click_on(pilot, "n step")
         assert run_of(pilot).steps == 1
-        await click_on(pilot, "? help")
-        await click_on(pilot, "?  Again")
-        await click_on(pilot, "b  One step back")
+        await pilot.press("?")
+        await painted(pilot)
+        for row in ("?  Again", "b  One step back"):  # A pilot's click passes for one beside it.
+            await pilot.mouse_down(offset=await place_of(pilot, row))
+            await painted(pilot)
         await until(pilot, lambda: run_of(pilot).steps == 0)
 
 

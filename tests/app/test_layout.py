@@ -92,7 +92,7 @@ async def test_a_race_is_run_by_mouse_and_a_click_too_many_does_nothing():
 
 
 @pytest.mark.parametrize(
-    ("key", "target"), [("w", "Cancel"), ("s", "Cancel"), ("u", "never mind"), ("?", "Quit")]
+    ("key", "target"), [("w", "Cancel"), ("s", "Cancel"), ("u", "never mind"), ("?", "Close")]
 )
 @pytest.mark.parametrize("beside", [False, True])
 async def test_a_dialog_is_cancelled_by_mouse(key, target, beside):

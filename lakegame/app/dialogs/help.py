@@ -5,10 +5,10 @@ from itertools import groupby
 from textwrap import wrap
 from typing import Any, ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Button
 
 from lakegame.app.commands import Command, distinct
 from lakegame.app.dialogs.dialog import Dialog
@@ -35,15 +35,16 @@ class HelpDialog(Dialog[str]):
     def __init__(self, game: GameScreen[Any]) -> None:
         super().__init__()
         self._game, self._lines, self._everything = game, Lines(), False
-        self._just_flipped = False
         listed = distinct(game.session.commands())
         self._commands = [each for each in listed if each.has_key and each.key != "?"]
 
     def compose(self) -> ComposeResult:
         self._lines.show(self._text)
         with VerticalScroll(classes="box") as box:
-            box.border_title, box.border_subtitle = "Help", "esc or a click closes"
+            box.border_title, box.border_subtitle = "Help", "esc closes"
             yield self._lines
+            with Horizontal(classes="buttons"):
+                yield Button("Close", id="cancel", compact=True)
 
     def action_flip(self) -> None:
         self._everything = not self._everything
@@ -53,15 +54,9 @@ class HelpDialog(Dialog[str]):
     def on_key_clicked(self, event: KeyClicked) -> None:
         event.stop()
         if event.key == "help:more":
-            self._just_flipped = True  # The click ends on other text than it began on.
             self.action_flip()
         elif self.is_active:
             self.dismiss(event.key)
-
-    def on_click(self, event: events.Click) -> None:
-        if not self._just_flipped:
-            self.action_cancel()
-        self._just_flipped = False
 
     def _text(self, width: int) -> Text:
         more = key("help:more", "?")

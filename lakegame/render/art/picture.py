@@ -57,9 +57,10 @@ def _paint_art(
         artist.props(figures, scene.focus if scene.player is None else scene.player, scene.player)
     taken = _taken_cells(scene, artist)
 
-    pixels, labels = ground.copy(), list[Label]()
+    pixels, labels = ground.copy(), list[tuple[Cell, Label]]()
     for cell, face in faces.items():
-        labels += draw_face(pixels, artist, cell, face, crowded=cell in taken)
+        drawn = draw_face(pixels, artist, cell, face, crowded=cell in taken)
+        labels += [(cell, label) for label in drawn]
     artist.walls(pixels)
     # One more row and column, where there is room, close the frames of the last cells.
     pixels = np.pad(pixels, ((0, 2), (0, 1)), constant_values=ord("_"))
@@ -73,8 +74,9 @@ def _paint_art(
 
     canvas = to_canvas(pixels[: 2 * height, :width])
     canvas.grid, covered = grid, covered[::2] | covered[1::2]
-    for x, y, line in labels:
-        if not covered[y, x : x + length(line)].any():
+    for cell, (x, y, line) in labels:
+        # A figure that stands in a cell hides its labels. One that only passes goes under them.
+        if faces[cell].mark or cell not in taken or not covered[y, x : x + length(line)].any():
             canvas.write(x, y, line)
     _write_names(canvas, grid, scene)
     for cell, face in faces.items():

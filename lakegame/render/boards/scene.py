@@ -16,8 +16,8 @@ from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
 MOST_FRAMES = 500
-WIDE_RANGE = 100
-"""Where the largest amount is this many times the smallest, colour goes by their ratios."""
+WIDE_RANGE = 10
+"""Where most amounts are this many times smaller than the largest, colour goes by their ratios."""
 
 
 class Overlay(NamedTuple):
@@ -128,12 +128,17 @@ class Scene:
             low = max(float(moves.min(initial=low)), 2 * low - high)
         return low, high
 
+    @cached_property
+    def _by_ratios(self) -> bool:
+        low, high = self.scale
+        return low > 0 and float(np.median(self.amounts[self.known])) < high / WIDE_RANGE
+
     def heat_of(self, amounts: Floats) -> Ints:
         low, high = self.scale
         within = np.clip(amounts, low, high)
         if low == high:
             share = np.where((amounts >= high) & (high > 0), 1.0, 0.0)
-        elif 0 < low < high / WIDE_RANGE:
+        elif self._by_ratios:
             share = np.log(within / low) / np.log(high / low)
         else:
             share = (within - low) / (high - low)
