@@ -110,11 +110,11 @@ def _one(grade: Grade, as_json: bool) -> None:
         print_json(grade.as_json())
         return
     report = TerminalReport()
-    report.heading(grade.world, grade.notes)
-    report.policy(grade.world, Values.given(grade.subject.q))
-    grade.show_scores(report)
+    grade.answer(report)
     if grade.main_finding and grade.main_finding.alarm:
-        report.say("", f"{grade.main_finding.cause}. `lakegame doctor` says more.")
+        report.say(f"{grade.main_finding.cause}. `lakegame doctor` says more.", "")
+    grade.show_scores(report)
+    report.policy(grade.world, Values.given(grade.subject.q))
 
 
 def _finding(grade: Grade | InputError) -> str:

@@ -10,8 +10,8 @@ from lakegame.catalog import make_world
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.exact.solving import NoOptimum
-from lakegame.render.values import Values
 from lakegame.reports.as_json import print_json, score_as_json, yardsticks
+from lakegame.reports.runs import report_solution
 from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_table
 from lakegame.training.settings import read_gamma
@@ -43,8 +43,6 @@ def solve(
         print_json(yardsticks(world, solution.gamma) | {"score": score_as_json(solution.score)})
         return
     report = TerminalReport()
-    report.heading(world)
-    report.policy(world, Values.true(solution))
-    report.scores({}, world, solution.gamma)
+    report_solution(report, solution)
     if out:
         report.say(f"Wrote {out}.")

@@ -25,3 +25,9 @@ def likeliest_route(world: World, policy: Ints, start: int) -> list[int]:
                     further = surprise - math.log(move.chance)
                     heapq.heappush(frontier, (further, move.won, move.next_state, state))
     return []
+
+
+def shown_start(world: World) -> int:
+    """The start that a board is shown for. On Taxi, a fare from across the town."""
+    starts = world.model.starts.nonzero()[0]
+    return int(starts[len(starts) // 6])

@@ -4,12 +4,11 @@ from lakegame.analysis.compare.comparison import Comparison
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Solution
 from lakegame.render.boards.scene import Scene
-from lakegame.render.values import Values
 from lakegame.reports.comparisons import report_comparison
 from lakegame.reports.doctor import Findings, report_findings
 from lakegame.reports.html import HtmlReport
-from lakegame.reports.report import Report
-from lakegame.reports.runs import report_run
+from lakegame.reports.report import Report, standing
+from lakegame.reports.runs import report_run, report_solution
 from lakegame.training.run import Run
 from lakegame.worlds.world import World
 
@@ -21,11 +20,10 @@ def card(result: object) -> str:
             _report_world(report, result)
         case Run():
             report_run(report, result)
-        case Solution(world=world, gamma=gamma):
-            report.heading(world, [f"The true values at γ {gamma:g}."])
-            report.policy(world, Values.true(result))
-            report.scores({}, world, gamma)
+        case Solution():
+            report_solution(report, result)
         case Score(world=world):
+            report.answer(standing("This policy", result, world, None))
             report.heading(world)
             report.scores({"this policy": result}, world, None, spread=True)
         case Comparison():

@@ -1,9 +1,10 @@
-"""Curves as lines, with labelled axes."""
+"""Curves as bold lines, on a linear scale with a few round ticks."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +16,14 @@ from lakegame.render.text import Span
 
 AXIS = 6
 """The columns that the labels take."""
+ROOM_FOR_A_CAPTION = 13
+TAGS_APART = 30
 
 
 class ChartLine(NamedTuple):
-    episodes: Sequence[float]
+    episodes: Sequence[int]
     values: Sequence[float]
     colour: str
-    margins: Sequence[float] = ()
-    """Half the height of a band around it, at each point."""
     tag: Span | None = None
     dotted: bool = False
 
@@ -32,128 +33,217 @@ class Chart:
     measure: str
     span: int
     """The episodes at its right edge."""
+    total: int
+    """Those of the whole run."""
     lines: Sequence[ChartLine]
     """The most important last."""
     marks: dict[str, float] = field(default_factory=dict)
-    """Levels to show by name, such as optimal play's."""
+    """Levels to show by name. The range holds `optimal`; others show only if they are in it."""
 
 
 class Scale(NamedTuple):
-    low: float
-    high: float
-    unit: float
-    """Above 0, each row is a like share nearer the top than the one below, down to about this."""
+    """Ticks are a whole number of rows apart, so each is exactly where its value is."""
+
+    step: float
+    rows_apart: int
+    top: int
+    """The first row, counted up from the one where 0 would be."""
+    rows: int
+    below: str = ""
+    """The label of one more row, for values that are off the scale."""
 
     @classmethod
-    def of(cls, chart: Chart) -> "Scale":
-        values = [*chart.marks.values(), *(value for line in chart.lines for value in line.values)]
-        finite = [value for value in values if math.isfinite(value)] or [0.0]
-        low, high = min(finite), max(finite)
-        if chart.measure == "win_rate":
-            return cls(0.0, high or 1.0, 0.0)
-        # Early returns can be a hundred times worse than good ones, and would flatten all else.
-        unit = max(abs(high), 1.0) / 4
-        return cls(min(low, high - 1e-6), high, unit if high - low > 12 * unit else 0.0)
+    def of(cls, chart: Chart, rows: int) -> "Scale":
+        low, high, below = _range_of(chart)
+        rows -= bool(below)
+        power, choices = 10.0 ** math.floor(math.log10(high - low)), []
+        for factor, apart in product((0.2, 0.5, 1, 2, 5), range(1, rows)):
+            step = factor * power
+            bottom, top = round(low / step * apart), round(high / step * apart)
+            if top - bottom < rows:
+                filled = (top - bottom) / rows
+                if top - (tick_under := bottom // apart * apart) < rows:
+                    bottom = tick_under
+                scale = cls(step, apart, bottom + rows - 1, rows, below)
+                ticks = len(scale.ticks(chart.measure))
+                # The lines should fill it, with three or four ticks that do not touch.
+                flaws = (
+                    max(3 - ticks, 0)
+                    + max(ticks - 3, 0) / 2
+                    + (apart == 1)
+                    + (factor in (0.2, 2)) / 2
+                )
+                choices.append((ticks > 1, filled - flaws / 4, scale))
+        return max(choices)[-1]
 
-    def depth(self, value: float) -> float:
-        """From 0 at the top to 1 at the bottom."""
-        gap, whole = min(max(self.high - value, 0), self.high - self.low), self.high - self.low
-        if self.unit:
-            return math.log1p(gap / self.unit) / math.log1p(whole / self.unit)
-        return gap / whole
+    def ticks(self, measure: str) -> dict[int, str]:
+        """By row."""
+        levels = range(self.top, self.top - self.rows, -1)
+        values = {
+            y: round(level // self.rows_apart * self.step, 12)
+            for y, level in enumerate(levels)
+            if level % self.rows_apart == 0
+        }
+        if measure == "win_rate":
+            return {y: percent(value) for y, value in values.items() if value <= 1}
+        return {y: _tick(value) for y, value in values.items()}
 
-    def value_at(self, depth: float) -> float:
-        whole = self.high - self.low
-        if self.unit:
-            return self.high - self.unit * math.expm1(depth * math.log1p(whole / self.unit))
-        return self.high - depth * whole
+    def pixel(self, value: float) -> int:
+        """There are two to a row."""
+        depth = self.top - value / self.step * self.rows_apart
+        if self.below and not -1 < depth <= self.rows - 0.5:
+            return 2 * self.rows + 1
+        return min(max(math.floor(2 * depth + 1 + 1e-9), 0), 2 * self.rows - 1)
 
-    def row(self, value: float, rows: int) -> int:
-        return round(self.depth(value) * (rows - 1))
+
+def _range_of(chart: Chart) -> tuple[float, float, str]:
+    """Its low and high ends, and what to call the values that it leaves out."""
+    shown = [
+        np.array(line.values[: int(np.searchsorted(line.episodes, chart.span)) + 1], float)
+        for line in chart.lines
+    ]
+    values = np.concatenate([*shown, [chart.marks.get("optimal", math.nan)]])
+    finite = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+    low, high = float(finite.min()), float(finite.max())
+    if chart.measure == "win_rate":
+        return 0.0, 1.0 if high > 0.5 or not high else max(high, 0.01), ""
+    if chart.measure == "mean_steps":
+        return 0.0, high or 1.0, ""
+    # A few early returns can be a hundred times worse than the rest, and would flatten them.
+    lowest_usual = min((_usual_low(chart, line) for line in chart.lines), default=high)
+    depth = max(1.3 * (high - lowest_usual), abs(high) / 2) or 1
+    if high - low > 1.3 * depth:
+        return high - depth, high, "lower"
+    return min(low, high - (abs(high) / 2 or 1)), high, "loops" if np.isinf(values).any() else ""
+
+
+def _usual_low(chart: Chart, line: ChartLine) -> float:
+    """What it stays above, but for an eighth of the chart's width."""
+    ends = np.linspace(0, chart.span, 64)
+    after = np.searchsorted(line.episodes, ends)
+    values = sorted(filter(math.isfinite, np.take(line.values, after[after < len(line.values)])))
+    return float(values[min(len(ends) // 8, len(values) // 2)]) if values else math.inf
+
+
+def _tick(value: float) -> str:
+    if abs(value) >= 10_000:
+        return "-" * (value < 0) + brief_count(abs(value))
+    text = f"{value:g}"
+    return text if len(text) < AXIS else fitted(value, AXIS - 1)
 
 
 def episode_at(chart: Chart, x: int, width: int) -> int:
-    return round(min(max((x - AXIS) / max(width - AXIS - 1, 1), 0), 1) * chart.span)
+    """Along the line, that of the nearest point, whose score is known."""
+    episode = min(max((x - AXIS) / max(width - AXIS - 1, 1), 0), 1) * chart.span
+    points = chart.lines[-1].episodes if chart.lines else ()
+    if points and episode <= points[-1]:
+        episode = min(points, key=lambda point: abs(point - episode))
+    return round(episode)
 
 
-def paint_chart(chart: Chart, width: int, height: int, pointer: int | None = None) -> Canvas:
+def paint_chart(
+    chart: Chart, width: int, height: int, pointer: int | None = None, ascii_only: bool = False
+) -> Canvas:
     """`pointer` is a column to mark."""
-    canvas, rows, columns = Canvas(width, height), height - 1, width - AXIS
-    if rows < 2 or columns < 2:
+    canvas, columns = Canvas(width, height), width - AXIS
+    rows = height - (2 if height >= ROOM_FOR_A_CAPTION else 1)
+    if rows < 3 or columns < 2:
         return canvas
-    scale = Scale.of(chart)
-    _draw_axes(canvas, chart, scale)
+    scale = Scale.of(chart, rows)
+    _draw_scale(canvas, chart, scale)
+    _draw_episodes(canvas, chart, rows)
+    ends, lines = np.linspace(0, chart.span, columns), [ln for ln in chart.lines if ln.episodes]
+    marks = _rows_of_marks(chart, scale)
+    for y in marks:
+        canvas.put(AXIS, y, "╌" * columns, Ink("dim"))
     if pointer is not None and pointer >= AXIS:
         for y in range(rows):
             canvas.put(pointer, y, "╎", Ink("muted"))
-
-    ends = np.linspace(0, chart.span, columns)
-    drawn = [line for line in chart.lines if len(line.episodes)]
-    for line in drawn:
-        if len(line.margins):
-            _draw_band(canvas, scale, line, ends[ends <= line.episodes[-1]])
-    for place, line in enumerate(drawn):
-        reached = ends[: int(np.searchsorted(ends, line.episodes[-1])) + 1]
-        # A policy that loops has an infinite return, which is drawn at the edge.
-        values = np.interp(reached, line.episodes, np.clip(line.values, scale.low, scale.high))
-        path = [scale.row(value, rows) for value in values]
-        _draw_line(canvas, path, line)
-        if line.tag and path:
-            x = max(len(path) - 1 - 3 * place % columns, 0)
-            canvas.write(AXIS + x, path[x], [line.tag])
-    for name, value in chart.marks.items():
-        _name_mark(canvas, scale.row(value, rows), name)
+    _draw_lines(canvas, [(line, _path(scale, line, ends)) for line in lines], ascii_only)
+    for y, name in marks.items():
+        _name_mark(canvas, y, name, rows)
     return canvas
 
 
-def _draw_axes(canvas: Canvas, chart: Chart, scale: Scale) -> None:
-    rows, columns = canvas.height - 1, canvas.width - AXIS
-    labels = {
-        y: scale.value_at(y / (rows - 1)) for y in range(rows - 1, 1, -2 if rows < 12 else -3)
-    }
-    labels[0] = scale.high
-    for y in range(rows):
-        canvas.put(AXIS - 1, y, "│", Ink("dim"))
-    for value in filter(math.isfinite, chart.marks.values()):
-        y = scale.row(value, rows)
-        labels[y] = value
-        canvas.put(AXIS, y, "╌" * columns, Ink("track"))
-    for y, value in labels.items():
-        text = fitted(value, AXIS - 1, 2 if abs(value) < 1 else 1 if abs(value) < 10 else 0)
-        label = percent(value) if chart.measure == "win_rate" else text
-        canvas.put(0, y, label.rjust(AXIS - 1), Ink("muted"))
-        canvas.put(AXIS - 1, y, "┤", Ink("dim"))
-
-    last = f"{chart.span:,} episodes" if columns > 22 else f"{brief_count(chart.span)} episodes"
-    canvas.put(AXIS, rows, "0" + last.rjust(columns - 1), Ink("muted"))
-    middle = f"{chart.span // 2:,}"
-    if (columns + len(middle)) // 2 + len(last) + 2 < columns:
-        canvas.put(AXIS + (columns - len(middle)) // 2, rows, middle, Ink("muted"))
+def _draw_scale(canvas: Canvas, chart: Chart, scale: Scale) -> None:
+    ticks = scale.ticks(chart.measure)
+    for y in range(scale.rows):
+        canvas.put(0, y, ticks.get(y, "").rjust(AXIS - 1), Ink("muted"))
+        canvas.put(AXIS - 1, y, "┤" if y in ticks else "│", Ink("dim"))
+    if scale.below:
+        canvas.put(0, scale.rows, scale.below, Ink("muted"))
 
 
-def _draw_band(canvas: Canvas, scale: Scale, line: ChartLine, ends: np.ndarray) -> None:
-    means = np.interp(ends, line.episodes, line.values)
-    margins = np.interp(ends, line.episodes, np.nan_to_num(line.margins))
-    for x, (mean, margin) in enumerate(zip(means, margins, strict=True), AXIS):
-        top, bottom = (scale.row(end, canvas.height - 1) for end in (mean + margin, mean - margin))
-        if bottom > top:
-            for y in range(top, bottom + 1):
-                canvas.put(x, y, " ", Ink("text", f"band:{line.colour}"))
+def _draw_episodes(canvas: Canvas, chart: Chart, y: int) -> None:
+    span, columns, ink = chart.span, canvas.width - AXIS, Ink("muted")
+    captions = [f"{span:,} episodes"]
+    if span < chart.total:
+        totals = (f"{chart.total:,} episodes", f"{brief_count(chart.total)} episodes")
+        captions = [f"first {span:,} of {total}" for total in (*totals, f"{chart.total:,}")]
+    caption = next((each for each in captions if len(each) <= canvas.width), captions[-1])
+    if y == canvas.height - 1:
+        start = "0" if len(caption) + 3 < columns else ""
+        canvas.put(AXIS, y, start, ink)
+        canvas.right(y, [Span(caption, ink)])
+        return
+    canvas.put(AXIS, y, "0" + f"{span:,}".rjust(columns - 1), ink)
+    if span % 10 == 0:
+        middle = f"{span // 2:,}"
+        canvas.put(AXIS + (columns - len(middle)) // 2, y, middle, ink)
+    caption = caption if span < chart.total else "episodes"
+    centred = AXIS + (columns - len(caption)) // 2
+    canvas.put(min(centred, canvas.width - len(caption)), y + 1, caption, ink)
 
 
-def _draw_line(canvas: Canvas, rows: list[int], line: ChartLine) -> None:
-    for x, (before, row) in enumerate(pairwise([*rows[:1], *rows]), AXIS):
-        top, bottom = sorted((before, row))
-        corners = "╮╰" if row > before else "╭╯"
-        stroke = corners[0] + "│" * (bottom - top - 1) + corners[1] if bottom > top else "─"
-        if line.dotted:
-            top, stroke = row, "·"
-        for y, character in enumerate(stroke, top):
-            canvas.put(x, y, character, Ink(line.colour, canvas.ground_at(x, y), bold=True))
+def _rows_of_marks(chart: Chart, scale: Scale) -> dict[int, str]:
+    """Of two on one row, the first."""
+    rows: dict[int, str] = {}
+    for name, value in chart.marks.items():
+        if -0.5 <= scale.top - value / scale.step * scale.rows_apart <= scale.rows - 0.5:
+            rows.setdefault(scale.pixel(value) // 2, name)
+    return rows
 
 
-def _name_mark(canvas: Canvas, y: int, name: str) -> None:
-    """At the first place where no line is in the way."""
-    row = "".join(canvas.characters[y])
-    if (x := row.find("╌" * (len(name) + 1))) >= 0:
-        canvas.put(x, y, name, Ink("muted"))
+def _path(scale: Scale, line: ChartLine, ends: np.ndarray) -> list[int]:
+    """Its pixel in each column that it has reached."""
+    reached = ends[: int(np.searchsorted(ends, line.episodes[-1])) + 1]
+    pixels = np.array([scale.pixel(value) for value in line.values])
+    path = np.interp(reached, line.episodes, pixels).round().astype(int)
+    # There are no numbers on the way to a value that is off the scale, so it jumps there.
+    nearest = pixels[np.interp(reached, line.episodes, range(len(pixels))).round().astype(int)]
+    jumping = np.interp(reached, line.episodes, pixels > 2 * scale.rows) > 0
+    result: list[int] = np.where(jumping, nearest, path).tolist()
+    return result
+
+
+def _draw_lines(canvas: Canvas, paths: list[tuple[ChartLine, list[int]]], ascii_only: bool) -> None:
+    """Where lines coincide they take turns, and their tags never fall on one column."""
+    colours: dict[tuple[int, int], list[str]] = defaultdict(list)
+    for line, path in paths:
+        for x, (before, pixel) in enumerate(pairwise([*path[:1], *path]), AXIS):
+            if line.dotted:
+                canvas.put(x, pixel // 2, "•", Ink(line.colour, bold=True))
+                continue
+            for y in range(min(before + 1, pixel), max(before - 1, pixel) + 1):
+                colours[x, y].append(line.colour)
+    shown = {(x, y): each[x // 2 % len(each)] for (x, y), each in colours.items()}
+    for x, y in {(x, y // 2) for x, y in shown}:
+        upper, lower = shown.get((x, 2 * y)), shown.get((x, 2 * y + 1))
+        block = "█" if upper == lower or ascii_only else "▀" if upper else "▄"
+        behind = lower if upper and block == "▀" else None
+        canvas.put(x, y, block, Ink(upper or lower or "", behind, bold=True))
+    apart = max(TAGS_APART, 3 * len(paths))
+    for place, (line, path) in enumerate(reversed(paths)):
+        for x in range(len(path) - 1 - 3 * place, 4, -apart) if line.tag else ():
+            canvas.write(AXIS + x, path[x] // 2, [line.tag or ""])
+
+
+def _name_mark(canvas: Canvas, y: int, name: str, rows: int) -> None:
+    """On its dashes if no line is in the way, or else just over or under them."""
+    for row, empty in ((y, "╌"), (y - 1, " "), (y + 1, " ")):
+        text = "".join(canvas.characters[row]).replace("╎", empty) if 0 <= row < rows else ""
+        # Learning starts low and ends high, so the other corners are free.
+        find = text.find if name == "optimal" else text.rfind
+        if (x := find(empty * len(name), AXIS)) >= 0:
+            canvas.put(x, row, name, Ink("muted"))
+            return

@@ -1,108 +1,165 @@
-"""A comparison's curves, table and policies, for the screen and for the command."""
+"""A comparison's charts, sentences and routes, for the screen and for the command."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 
 from lakegame.analysis.compare.trials import Estimate, Summary, pays_always_the_same
+from lakegame.analysis.standards import is_near
 from lakegame.exact.chain import Chain
-from lakegame.numerals import measure_noun, percent
-from lakegame.render.boards.board import paint_board
+from lakegame.exact.route import likeliest_route, shown_start
+from lakegame.numerals import counted, measure_noun, measure_verb
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import Chart, ChartLine
 from lakegame.render.look import SERIES
-from lakegame.render.text import Span, badge
+from lakegame.render.text import Line, Span, badge, length, muted, strong, tint
 from lakegame.render.values import Values
-from lakegame.worlds.model import Floats, Ints
+from lakegame.training.series import learning_span
+from lakegame.worlds.model import Ints
 from lakegame.worlds.world import World
 
-HEADER = ("variant", "greedy", "training", "near optimal", "loops")
+Painter = Callable[[Scene, int, int], Canvas]
 
 
-def tag(index: int) -> Span:
+class Shown(NamedTuple):
+    """A variant that is on show. Its place gives it a letter and a colour."""
+
+    place: int
+    label: str
+    result: Summary
+
+    @property
+    def name(self) -> Span:
+        return tint(colour(self.place), self.label, bold=True)
+
+
+def colour(place: int) -> str:
+    return f"series{place % SERIES}"
+
+
+def tag(place: int) -> Span:
     """A variant's letter, which tells it apart even without its colour."""
-    return badge(f"series{index % SERIES}", ascii_uppercase[index])
+    return badge(colour(place), ascii_uppercase[place])
 
 
-def cells(world: World, result: Summary) -> list[str]:
-    def with_margin(estimate: Estimate, share: bool) -> str:
-        mean, margin = (100 * part if share else part for part in estimate)
-        decimals = 1 if share or abs(mean) >= 10 else 2
-        spread = "" if math.isnan(margin) else f" ±{margin:.{decimals}f}"
-        unit = "%" if share else ""
-        return f"{mean:.{decimals}f}{unit}{spread}"
-
-    wait = result.episodes_to_near_optimal
-    return [
-        with_margin(result.score, world.kind.measure == "win_rate"),
-        with_margin(result.training_return, False),
-        f"{wait:,.0f} eps" if math.isfinite(wait) else "never",
-        percent(result.loop_share),
-    ]
+def measure_of(world: World, training: bool) -> str:
+    if not training:
+        return world.kind.measure
+    return "mean_steps" if pays_always_the_same(world) else "mean_return"
 
 
-def charts(
-    world: World, results: Sequence[Summary | None], optimal: float, chosen: int | None = None
-) -> dict[str, Chart]:
-    """By title. Many bands would hide each other, so with a `chosen` variant only it has one."""
-    found = [(index, result) for index, result in enumerate(results) if result]
-    found.sort(key=lambda each: each[0] == chosen)
-    span = max((int(result.episodes[-1]) for _, result in found), default=1)
-
-    def line(index: int, result: Summary, curve: tuple[Floats, Floats]) -> ChartLine:
-        band = curve[1].tolist() if chosen in (None, index) else ()
-        colour = f"series{index % SERIES}"
-        return ChartLine(result.episodes.tolist(), curve[0].tolist(), colour, band, tag(index))
-
-    measure = world.kind.measure
-    title = "Training return, with exploring"
-    training = [line(index, result, result.training_curve) for index, result in found]
-    if pays_always_the_same(world):
-        title = "Steps in a training episode"
-        training = [line(index, result, result.length_curve) for index, result in found]
-    greedy = [line(index, result, result.greedy_curve) for index, result in found]
-    return {
-        title: Chart("mean_return", span, training),
-        f"Greedy {measure_noun(measure)}, exact": Chart(
-            measure, span, greedy, {"optimal": optimal}
-        ),
-    }
+def estimate_of(result: Summary, measure: str, training: bool) -> Estimate:
+    if not training:
+        return result.score
+    return result.training_steps if measure == "mean_steps" else result.training_return
 
 
-def paint_policy(
-    world: World, policy: Ints, width: int, height: int, raised: bool = True
-) -> Canvas:
-    """Its arrows, lit where greedy play really goes."""
-    start = int(world.model.starts.argmax())
+def with_margin(estimate: Estimate, measure: str) -> str:
+    share = measure == "win_rate"
+    mean, margin = (100 * part if share else part for part in estimate)
+    decimals = 1 if share or abs(mean) >= 10 else 2
+    spread = "" if math.isnan(margin) else f" ±{margin:.{decimals}f}"
+    return f"{mean:.{decimals}f}{'%' if share else ''}{spread}"
+
+
+def title(world: World, training: bool) -> Line:
+    measure = measure_of(world, training)
+    if not training:
+        return [strong(f"Greedy {measure_noun(measure)}"), muted(", with no exploring")]
+    noun = "steps" if measure == "mean_steps" else "return"
+    return [strong(f"Training {noun}"), muted(", with exploring")]
+
+
+def chart(world: World, shown: Sequence[Shown], optimal: float, training: bool) -> Chart:
+    measure, lines = measure_of(world, training), []
+    for place, _, result in reversed(shown):
+        episodes, greedy, earned, lengths = result.with_early_points
+        means, _ = (lengths if measure == "mean_steps" else earned) if training else greedy
+        lines.append(ChartLine(episodes.tolist(), means.tolist(), colour(place), tag(place)))
+    total = max(line.episodes[-1] for line in lines)
+    size = optimal if measure == world.kind.measure else 0
+    span = max(learning_span(line.episodes, line.values, size) for line in lines)
+    return Chart(measure, min(span, total), total, lines, {} if training else {"optimal": optimal})
+
+
+def ranked(world: World, shown: Sequence[Shown], training: bool) -> list[Shown]:
+    """The best first. Of equals, the one that came near optimal sooner."""
+    measure = measure_of(world, training)
+
+    def badness(each: Shown) -> tuple[float, float]:
+        mean = round(estimate_of(each.result, measure, training).mean, 9)
+        return mean if measure == "mean_steps" else -mean, each.result.episodes_to_near_optimal
+
+    return sorted(shown, key=badness)
+
+
+def verdict(world: World, shown: Sequence[Shown], optimal: float, training: bool) -> Line:
+    """One sentence on the best two. One is called better only if their intervals are apart."""
+    measure, best = measure_of(world, training), ranked(world, shown, training)[:2]
+    first, second = best[0], best[-1]
+    ours, theirs = (estimate_of(each.result, measure, training) for each in (first, second))
+    one, other = (with_margin(Estimate(each.mean, math.nan), measure) for each in (ours, theirs))
+    verb = "takes" if measure == "mean_steps" else measure_verb(measure)
+    unit = {"win_rate": "of its games", "mean_steps": "steps a game"}.get(measure, "a game")
+    when = "Late in training, " if training else "After training, "
+    if first is second:
+        return [when, first.name, f" {verb} {one} {unit}."]
+
+    both: Line = [when, first.name, " and ", second.name, " (the best two)" * (len(shown) > 2)]
+    waits = [each.result.episodes_to_near_optimal for each in best]
+    if not training and is_near(theirs.mean, optimal) and min(waits) < max(waits) < math.inf:
+        quick, _ = sorted(best, key=lambda each: each.result.episodes_to_near_optimal)
+        sooner = f" got there first: by episode {min(waits):,.0f}, against {max(waits):,.0f}."
+        return [*both, " are both near optimal, but ", quick.name, "'s median run", sooner]
+    if one == other:
+        return [*both, f" are level at {one}."]
+    if abs(ours.mean - theirs.mean) > ours.margin + theirs.margin:
+        does = f" does {'best' if len(shown) > 2 else 'better'}: it {verb} {one} {unit}, against "
+        return [when, first.name, f"{does}{other} for ", second.name, "."]
+    seeds = counted(min(each.result.seeds for each in best), "seed")
+    figures = f"{with_margin(ours, measure)} and {with_margin(theirs, measure)}"
+    return [*both, f" are too close to call on {seeds}: {figures}."]
+
+
+def route_scene(world: World, policy: Ints) -> Scene:
+    """Arrows only where greedy play really goes, and warm cells on its likeliest way to win."""
+    start = shown_start(world)
     visits = Chain.following(world, policy).visits(np.eye(1, world.states, start)[0], world.horizon)
-    values = Values.given(np.eye(world.actions)[policy])
-    route = Overlay("route", np.minimum(visits, 1), world.playable, arrows=True, numbers=False)
-    return paint_board(Scene(world, values, start, overlay=route), width, height)
+    route = likeliest_route(world, policy, start)
+    warmth = np.isin(np.arange(world.states), route)
+    overlay = Overlay("route", warmth, warmth | (visits > 0.01), arrows=True, numbers=False)
+    scene = Scene(world, Values.given(np.eye(world.actions)[policy]), start, overlay=overlay)
+    scene.route = list(filter(scene.shows, route))
+    return scene
 
 
-def paint_policies(
-    world: World,
-    results: Mapping[int, tuple[str, Summary]],
-    width: int,
-    height: int,
-    raised: bool = True,
+def paint_routes(
+    world: World, shown: Sequence[Shown], paint: Painter, width: int, height: int
 ) -> Canvas:
-    """As many side by side as the board's width allows."""
-    across = max(min(len(results), width // (3 * world.kind.columns + 2), 4), 1)
-    down = -(-len(results) // across)
-    canvas, each_width, each_height = Canvas(width, height), width // across, height // down
-    for place, (index, (label, result)) in enumerate(results.items()):
-        x, y = place % across * each_width, place // across * each_height
-        board = paint_policy(world, result.typical.policy, each_width - 2, each_height - 2, raised)
-        y += (each_height - board.height - 1) // 2
-        canvas.write(x, y, [tag(index), f" {label}"[: each_width - 2]])
-        canvas.paste(x, y + 1, board)
-    return canvas
+    """The median seed's policy of each: side by side or stacked, whichever makes them larger."""
+    labels: list[Line] = [[tag(each.place), " ", each.name] for each in shown]
+    scenes = [route_scene(world, each.result.typical.policy) for each in shown]
+    count, aside = len(shown), max(map(length, labels)) + 2
 
+    def laid_out(across: int, left: int, top: int) -> tuple[int, Canvas]:
+        """Each label has `left` columns beside its board, or `top` rows over it."""
+        down = count // across
+        room = ((width + 2) // across - 2 - left, (height + 1) // down - 1 - top)
+        boards = [paint(scene, max(room[0], 3), max(room[1], 1)) for scene in scenes]
+        wide, tall = (
+            max(boards[0].width + left, min(aside, room[0])) + 2,
+            boards[0].height + top + 1,
+        )
+        canvas = Canvas(across * wide - 2, down * tall - 1)
+        for place, (label, board) in enumerate(zip(labels, boards, strict=True)):
+            x, y = place % across * wide, place // across * tall
+            canvas.write(x, y + (0 if top else (board.height - 1) // 2), label)
+            canvas.paste(x + left, y + top, board)
+        return boards[0].width * boards[0].height, canvas
 
-def policies_per_page(world: World, width: int, height: int) -> int:
-    across = max(min(width // (3 * world.kind.columns + 2), 4), 1)
-    return across * max(height // (world.kind.rows + 2), 1)
+    layouts = (laid_out(count, 0, 1), laid_out(1, 0, 1), laid_out(1, aside, 0))
+    return max(layouts, key=lambda layout: layout[0])[1]

@@ -58,7 +58,7 @@ class Look:
 
     def colour(self, role: str) -> str:
         """`on:X` is legible on X and `faint:X` just so; `shade:X` is X in shadow, `glow:X` is X lit
-        up, and `band:X` a tint of it; `trace:X` is a trace's colour on X.
+        up, and `trace:X` is a trace's colour on X.
         """
         relation, _, base = role.partition(":")
         if not base:
@@ -70,8 +70,6 @@ class Look:
                 return mix(base, DARKEST, 0.3)
             case "glow":
                 return mix(base, "#ff8fe0", 0.5)
-            case "band":
-                return mix(self.colours["page"], base, 0.2)
             case "trace":
                 return "#0b6b3a" if legible == DARKEST else "#7fe0a8"
             case "faint" if contrast(faint := mix(legible, base, self.faintness), base) >= LEGIBLE:

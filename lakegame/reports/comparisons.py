@@ -1,51 +1,57 @@
 """What is said of a comparison."""
 
+import math
+from functools import partial
+
 from lakegame.analysis.compare.comparison import Comparison
-from lakegame.analysis.compare.trials import LATE, Summary
-from lakegame.numerals import headline
+from lakegame.analysis.compare.trials import LATE
+from lakegame.numerals import counted, headline, percent
 from lakegame.render import comparison as pictures
-from lakegame.render.canvas import Canvas
-from lakegame.render.chart import paint_chart
-from lakegame.render.text import strong
+from lakegame.render.comparison import Shown, with_margin
+from lakegame.render.text import joined
 from lakegame.reports.report import Report
 from lakegame.worlds.world import World
 
-CHART_HEIGHT, TALLEST_BOARD = 14, 34
+HEADER = ("variant", "greedy", "training", "near optimal", "loops")
+MOST_LINES, MOST_BOARDS = 4, 2
 
 
 def report_comparison(report: Report, comparison: Comparison) -> None:
-    world, results, width = comparison.world, comparison.results, max(report.width, 78)
+    world, first = comparison.world, comparison.variants[0].settings
+    shown = [Shown(place, *each) for place, each in enumerate(comparison.results.items())]
+    if shown:
+        verdict = partial(pictures.verdict, world, shown, comparison.optimal)
+        report.answer(verdict(training=False), verdict(training=True))
     report.heading(world)
-    first = comparison.variants[0].settings
-    report.say(f"{comparison.seeds} seeds each. A: {first.brief}, {first.episodes:,} episodes.", "")
-
-    canvas, half = Canvas(width, CHART_HEIGHT), width // 2
-    charts = pictures.charts(world, list(results.values()), comparison.optimal)
-    for x, (title, chart) in zip((0, half + 1), charts.items(), strict=True):
-        canvas.write(x, 0, [strong(title)])
-        canvas.paste(x, 1, paint_chart(chart, half - 1, canvas.height - 1))
-    report.show(canvas)
-    report.say("")
-
-    rows = [
-        [f"{pictures.tag(index).text} {label}", *pictures.cells(world, result)]
-        for index, (label, result) in enumerate(results.items())
-    ]
-    report.table(pictures.HEADER, rows)
+    seeds = counted(comparison.seeds, "seed")
+    report.say(f"{seeds} each. A: {first.brief}, {counted(first.episodes, 'episode')}.", "")
+    report.table(HEADER, [_row(world, each) for each in shown])
     optimal = headline(world.kind.measure, comparison.optimal)
     report.note(
+        "",
         f"Greedy: the final score in {world.horizon:,} steps; optimal is {optimal}.",
         f"Training: the return in the last {LATE:.0%} of episodes. ± is a 95% interval.",
-        "Near optimal: the median time to come within 5%. Below: each median seed's policy.",
-        "",
+        "Near optimal: the median time to come within 5%.",
     )
-    _show_policies(report, world, results, width)
+
+    for training in (False, True) if shown else ():
+        drawn, title = shown, pictures.title(world, training)
+        if len(shown) > MOST_LINES:
+            best, *_, worst = pictures.ranked(world, shown, training)
+            drawn, title = [best, worst], [*title, ": the best and the worst"]
+        key = joined(([pictures.tag(each.place), " ", each.name] for each in drawn), "   ")
+        report.chart(pictures.chart(world, drawn, comparison.optimal, training), title, key)
+    if 0 < len(shown) <= MOST_BOARDS:
+        routes = pictures.paint_routes(world, shown, report.paint, report.width, 18)
+        report.show(routes, "Where the median run of each goes")
 
 
-def _show_policies(report: Report, world: World, results: dict[str, Summary], width: int) -> None:
-    numbered, rows = list(enumerate(results.items())), world.kind.rows
-    height = min(2 * rows + 3 if world.kind.columns < 8 else rows + 2, TALLEST_BOARD)
-    across = pictures.policies_per_page(world, width, 0)
-    for start in range(0, len(numbered), across):
-        row = dict(numbered[start : start + across])
-        report.show(pictures.paint_policies(world, row, width, height, report.raised))
+def _row(world: World, shown: Shown) -> list[str]:
+    result, wait = shown.result, shown.result.episodes_to_near_optimal
+    return [
+        f"{pictures.tag(shown.place).text} {shown.label}",
+        with_margin(result.score, world.kind.measure),
+        with_margin(result.training_return, "mean_return"),
+        f"{wait:,.0f} eps" if math.isfinite(wait) else "never",
+        percent(result.loop_share),
+    ]

@@ -50,12 +50,13 @@ def report_findings(
     report: Report, grade: Grade, findings: Sequence[Finding], checker: str
 ) -> None:
     """`checker` is how the reader would check their own loop."""
-    report.heading(grade.world, grade.notes)
-    flagged = next((finding.states for finding in findings if finding.states), ())
-    report.policy(grade.world, Values.given(grade.subject.q), flagged)
-    grade.show_scores(report)
     report.findings(findings)
     if any(finding.remedy for finding in findings) and not grade.subject.run:
-        report.note("", f"To rule out a wrong update in your own loop, run: {checker}")
+        report.note(f"To rule out a wrong update in your own loop, run: {checker}", "")
     if not findings:
-        report.say("", NOTHING_YET)
+        report.answer([NOTHING_YET])
+    if grade.firm:
+        grade.answer(report)
+    grade.show_scores(report)
+    flagged = next((finding.states for finding in findings if finding.states), ())
+    report.policy(grade.world, Values.given(grade.subject.q), flagged)

@@ -11,10 +11,12 @@ from lakegame.exact.scoring import Score, remembering_scorer
 from lakegame.numerals import counted, headline, measure_verb, percent, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
-from lakegame.render.chart import Chart, ChartLine, paint_chart
+from lakegame.render.chart import AXIS, Chart, paint_chart
 from lakegame.render.text import Line, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.moves import move_made
+from lakegame.reports.report import route_of
+from lakegame.reports.runs import learning_chart
 from lakegame.training.source import StepSource
 from lakegame.worlds.episode import Episode
 from lakegame.worlds.model import Ints
@@ -23,7 +25,7 @@ from lakegame.worlds.world import Move, World
 MOST_OF_TRAINING, MOST_OF_GAME, FEWEST = 40, 120, 16
 CELL_BUDGET = 100_000
 """Cells × frames in one part of a replay. Large lakes get fewer frames, which bounds the page."""
-CHART_SIZE = (48, 11)
+CHART_SIZE = (52, 14)
 LUCKS_TRIED = 50
 SHORT_TRAIL = 8
 
@@ -41,27 +43,36 @@ class _Moment(NamedTuple):
     values: Values
 
 
-def training_frames(source: StepSource, start: int, marks: dict[str, float]) -> list[Frame]:
+def training_frames(source: StepSource, start: int) -> list[Frame]:
     """From its first step to where it stands. `start` is the state that the board is shown for."""
-    world, score = source.world, remembering_scorer(source.world)
-    measure, moments = world.kind.measure, list(_moments(source))
-    episodes = [moment.episodes for moment in moments]
-    scores = [score(moment.values.q.argmax(axis=1)).headline(world) for moment in moments]
-    beside = ", ".join(f"{name} {headline(measure, mark)}" for name, mark in marks.items())
+    world, scorer, chart = source.world, remembering_scorer(source.world), learning_chart(source)
+    measure = world.kind.measure
+    beside = ", ".join(f"{name} {headline(measure, mark)}" for name, mark in chart.marks.items())
 
     frames = []
-    for index, moment in enumerate(moments):
-        so_far = ChartLine(episodes[: index + 1], scores[: index + 1], "good")
-        lines = [ChartLine(episodes, scores, "track"), so_far]
-        chart = paint_chart(Chart(measure, max(episodes[-1], 1), lines, marks), *CHART_SIZE)
-        title = f"Training: episode {moment.episodes:,} of {episodes[-1]:,}"
+    for episodes, steps, values in _moments(source):
+        score = scorer(values.q.argmax(axis=1)).headline(world)
+        title = f"Training: episode {episodes:,} of {source.episodes:,}"
         text: Line = [
-            f"After {counted(moment.steps, 'step')}, greedy play {measure_verb(measure)} ",
-            tint("good", headline(measure, scores[index]), bold=True),
+            f"After {counted(steps, 'step')}, greedy play {measure_verb(measure)} ",
+            tint("good", headline(measure, score), bold=True),
             muted(f" ({beside})."),
         ]
-        frames.append(Frame(Scene(world, moment.values, start), title, text, chart))
+        scene = Scene(world, values, start)
+        scene.route = list(filter(scene.shows, route_of(world, values, start)))
+        frames.append(Frame(scene, title, text, _paint_until(chart, episodes)))
     return frames
+
+
+def _paint_until(chart: Chart, episode: int) -> Canvas:
+    """What is still to come is grey."""
+    canvas, line = paint_chart(chart, *CHART_SIZE), chart.lines[0].colour
+    first = AXIS + 1 + round(episode / chart.span * (canvas.width - AXIS - 1))
+    for inks in canvas.inks:
+        inks[first:] = [
+            ink._replace(colour="track") if ink.colour == line else ink for ink in inks[first:]
+        ]
+    return canvas
 
 
 def _moments(source: StepSource) -> Iterator[_Moment]:
@@ -96,12 +107,13 @@ def game_frames(game: Episode, values: Values, score: Score) -> list[Frame]:
     states = [game.start, *(move.next_state for move in moves)]
     returns = np.cumsum([0, *(move.reward for move in moves)])
     count = min(len(states), _frame_count(world, MOST_OF_GAME))
-    frames = []
+    route, frames = route_of(world, values, game.start), []
     for step in np.linspace(0, len(moves), count).round().astype(int).tolist():
         move = moves[step - 1] if step else None
         focus = move.state if move and move.terminated else states[step]
         first = max(step - SHORT_TRAIL, 0) if count == len(states) else 0
         scene = Scene(world, values, focus, states[step], states[first : step + 1])
+        scene.route = list(filter(scene.shows, route))
         text = _told(world, move, float(returns[step]))
         if step == len(moves):
             text = [*text, strong(f" {_ending(game)}")]

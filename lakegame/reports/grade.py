@@ -9,7 +9,7 @@ from lakegame.analysis.doctor.diagnose import causes
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.numerals import figure, percent
 from lakegame.reports.as_json import score_as_json, yardsticks
-from lakegame.reports.report import Report
+from lakegame.reports.report import Report, standing
 from lakegame.storage.tables.opening import Opened
 from lakegame.training.settings import LearningOptions
 
@@ -41,16 +41,19 @@ class Grade:
         }
         return result | ({"score_if_firm": score_as_json(self.firm)} if self.firm else {})
 
+    def answer(self, report: Report) -> None:
+        sentences = [standing("This table", self.score, self.world, self.subject.optimal_gamma)]
+        if self.firm:
+            unknown = "It is not known whether the ice was slippery. That is for slippery ice;"
+            firm = f" on firm ice (--no-slippery) it wins {percent(self.firm.win_rate, 2)}."
+            sentences.append([unknown, firm])
+        report.answer(*sentences)
+
     def show_scores(self, report: Report) -> None:
+        report.heading(self.world, self.notes)
         report.scores(
             {"this table": self.score}, self.world, self.subject.optimal_gamma, spread=True
         )
         if (error := self.checkup.value_error) is not None:
             gamma = self.subject.settings.gamma
             report.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")
-        if self.firm:
-            report.say(
-                "",
-                "It is not known whether the ice was slippery. Those figures are for slippery",
-                f"ice; on firm ice (--no-slippery) it wins {percent(self.firm.win_rate, 2)}.",
-            )

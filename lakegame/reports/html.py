@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 
 from lakegame.numerals import printable
+from lakegame.render.art.picture import paint_picture
 from lakegame.render.art.whole import paint_whole
 from lakegame.render.boards.legend import heat_scales
 from lakegame.render.boards.scene import Scene
@@ -56,9 +57,8 @@ def chart_html(canvas: Canvas, title: Line | str) -> str:
 
 
 class HtmlReport(Report):
-    width, raised = 100, True
-
     def __init__(self) -> None:
+        self.width, self.paint = 100, paint_picture
         self._parts: list[str] = []
 
     @property
@@ -74,8 +74,8 @@ class HtmlReport(Report):
     def say(self, *lines: Line | str) -> None:
         self._parts += [f"<p>{line_html(line)}</p>" for line in lines]
 
-    def paragraph(self, line: Line | str) -> None:
-        self._parts.append(f'<p class="indented">{line_html(line)}</p>')
+    def paragraph(self, line: Line | str, indented: bool = True) -> None:
+        self._parts.append(f'<p class="{"indented" if indented else ""}">{line_html(line)}</p>')
 
     def table(
         self, header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)

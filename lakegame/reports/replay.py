@@ -14,7 +14,7 @@ from lakegame.render.values import Values
 from lakegame.reports.frames import Frame, game_frames, training_frames, typical_game
 from lakegame.reports.html import asset, board_html, chart_html, line_html, styles
 from lakegame.reports.report import shown_for
-from lakegame.reports.runs import curve_marks, curve_title
+from lakegame.reports.runs import curve_title
 from lakegame.training.source import StepSource
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -34,7 +34,7 @@ def _page(world: World, values: Values, source: StepSource | None, about: str) -
     score = score_policy(world, policy)
     game, training = typical_game(world, policy, score), []
     if source and source.steps:
-        training = training_frames(source, game.start, curve_marks(world, source.settings.gamma))
+        training = training_frames(source, game.start)
     frames = [_parts(frame) for frame in training + game_frames(game, values, score)]
 
     # It opens on the finished table, which is also what a reader with no scripts sees.

@@ -1,30 +1,46 @@
-"""What is said of a run."""
+"""What is said of a run, and of the optimum."""
 
+from functools import partial
 from itertools import islice
+from typing import Any
+
+from numpy.typing import NDArray
 
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
 from lakegame.exact.scoring import remembering_scorer, score_policy
+from lakegame.exact.solving import Solution
 from lakegame.numerals import counted, measure_noun, percent
-from lakegame.render.chart import Chart, ChartLine, paint_chart
+from lakegame.render.chart import Chart, ChartLine
 from lakegame.render.text import Line, muted, strong
 from lakegame.render.values import Values
-from lakegame.reports.report import Report
+from lakegame.reports.report import Report, said, standing
 from lakegame.training.run import Run
-from lakegame.training.series import greedy_policies
+from lakegame.training.series import close_up, learning
+from lakegame.training.source import StepSource
 from lakegame.worlds.world import World
 
 
 def report_run(report: Report, run: Run) -> None:
     world, settings = run.world, run.settings
+    score = score_policy(world, run.q.argmax(axis=1))
+    report.answer(standing("The agent", score, world, settings.gamma))
+    report.findings(islice((each for each in diagnose(Subject.of_run(run)) if each.alarm), 1))
     report.heading(world)
     report.say(f"{settings.brief}, seed {settings.seed}", _progress(run))
-    report.policy(world, Values.of(run))
+    report.scores({"agent": score}, world, settings.gamma)
     if run.episodes:
-        report.show(paint_chart(_chart(run), 56, 9), curve_title(world))
-    report.scores({"agent": score_policy(world, run.q.argmax(axis=1))}, world, settings.gamma)
-    report.findings(islice((each for each in diagnose(Subject.of_run(run)) if each.alarm), 1))
+        report.chart(learning_chart(run), curve_title(world))
+    report.policy(world, Values.of(run))
+
+
+def report_solution(report: Report, solution: Solution) -> None:
+    world = solution.world
+    report.answer([f"Optimal play at γ {solution.gamma:g} {said(solution.score, world)}."])
+    report.heading(world)
+    report.scores({}, world, solution.gamma)
+    report.policy(world, Values.true(solution))
 
 
 def curve_title(world: World) -> Line:
@@ -32,10 +48,18 @@ def curve_title(world: World) -> Line:
     return [title, muted(", as it trained")]
 
 
-def curve_marks(world: World, gamma: float | None) -> dict[str, float]:
-    standards = standards_of(world)
-    optimal = standards.solution(gamma).score
-    return {"optimal": optimal.headline(world), "random": standards.random.headline(world)}
+def learning_chart(source: StepSource) -> Chart:
+    """The greedy score, in the episodes where it still changes."""
+    world, standards, total = source.world, standards_of(source.world), max(source.episodes, 1)
+    optimal, scorer = standards.solution(source.settings.gamma).score, remembering_scorer(world)
+    marks = {"optimal": optimal.headline(world), "random": standards.random.headline(world)}
+
+    def score(policy: NDArray[Any]) -> float:
+        return scorer(policy).headline(world)
+
+    now, closer = score(source.q.argmax(axis=1)), partial(close_up, source.fork())
+    series, span = learning(source, score, now, marks["optimal"], closer)
+    return Chart(world.kind.measure, min(span, total), total, [ChartLine(*series, "good")], marks)
 
 
 def _progress(run: Run) -> str:
@@ -45,11 +69,3 @@ def _progress(run: Run) -> str:
         f"Trained for {counted(run.episodes, 'episode')} ({counted(run.steps, 'step')}), "
         f"and won {run.wins:,} of them ({percent(run.wins / run.episodes)})."
     )
-
-
-def _chart(run: Run) -> Chart:
-    world, score = run.world, remembering_scorer(run.world)
-    points = greedy_policies(run, run.episodes)
-    scores = [score(point.policy).headline(world) for point in points]
-    line = ChartLine([point.episode for point in points], scores, "good")
-    return Chart(world.kind.measure, run.episodes, [line], curve_marks(world, run.settings.gamma))

@@ -45,6 +45,16 @@ def _bug_as_json(bug: Bug) -> dict[str, Any]:
 def report_script(report: Report, checked: Checked, with_board: bool = True) -> None:
     observed, verdict, world = checked.observed, checked.verdict, checked.world
     steps, episodes = len(verdict.recording.steps), len(verdict.recording.starts)
+    for bug in checked.bugs:
+        _report_bug(report, observed, bug)
+    if checked.bugs:  # Advice on settings would only be about the bugs' symptoms.
+        report.note("Fix that first, and then check again.", "")
+    if observed.failure:
+        _report_failure(report, observed.failure)
+    elif not checked.bugs:
+        report.answer(["No bug was found."])
+    if not checked.bugs:
+        report.findings(checked.findings)
     report.heading(world)
     report.say(
         rule_line(verdict.rule),
@@ -58,34 +68,26 @@ def report_script(report: Report, checked: Checked, with_board: bool = True) -> 
         report.paragraph([muted(note)])
     if observed.written:
         report.say(*observed.written.lines)
+    report.scores({"its table": checked.score}, world, None)
     if with_board:
         report.policy(world, Values.given(checked.q))
-    report.scores({"its table": checked.score}, world, None)
-    for bug in checked.bugs:
-        _report_bug(report, observed, bug)
-    if checked.bugs:  # Advice on settings would only be about the bugs' symptoms.
-        report.note("", "Fix that first, and then check again.")
-    else:
-        if not observed.failure:
-            report.say("", [strong("No bug was found.")])
-        report.findings(checked.findings)
-    if observed.failure:
-        _report_failure(report, observed.failure)
 
 
 def _report_failure(report: Report, failure: str) -> None:
-    report.say("", [badge("bad", " ! "), strong(" The script failed.")])
+    report.say([badge("bad", " ! "), strong(" The script failed.")])
     report.say(*failure.splitlines())
     if ".step(" in failure and "too many values to unpack (expected 4" in failure:
         five = "next_state, reward, terminated, truncated, info"
         report.paragraph([strong("Fix: "), f"Gymnasium's step returns five values: {five}."])
+    report.say("")
 
 
 def _report_bug(report: Report, observed: Observed, bug: Bug) -> None:
     place = where(bug.place, observed.name_of)
-    report.say("", [badge("bad", " BUG "), strong(f" {place}: {bug.cause}.")])
+    report.say([badge("bad", " BUG "), strong(f" {place}: {bug.cause}.")])
     lines = observed.texts.get(bug.place.file, "").splitlines()
     for line in lines[bug.place.line - 1 : bug.place.line]:
         report.paragraph([tint("updated", line.strip())])
     report.paragraph(bug.evidence)
     report.paragraph([strong("Fix: "), bug.fix])
+    report.say("")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.segment import Segment, Segments
 
+from lakegame.render.art.picture import paint_picture
 from lakegame.render.boards.board import paint_board
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
@@ -19,19 +20,18 @@ class TerminalReport(Report):
     def __init__(self) -> None:
         self._console = Console()
         self.width = min(max(self._console.width, 60), 100)
-        self._ascii = remembered().ascii
-        self.raised = bool(self._console.color_system) and not (
-            self._console.no_color or self._ascii
-        )
+        self.ascii_only = remembered().ascii
+        colours = self._console.color_system in ("256", "truecolor") and not self._console.no_color
+        self.paint = paint_picture if colours and not self.ascii_only else paint_board
 
     def say(self, *lines: Line | str) -> None:
         for line in lines:
             self._print(as_text(line, PRINTED).render(self._console, end="\n"))
 
-    def paragraph(self, line: Line | str) -> None:
+    def paragraph(self, line: Line | str, indented: bool = True) -> None:
         for part in as_text(line, PRINTED).wrap(self._console, self.width - 3):
             part.rstrip()
-            self._print([Segment("  "), *part.render(self._console, end="\n")])
+            self._print([Segment("  " if indented else ""), *part.render(self._console, end="\n")])
 
     def table(
         self, header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
@@ -58,11 +58,12 @@ class TerminalReport(Report):
     def board(self, scene: Scene, caption: str = "") -> None:
         rows = scene.world.kind.rows
         height = 17 if rows <= 8 else min(rows, 40)
-        self.show(paint_board(scene, self.width, height))
+        self.say("")
+        self.show(self.paint(scene, self.width, height))
         if caption:
             self.note(caption)
 
     def _print(self, segments: Iterable[Segment]) -> None:
-        if self._ascii:
+        if self.ascii_only:
             segments = [each._replace(text=in_ascii(each.text)) for each in segments]
         self._console.print(Segments(segments), crop=False, end="")

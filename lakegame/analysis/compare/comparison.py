@@ -18,10 +18,13 @@ from lakegame.progress import progress_bar
 from lakegame.shown import ShownInNotebooks
 from lakegame.training.defaults import settings_for
 from lakegame.training.run import Run
+from lakegame.training.series import close_up
 from lakegame.training.settings import LEARNING_OPTIONS, Settings, settings_with
 
 MOST_SEEDS, MOST_VARIANTS = 1000, 26
 USUAL_SEEDS = 20
+EARLY = (1, 2, 3, 5, 8, 12, 18, 26, 38, 55, 80, 120, 180)
+"""Episodes to look at too, where they come before the first point of a run's curve."""
 SHORT_NAMES = {"alpha": "α ", "gamma": "γ ", "epsilon": "ε ", "algorithm": ""}
 SHORT_NAMES |= {name: f"{setting.symbol} " for name, setting in OWN_SETTINGS.items()}
 
@@ -59,7 +62,9 @@ class Comparison(ShownInNotebooks):
         every = list(dict.fromkeys(settings_with(shared, cell) for cell in grid))
         self.variants = [Variant(_label(settings, every), settings) for settings in every]
         self.error: BaseException | None = None
-        self._jobs: Iterator[tuple[int, Variant]] = product(range(self.seeds), self.variants)
+        self.wanted = self.variants
+        """Those to train and report. A trial that one of them has already is not run again."""
+        self._jobs: Iterator[tuple[int, Variant]] = iter(())
         self._lock, self._cancelled = Lock(), Event()
         self._may_go_on = Event()
         self._may_go_on.set()
@@ -76,11 +81,11 @@ class Comparison(ShownInNotebooks):
 
     @property
     def done(self) -> int:
-        return sum(len(variant.trials) for variant in self.variants)
+        return sum(len(self._trials_of(variant)) for variant in self.wanted)
 
     @property
     def total(self) -> int:
-        return self.seeds * len(self.variants)
+        return self.seeds * len(self.wanted)
 
     @property
     def running(self) -> bool:
@@ -89,12 +94,11 @@ class Comparison(ShownInNotebooks):
     @property
     def results(self) -> dict[str, Summary]:
         """By label, for the variants that have any so far."""
-        found = {each.label: sorted(each.trials.copy().items()) for each in self.variants}
-        return {
-            label: Summary.of([trial for _, trial in trials], self.optimal)
-            for label, trials in found.items()
-            if trials
-        }
+        found = {variant.label: self._trials_of(variant) for variant in self.wanted}
+        return {label: Summary.of(some, self.optimal) for label, some in found.items() if some}
+
+    def _trials_of(self, variant: Variant) -> list[Trial]:
+        return [variant.trials[index] for index in range(self.seeds) if index in variant.trials]
 
     @property
     def rows(self) -> list[dict[str, Any]]:
@@ -112,9 +116,11 @@ class Comparison(ShownInNotebooks):
     ) -> None:
         """Train in the background, by default on every core. Each thread calls `prepare` first."""
         count = whole_number("threads", threads or os.cpu_count() or 1, 1, 1024)
+        every = product(range(self.seeds), self.wanted)
+        self._jobs = ((index, variant) for index, variant in every if index not in variant.trials)
         self._threads = [
             Thread(target=self._work, args=[prepare], daemon=True)
-            for _ in range(min(count, self.total))
+            for _ in range(min(count, self.total - self.done))
         ]
         for thread in self._threads:
             thread.start()
@@ -154,8 +160,10 @@ class Comparison(ShownInNotebooks):
             while job := self._next_job():
                 run = self.run_of(job[1], job[0])
                 run.keep_no_checkpoints()
+                episodes = [each for each in EARLY if each < run.curve_stride]
+                early = close_up(run, episodes) if episodes else None
                 run.finish(self._check)
-                job[1].trials[job[0]] = Trial.of(run)
+                job[1].trials[job[0]] = Trial.of(run, early)
         except _Cancelled:
             pass
         except Exception as error:

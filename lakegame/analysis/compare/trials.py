@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lakegame.analysis.standards import is_near
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_policies
 from lakegame.later import special
+from lakegame.training.curve import POINT, Curve
 from lakegame.training.run import Run
+from lakegame.training.series import ENOUGH_POINTS, picked
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -21,50 +24,50 @@ LATE = 0.2
 
 class Trial(NamedTuple):
     seed: int
-    episodes: Ints
-    """Where the curves have their points."""
+    points: NDArray[Any]
+    """Its totals, at evenly spaced episodes and at some early ones between them."""
+    even: Ints
+    """Which points are the evenly spaced ones."""
     greedy: Floats
-    training: Floats
-    """The mean return of the episodes since the point before."""
-    lengths: Floats
-    """Their mean steps."""
     late_return: float
+    late_steps: float
     loops: bool
     policy: Ints
 
     @classmethod
-    def of(cls, run: Run) -> Self:
-        world, (points, policies), end = run.world, run.curve, run.totals
-        episodes = np.append(points["episodes"], end.episodes)
-        totals = np.append(points["total_return"], end.total_return)
-        steps = np.append(points["steps"], end.steps)
-        wanted = np.linspace(0, run.episodes, COLUMNS + 1)[1:]
-        picked = np.unique(np.searchsorted(episodes, wanted))
-        counts = np.diff(episodes[picked], prepend=0)
-        policy = run.q.argmax(axis=1)
-        scores = score_policies(world, np.vstack([policies[picked[:-1]], policy.astype(np.uint8)]))
-        late = max(int(np.searchsorted(episodes, (1 - LATE) * run.episodes, "right")) - 1, 0)
+    def of(cls, run: Run, early: Curve | None = None) -> Self:
+        """`early` has points from before those of the run's own curve."""
+        world, (points, policies), policy = run.world, run.curve, run.q.argmax(axis=1)
+        points = np.append(points, np.array(tuple(run.totals), POINT))
+        policies = np.vstack([policies, policy.astype(np.uint8)])
+        episodes, end = points["episodes"], points[-1]
+        even = np.unique(np.searchsorted(episodes, np.linspace(0, run.episodes, COLUMNS + 1)[1:]))
+        used = np.union1d(even, picked(min(ENOUGH_POINTS, even[-1]), 4)[1:])
+        kept, policies = points[used], policies[used]
+        if early:
+            kept, policies = np.append(early.points, kept), np.vstack([early.policies, policies])
+        scores = score_policies(world, policies)
+        late = points[np.searchsorted(episodes, (1 - LATE) * run.episodes, "right") - 1]
+        late_episodes = end["episodes"] - late["episodes"]
         loops = (
             scores[-1, 0] < 1 - 1e-9
             and Chain.following(world, policy).usual_trap(world) is not None
         )
         return cls(
             run.settings.seed,
-            episodes[picked],
+            kept,
+            np.searchsorted(kept["episodes"], episodes[even]),
             scores[:, 0 if world.kind.measure == "win_rate" else 1],
-            np.diff(totals[picked], prepend=0) / counts,
-            np.diff(steps[picked], prepend=0) / counts,
-            float((totals[-1] - totals[late]) / (episodes[-1] - episodes[late])),
+            float((end["total_return"] - late["total_return"]) / late_episodes),
+            float((end["steps"] - late["steps"]) / late_episodes),
             loops,
             policy,
         )
 
     def time_to(self, best: float) -> float:
         """The episodes until its greedy score first came near the best; infinite if never."""
-        near = [
-            at for at, score in zip(self.episodes, self.greedy, strict=True) if is_near(score, best)
-        ]
-        return float(near[0]) if near else math.inf
+        scores = zip(self.points["episodes"][self.even], self.greedy[self.even], strict=True)
+        return next((float(at) for at, score in scores if is_near(score, best)), math.inf)
 
 
 class Estimate(NamedTuple):
@@ -74,7 +77,9 @@ class Estimate(NamedTuple):
     margin: float
 
 
-def means_and_margins(samples: Sequence[Floats] | Sequence[float]) -> tuple[Floats, Floats]:
+def means_and_margins(
+    samples: Floats | Sequence[Floats] | Sequence[float],
+) -> tuple[Floats, Floats]:
     array, count = np.array(samples), len(samples)
     if count < 2:
         return array.mean(axis=0), np.full(array.shape[1:], np.nan)
@@ -97,6 +102,26 @@ def view_of(curves: Sequence[Floats]) -> tuple[float, float]:
     return max(low, high - 2 * (high - settled)) if settled < high else min(low, high - 1e-6), high
 
 
+class MeanCurves(NamedTuple):
+    """Means and margins over seeds. Training's are of the episodes since the point before."""
+
+    episodes: Ints
+    greedy: tuple[Floats, Floats]
+    training: tuple[Floats, Floats]
+    lengths: tuple[Floats, Floats]
+
+    @classmethod
+    def of(cls, trials: Sequence[Trial], at: Ints | slice) -> Self:
+        points = np.array([trial.points[at] for trial in trials])
+        counts = np.diff(points["episodes"], prepend=0)
+        return cls(
+            points["episodes"][0],
+            means_and_margins([trial.greedy[at] for trial in trials]),
+            means_and_margins(np.diff(points["total_return"], prepend=0) / counts),
+            means_and_margins(np.diff(points["steps"], prepend=0) / counts),
+        )
+
+
 class Summary(NamedTuple):
     """One variant's results."""
 
@@ -105,8 +130,11 @@ class Summary(NamedTuple):
     greedy_curve: tuple[Floats, Floats]
     training_curve: tuple[Floats, Floats]
     length_curve: tuple[Floats, Floats]
+    with_early_points: MeanCurves
+    """The same curves, for a chart that shows only their start."""
     score: Estimate
     training_return: Estimate
+    training_steps: Estimate
     near_optimal_share: float
     """Of seeds, at the end."""
     episodes_to_near_optimal: float
@@ -133,12 +161,11 @@ class Summary(NamedTuple):
         finals = [float(trial.greedy[-1]) for trial in trials]
         return cls(
             len(trials),
-            trials[0].episodes,
-            means_and_margins([trial.greedy for trial in trials]),
-            means_and_margins([trial.training for trial in trials]),
-            means_and_margins([trial.lengths for trial in trials]),
+            *MeanCurves.of(trials, trials[0].even),
+            MeanCurves.of(trials, slice(None)),
             Estimate(*map(float, means_and_margins(finals))),
             Estimate(*map(float, means_and_margins([trial.late_return for trial in trials]))),
+            Estimate(*map(float, means_and_margins([trial.late_steps for trial in trials]))),
             sum(is_near(final, best) for final in finals) / len(trials),
             sorted(trial.time_to(best) for trial in trials)[(len(trials) - 1) // 2],
             sum(trial.loops for trial in trials) / len(trials),

@@ -6,6 +6,7 @@ import numpy as np
 from textual import events
 from textual.message import Message
 
+from lakegame.app.looks import ASCII
 from lakegame.app.widgets.picture import Picture
 from lakegame.numerals import headline
 from lakegame.render.canvas import Canvas
@@ -39,7 +40,8 @@ class Curve(Picture):
         if chart is None:
             canvas.write(AXIS, height // 2, [muted("working it out…")])
         else:
-            canvas.paste(0, 1, paint_chart(chart, width, height - 1, self._pointer))
+            ascii_only = ASCII in self.get_line_filters()
+            canvas.paste(0, 1, paint_chart(chart, width, height - 1, self._pointer, ascii_only))
             if self._pointer is not None:
                 title = _reading(chart, episode_at(chart, self._pointer, width))
         canvas.write(0, 0, title)

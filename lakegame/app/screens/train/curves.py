@@ -1,14 +1,17 @@
 """A run's curves, scored exactly."""
 
+from functools import partial
+from typing import Any
+
+from numpy.typing import NDArray
+
 from lakegame.app.exact_cache import ExactCache
 from lakegame.exact.scoring import Score
 from lakegame.render.chart import Chart, ChartLine
 from lakegame.training import series
 from lakegame.training.curve import Curve
-from lakegame.training.series import PolicyAt
+from lakegame.training.series import Scorer, Series
 from lakegame.training.source import StepSource
-
-SHARES = (25, 10, 5, 2, 1)
 
 
 class Curves:
@@ -21,6 +24,7 @@ class Curves:
         self.greedy: Chart | None = None
         self.training: Chart | None = None
         self.lately: float | None = None
+        self._learned, self._furthest = Series([], []), 0
 
     def update(
         self,
@@ -30,34 +34,55 @@ class Curves:
         moving: bool,
     ) -> None:
         """An `earlier` curve comes with the cache of the world that it was learned in."""
-        world, span = source.world, _span(source, whole=earlier is not None)
+        world, policy, furthest = source.world, source.q.argmax(axis=1), source.furthest
         random, self.optimal = exact.random(), exact.optimal(source.settings.gamma)
-        *past, now = series.greedy_policies(source, span)
-        if not moving:  # At rest the figure matters most; in motion it would starve the curve.
-            self.score = exact.score(now.policy)
-        lines = [_scored([*past, now], exact, "good")]
-        if moving:
-            self.score = exact.score(now.policy) or self.score
-        if earlier:
-            points = series.policies_to_score(earlier[1].world, earlier[0], span)
-            lines.insert(0, _scored(points, earlier[1], "player")._replace(dotted=True))
-
         self.lately = series.lately(source)
-        if random and self.optimal:
-            marks = {"optimal": self.optimal.headline(world), "random": random.headline(world)}
-            self.greedy = Chart(world.kind.measure, span, lines, marks)
-            earned = ChartLine(*series.training_results(source, span), "accent")
-            self.training = Chart(world.kind.measure, span, [earned], marks)
+        if not moving:  # At rest the figure matters most; in motion it would starve the curve.
+            self.score = exact.score(policy)
+        if not (random and self.optimal):
+            return
+        marks = {"optimal": self.optimal.headline(world), "random": random.headline(world)}
+        optimal, now = marks["optimal"], self.score.headline(world) if self.score else None
+
+        in_the_past, span = source.steps < furthest.steps, 0
+        if in_the_past and source.episodes <= max(self._learned.episodes, default=-1):
+            learned = self._learned.until(source.episodes, now)
+        else:
+            closer = partial(_close_up, source, exact)
+            learned, span = series.learning(source, _scorer(exact), now, optimal, closer)
+            # In motion, `now` is a frame old.
+            self._learned = learned.until(source.episodes, None) if moving else learned
+        if moving:
+            self.score = exact.score(policy) or self.score
+        lines = [ChartLine(*learned, "good")]
+        if earlier:
+            before, _ = series.greedy_series(earlier[1].world, earlier[0], _scorer(earlier[1]))
+            lines.insert(0, ChartLine(*before, "player", dotted=True))
+            span = max(span, series.learning_span(*before, optimal))
+        wider = max(span, series.training_span(world, source.curve, optimal))
+        # While it is watched or clicked on, an axis may grow but must not jump back.
+        same_run, self._furthest = furthest.steps >= self._furthest, furthest.steps
+        if (moving or in_the_past) and same_run and self.greedy and self.training:
+            span, wider = max(span, self.greedy.span), max(wider, self.training.span)
+
+        measure, total = world.kind.measure, max(source.settings.episodes, furthest.episodes, 1)
+        span, wider = min(span or total, total), min(wider, total)
+        earned = ChartLine(*series.training_series(world, source.curve, wider), "accent")
+        self.greedy = Chart(measure, span, total, lines, marks)
+        self.training = Chart(measure, wider, total, [earned], marks)
 
 
-def _span(source: StepSource, whole: bool) -> int:
-    """The chart grows with the run, or its first minute would be a dot in the corner."""
-    planned, reached = source.settings.episodes, source.furthest.episodes
-    spans = [planned] if whole else [planned // share for share in SHARES]
-    return next((span for span in spans if span >= max(reached, 10)), max(planned, reached))
+def _scorer(exact: ExactCache) -> Scorer:
+    def score(policy: NDArray[Any]) -> float | None:
+        found = exact.score(policy)
+        return found.headline(exact.world) if found else None
+
+    return score
 
 
-def _scored(points: list[PolicyAt], exact: ExactCache, colour: str) -> ChartLine:
-    scores = [(episode, exact.score(policy)) for episode, policy in points]
-    known = [(episode, score.headline(exact.world)) for episode, score in scores if score]
-    return ChartLine([episode for episode, _ in known], [value for _, value in known], colour)
+def _close_up(source: StepSource, exact: ExactCache, episodes: range) -> Curve | None:
+    """The curve's points up to there tell one run from another."""
+    points, policies = source.curve
+    end = int(points["episodes"].searchsorted(episodes[-1])) + 1
+    key = (episodes, source.settings, hash(points[:end].tobytes() + policies[:end].tobytes()))
+    return exact.ask_about(key, source.fork, partial(series.close_up, episodes=episodes))

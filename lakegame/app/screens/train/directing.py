@@ -11,7 +11,7 @@ from lakegame.analysis.standards import is_near, standards_of
 from lakegame.errors import InputError
 from lakegame.exact.scoring import remembering_scorer
 from lakegame.training.run import Run
-from lakegame.training.series import policies_to_score
+from lakegame.training.series import greedy_series
 
 READABLE = 5
 """Steps a second that the eye can follow."""
@@ -107,12 +107,9 @@ def _first_near_optimal(run: Run) -> int:
     steps = dict(
         zip(curve.points["episodes"].tolist(), curve.points["steps"].tolist(), strict=True)
     )
-    # Most runs get there early, so the first part is looked at most closely.
-    for span in (run.episodes // 5, run.episodes):
-        for episode, policy in policies_to_score(world, curve, span):
-            if episode and is_near(score(policy).headline(world), best):
-                return int(steps[episode])
-    return 0
+    series, _ = greedy_series(world, curve, lambda policy: score(policy).headline(world))
+    near = (at for at, value in zip(*series, strict=True) if at and is_near(value, best))
+    return next((int(steps[episode]) for episode in near), 0)
 
 
 class Director:
