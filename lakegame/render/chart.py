@@ -1,9 +1,11 @@
 """Curves as bold lines, on a linear scale with a few round ticks."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -39,6 +41,8 @@ class Chart:
     """The most important last."""
     marks: dict[str, float] = field(default_factory=dict)
     """Levels to show by name. The range holds `optimal`; others show only if they are in it."""
+    growing: bool = False
+    """The newest point of the last line still moves, so the scale must not follow it down."""
 
 
 class Scale(NamedTuple):
@@ -53,11 +57,11 @@ class Scale(NamedTuple):
     """The label of one more row, for values that are off the scale."""
 
     @classmethod
-    def of(cls, chart: Chart, rows: int) -> "Scale":
-        low, high, below = _range_of(chart)
+    @lru_cache(64)
+    def fitting(cls, measure: str, low: float, high: float, below: str, rows: int) -> "Scale":
         rows -= bool(below)
         power, choices = 10.0 ** math.floor(math.log10(high - low)), []
-        for factor, apart in product((0.2, 0.5, 1, 2, 5), range(1, rows)):
+        for factor, apart in product((0.2, 0.5, 1, 2, 5, 10), range(1, rows)):
             step = factor * power
             bottom, top = round(low / step * apart), round(high / step * apart)
             if top - bottom < rows:
@@ -65,7 +69,7 @@ class Scale(NamedTuple):
                 if top - (tick_under := bottom // apart * apart) < rows:
                     bottom = tick_under
                 scale = cls(step, apart, bottom + rows - 1, rows, below)
-                ticks = len(scale.ticks(chart.measure))
+                ticks = len(scale.ticks(measure))
                 # The lines should fill it, with three or four ticks that do not touch.
                 flaws = (
                     max(3 - ticks, 0)
@@ -88,41 +92,47 @@ class Scale(NamedTuple):
             return {y: percent(value) for y, value in values.items() if value <= 1}
         return {y: _tick(value) for y, value in values.items()}
 
+    def depth(self, value: float) -> float:
+        """In rows, from the middle of the first."""
+        return self.top - value / self.step * self.rows_apart
+
     def pixel(self, value: float) -> int:
         """There are two to a row."""
-        depth = self.top - value / self.step * self.rows_apart
-        if self.below and not -1 < depth <= self.rows - 0.5:
+        depth = self.depth(value)
+        if self.below and not -math.inf < depth <= self.rows - 0.5:
             return 2 * self.rows + 1
         return min(max(math.floor(2 * depth + 1 + 1e-9), 0), 2 * self.rows - 1)
 
 
 def _range_of(chart: Chart) -> tuple[float, float, str]:
     """Its low and high ends, and what to call the values that it leaves out."""
-    shown = [
-        np.array(line.values[: int(np.searchsorted(line.episodes, chart.span)) + 1], float)
-        for line in chart.lines
-    ]
-    values = np.concatenate([*shown, [chart.marks.get("optimal", math.nan)]])
-    finite = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    low, high = float(finite.min()), float(finite.max())
+    values = [value for line in chart.lines for value in line.values]
+    finite = list(filter(math.isfinite, [*values, chart.marks.get("optimal", math.nan)])) or [0]
+    high = max(finite)
     if chart.measure == "win_rate":
-        return 0.0, 1.0 if high > 0.5 or not high else max(high, 0.01), ""
+        return 0, 1 if high > 0.5 or not high else max(high, 0.01), ""
     if chart.measure == "mean_steps":
-        return 0.0, high or 1.0, ""
+        return 0, high or 1, ""
+    fixed = [line.values for line in chart.lines]
+    if chart.growing:
+        fixed[-1] = fixed[-1][:-1]
+    lows = [
+        _lows(line.episodes, of, chart.span) for line, of in zip(chart.lines, fixed, strict=True)
+    ]
+    lowest, usual = (min(high - (abs(high) / 2 or 1), *each) for each in zip(*lows, strict=True))
     # A few early returns can be a hundred times worse than the rest, and would flatten them.
-    lowest_usual = min((_usual_low(chart, line) for line in chart.lines), default=high)
-    depth = max(1.3 * (high - lowest_usual), abs(high) / 2) or 1
-    if high - low > 1.3 * depth:
-        return high - depth, high, "lower"
-    return min(low, high - (abs(high) / 2 or 1)), high, "loops" if np.isinf(values).any() else ""
+    low = lowest if high - lowest < 1.7 * (high - usual) else high - 1.3 * (high - usual)
+    if min(finite) < low:
+        return low, high, "lower"
+    return low, high, "loops" if any(map(math.isinf, values)) else " " * chart.growing
 
 
-def _usual_low(chart: Chart, line: ChartLine) -> float:
-    """What it stays above, but for an eighth of the chart's width."""
-    ends = np.linspace(0, chart.span, 64)
-    after = np.searchsorted(line.episodes, ends)
-    values = sorted(filter(math.isfinite, np.take(line.values, after[after < len(line.values)])))
-    return float(values[min(len(ends) // 8, len(values) // 2)]) if values else math.inf
+def _lows(episodes: Sequence[int], values: Sequence[float], span: int) -> tuple[float, float]:
+    """The lowest value, and the one that it stays above but for an eighth of the chart's width."""
+    after = np.searchsorted(episodes, np.arange(65) * (span / 64)).tolist()
+    found = sorted(filter(math.isfinite, (values[at] for at in after if at < len(values))))
+    lowest = min(filter(math.isfinite, values), default=math.inf)
+    return lowest, found[min(8, len(found) // 2)] if found else lowest
 
 
 def _tick(value: float) -> str:
@@ -149,7 +159,8 @@ def paint_chart(
     rows = height - (2 if height >= ROOM_FOR_A_CAPTION else 1)
     if rows < 3 or columns < 2:
         return canvas
-    scale = Scale.of(chart, rows)
+    chart = _within_span(chart)
+    scale = Scale.fitting(chart.measure, *_range_of(chart), rows)
     _draw_scale(canvas, chart, scale)
     _draw_episodes(canvas, chart, rows)
     ends, lines = np.linspace(0, chart.span, columns), [ln for ln in chart.lines if ln.episodes]
@@ -163,6 +174,15 @@ def paint_chart(
     for y, name in marks.items():
         _name_mark(canvas, y, name, rows)
     return canvas
+
+
+def _within_span(chart: Chart) -> Chart:
+    """Each line is cut after its first point at or beyond the right edge."""
+    lines = []
+    for line in chart.lines:
+        end = bisect_left(line.episodes, chart.span) + 1
+        lines.append(line._replace(episodes=line.episodes[:end], values=line.values[:end]))
+    return replace(chart, lines=lines)
 
 
 def _draw_scale(canvas: Canvas, chart: Chart, scale: Scale) -> None:
@@ -199,7 +219,7 @@ def _rows_of_marks(chart: Chart, scale: Scale) -> dict[int, str]:
     """Of two on one row, the first."""
     rows: dict[int, str] = {}
     for name, value in chart.marks.items():
-        if -0.5 <= scale.top - value / scale.step * scale.rows_apart <= scale.rows - 0.5:
+        if -0.5 <= scale.depth(value) <= scale.rows - 0.5:
             rows.setdefault(scale.pixel(value) // 2, name)
     return rows
 
@@ -208,11 +228,11 @@ def _path(scale: Scale, line: ChartLine, ends: np.ndarray) -> list[int]:
     """Its pixel in each column that it has reached."""
     reached = ends[: int(np.searchsorted(ends, line.episodes[-1])) + 1]
     pixels = np.array([scale.pixel(value) for value in line.values])
-    path = np.interp(reached, line.episodes, pixels).round().astype(int)
     # There are no numbers on the way to a value that is off the scale, so it jumps there.
-    nearest = pixels[np.interp(reached, line.episodes, range(len(pixels))).round().astype(int)]
+    places = np.interp(reached, line.episodes, np.arange(len(pixels)))
+    nearest, path = pixels[places.round().astype(int)], np.interp(reached, line.episodes, pixels)
     jumping = np.interp(reached, line.episodes, pixels > 2 * scale.rows) > 0
-    result: list[int] = np.where(jumping, nearest, path).tolist()
+    result: list[int] = np.where(jumping, nearest, path.round().astype(int)).tolist()
     return result
 
 
@@ -242,8 +262,8 @@ def _name_mark(canvas: Canvas, y: int, name: str, rows: int) -> None:
     """On its dashes if no line is in the way, or else just over or under them."""
     for row, empty in ((y, "╌"), (y - 1, " "), (y + 1, " ")):
         text = "".join(canvas.characters[row]).replace("╎", empty) if 0 <= row < rows else ""
-        # Learning starts low and ends high, so the other corners are free.
-        find = text.find if name == "optimal" else text.rfind
+        # Learning starts low and ends high. Off its own row, a name keeps away from the ticks.
+        find = text.find if name == "optimal" and row == y else text.rfind
         if (x := find(empty * len(name), AXIS)) >= 0:
             canvas.put(x, row, name, Ink("muted"))
             return

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -19,7 +20,6 @@ from lakegame.render.look import SERIES
 from lakegame.render.text import Line, Span, badge, length, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.training.series import learning_span
-from lakegame.worlds.model import Ints
 from lakegame.worlds.world import World
 
 Painter = Callable[[Scene, int, int], Canvas]
@@ -35,6 +35,12 @@ class Shown(NamedTuple):
     @property
     def name(self) -> Span:
         return tint(colour(self.place), self.label, bold=True)
+
+    @property
+    def mention(self) -> Span:
+        """A label with commas in it would break up a sentence."""
+        bracketed = f"{ascii_uppercase[self.place]} ({self.label})"
+        return self.name._replace(text=bracketed) if "," in self.label else self.name
 
 
 def colour(place: int) -> str:
@@ -107,27 +113,34 @@ def verdict(world: World, shown: Sequence[Shown], optimal: float, training: bool
     unit = {"win_rate": "of its games", "mean_steps": "steps a game"}.get(measure, "a game")
     when = "Late in training, " if training else "After training, "
     if first is second:
-        return [when, first.name, f" {verb} {one} {unit}."]
+        return [when, first.mention, f" {verb} {one} {unit}."]
 
-    both: Line = [when, first.name, " and ", second.name, " (the best two)" * (len(shown) > 2)]
+    both: Line = [
+        when,
+        first.mention,
+        " and ",
+        second.mention,
+        ", the best two," * (len(shown) > 2),
+    ]
     waits = [each.result.episodes_to_near_optimal for each in best]
     if not training and is_near(theirs.mean, optimal) and min(waits) < max(waits) < math.inf:
         quick, _ = sorted(best, key=lambda each: each.result.episodes_to_near_optimal)
         sooner = f" got there first: by episode {min(waits):,.0f}, against {max(waits):,.0f}."
-        return [*both, " are both near optimal, but ", quick.name, "'s median run", sooner]
+        return [*both, " are both near optimal, but ", quick.mention, "'s median run", sooner]
     if one == other:
         return [*both, f" are level at {one}."]
     if abs(ours.mean - theirs.mean) > ours.margin + theirs.margin:
         does = f" does {'best' if len(shown) > 2 else 'better'}: it {verb} {one} {unit}, against "
-        return [when, first.name, f"{does}{other} for ", second.name, "."]
+        return [when, first.mention, f"{does}{other} for ", second.mention, "."]
     seeds = counted(min(each.result.seeds for each in best), "seed")
     figures = f"{with_margin(ours, measure)} and {with_margin(theirs, measure)}"
-    return [*both, f" are too close to call on {seeds}: {figures}."]
+    return [*both, f" cannot be ranked on {seeds}: {figures}."]
 
 
-def route_scene(world: World, policy: Ints) -> Scene:
+@lru_cache(4)
+def _route_scene(world: World, actions: bytes) -> Scene:
     """Arrows only where greedy play really goes, and warm cells on its likeliest way to win."""
-    start = shown_start(world)
+    policy, start = np.frombuffer(actions, np.uint8).astype(int), shown_start(world)
     visits = Chain.following(world, policy).visits(np.eye(1, world.states, start)[0], world.horizon)
     route = likeliest_route(world, policy, start)
     warmth = np.isin(np.arange(world.states), route)
@@ -142,7 +155,7 @@ def paint_routes(
 ) -> Canvas:
     """The median seed's policy of each: side by side or stacked, whichever makes them larger."""
     labels: list[Line] = [[tag(each.place), " ", each.name] for each in shown]
-    scenes = [route_scene(world, each.result.typical.policy) for each in shown]
+    scenes = [_route_scene(world, bytes(each.result.typical.policy.tolist())) for each in shown]
     count, aside = len(shown), max(map(length, labels)) + 2
 
     def laid_out(across: int, left: int, top: int) -> tuple[int, Canvas]:

@@ -19,7 +19,7 @@ CHANGE = 0.05
 """A score still changes while it moves by this share of itself, or of the optimal one."""
 ENOUGH_POINTS = 20
 MOST_STEPS_AGAIN = 2_000_000
-"""That are taken again, to look between a curve's points."""
+"""The most steps that are replayed to look between a curve's points."""
 
 Scorer = Callable[[NDArray[np.uint8]], float | None]
 """A policy's score, or None while it is not known."""
@@ -74,7 +74,7 @@ def greedy_series(world: World, curve: Curve, score: Scorer) -> tuple[Series, bo
     """As far as the scores are known, and whether that is all the way."""
     affordable = MOST_WORK // (world.states * world.horizon)
     series = Series([], [])
-    for index in picked(len(curve.points), min(max(affordable // 4, 2), 16)).tolist():
+    for index in picked(len(curve.points), min(max(affordable // 7, 2), 16)).tolist():
         if (value := score(curve.policies[index])) is None:
             return series, False
         series.episodes.append(int(curve.points["episodes"][index]))

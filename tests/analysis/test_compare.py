@@ -9,6 +9,8 @@ from pytest import approx
 import lakegame
 from lakegame import compare
 from lakegame.analysis.compare.comparison import Comparison
+from lakegame.render import comparison as pictures
+from lakegame.render.comparison import Shown
 from tests.helpers import Game
 
 
@@ -66,11 +68,15 @@ def test_the_command_writes_a_sheet_and_a_figure(command):
     assert b"<svg" in Path("run.svg").read_bytes()
 
 
-def test_any_run_of_the_screen_opens_in_train():
-    game = Game("cliff").choose("Compare")
+def trained(game):
     while game.mode.busy:
         game.wait(0.05)
         time.sleep(0.005)
+    return game
+
+
+def test_any_run_of_the_screen_opens_in_train():
+    game = trained(Game("cliff").choose("Compare"))
     assert "20 seeds" in game.screen()
     policy = game.mode.comparison.variants[1].trials[2].policy
     comparison = game.press("down right right").screen()
@@ -78,6 +84,60 @@ def test_any_run_of_the_screen_opens_in_train():
     assert (game.run.settings.algorithm, game.run.settings.seed) == ("sarsa", 2)
     assert np.array_equal(game.run.q.argmax(axis=1), policy)
     assert game.press("escape").screen() == comparison
+
+
+def test_only_ticked_variants_are_trained_and_their_results_are_kept():
+    game = trained(Game("cliff").choose("Compare"))
+    assert [len(each.trials) for each in game.mode.comparison.variants] == [20, 20, 0, 0, 0, 0, 0]
+    assert "After training, q-learning does better" in game.words()
+    assert "Late in training, sarsa does better" in game.press("o").words()
+    trained(game.press("space tick:2"))
+    assert "[ ] q-learning" in game.screen()
+    assert "[A] expected-sarsa" in game.screen()
+    assert list(game.mode.results) == ["sarsa", "expected-sarsa"]
+    assert not game.press("tick:0 -").mode.busy
+    assert {label: each.seeds for label, each in game.mode.results.items()} == dict.fromkeys(
+        ["q-learning", "sarsa", "expected-sarsa"], 10
+    )
+    assert "tick it with space" in game.press("tick:0 tick:1 tick:2").words()
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence"),
+    [
+        ("--alpha 0.1 --alpha 0.9", "α 0.1 does better"),
+        ("--alpha 0.1 --alpha 0.9 --seeds 1", "α 0.1 and α 0.9 cannot be ranked on 1 seed"),
+        ("--alpha 0.8 --alpha 0.9", "cannot be ranked on 20 seeds"),
+        ("--gamma 0.9 --gamma 0.8 --ties first --epsilon 0", "are level at 0.0%"),
+        ("--no-slippery --seeds 2", "q-learning wins 100.0% of its games"),
+        (
+            "maze --algorithm dyna-q --planning-steps 0 --planning-steps 50 --episodes 40",
+            "are both near optimal, but n 50's median run got there first",
+        ),
+    ],
+)
+def test_the_first_sentence_claims_only_what_the_seeds_show(command, line, sentence):
+    assert sentence in " ".join(command(f"compare {line}").out.split()).partition("Late in")[0]
+
+
+def test_many_variants_get_no_boards_and_two_get_their_routes(command):
+    two = command("compare cliff --algorithm q-learning --algorithm sarsa").out
+    assert two.count("★") == 2
+    many = command("compare cliff --seeds 2" + "".join(f" --alpha 0.{n}" for n in range(1, 7))).out
+    assert "★" not in many
+    assert "the best and the worst" in many
+
+
+def test_a_chart_of_quick_learners_has_true_points_in_its_first_part():
+    comparison = compare("maze", 2, algorithm="dyna-q")
+    [result] = comparison.results.values()
+    chart = pictures.chart(comparison.world, [Shown(0, "", result)], 1, training=False)
+    assert chart.span <= 50
+    for episode, mean in list(zip(*chart.lines[0][:2], strict=True))[:6]:
+        runs = [comparison.run_of(comparison.variants[0], seed) for seed in (0, 1)]
+        for run in runs:
+            run.advance(episodes=episode)
+        assert mean == approx(np.mean([lakegame.score(run.q, "maze").win_rate for run in runs]))
 
 
 @pytest.mark.parametrize("method", ["", "c"])

@@ -107,11 +107,12 @@ async def test_a_dialog_is_cancelled_by_mouse(key, target, beside):
 async def test_the_curve_reads_a_point_on_hover_and_goes_there_on_a_click():
     async with opened(tab="train") as pilot:
         await pilot.press("f")
-        x, y = await place_of(pilot, "10,000 episodes\n".strip())
-        await pilot.hover(offset=(x + 3, y - 2))
-        await until(pilot, "episode 5,000  7")
-        await pilot.click(offset=(x + 3, y - 2))
-        await until(pilot, lambda: run_of(pilot).episodes == 5000)
+        await until(pilot, "first 5,000 of")
+        x, y = await place_of(pilot, "k episodes")
+        await pilot.hover(offset=(x + 9, y - 2))
+        await until(pilot, "episode 4,960  74%")
+        await pilot.click(offset=(x + 9, y - 2))
+        await until(pilot, lambda: run_of(pilot).episodes == 4960)
 
 
 async def test_a_term_explains_itself_on_hover():

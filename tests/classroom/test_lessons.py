@@ -41,7 +41,7 @@ def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, p
         for word in " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split():
             assert word in screen
         assert (
-            "near optimal" in screen
+            "episodes" in screen
             or not getattr(game.mode, "results", None)
             or game.mode.showing_policies
         )

@@ -40,6 +40,23 @@ def test_run_reports_board_curve_and_comparison(command):
         assert part in out
 
 
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("run lake --alpha 0.9 --seed 1", "The agent wins 0% of its games; optimal play wins 74%."),
+        ("run cliff --episodes 1", "The agent can go round in a loop for ever; optimal play earns"),
+        ("solve cliff", "Optimal play at γ 1 earns -13.00 a game."),
+        ("score q.npy --world taxi", "This table earns 7.93 a game, as optimal play does."),
+        ("doctor q.npy --world taxi", "✓ This is as good as it gets"),
+    ],
+)
+def test_a_report_gives_the_answer_and_then_the_figures_and_the_board(command, line, answer):
+    np.save("q.npy", lakegame.solve("taxi").q)
+    out = command(line).out
+    assert out.startswith(answer)
+    assert out.index("reward per move") < max(map(out.find, "←→"))
+
+
 def test_solve_writes_every_digit(command):
     assert command("solve lake8 --gamma 0.95 --out q.csv --json").json["score"][
         "win_rate"

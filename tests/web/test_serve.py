@@ -122,11 +122,11 @@ async def test_a_comparison_rests_while_its_visitor_is_away():
 
     with served() as server:
         async with visiting(server, ticket="a" * 32) as visitor:
-            await visitor.type("m" + " down" * 8 + " enter + + + +", until=" of 3500 runs")
+            await visitor.type("m" + " down" * 8 + " enter + + + +", until=" of 1000 runs")
         [game] = server.games
         await asyncio.sleep(1)
         before = seconds_used()
         await asyncio.sleep(0.5)
         assert seconds_used() - before < 0.1
-        async with visiting(server, ticket="a" * 32, until=" of 3500 runs"):
+        async with visiting(server, ticket="a" * 32, until=" of 1000 runs"):
             await eventually(lambda: seconds_used() - before > 1)

@@ -36,6 +36,7 @@ def _paint_from_afar(scene: Scene) -> Canvas:
         pixels[things == thing] = ord(colour)
     for state in np.flatnonzero(np.char.str_len(things) > 1).tolist():  # An exit's number.
         pixels[state] = ord("4" if world.kind.is_won(state) else "5")
+    pixels[list(scene.route)] = ord("N")
     pixels[list(scene.trail)] = ord("u")
     pixels = pixels.reshape(rows, columns)
     if scene.player is not None:

@@ -68,7 +68,7 @@ class Curves:
         measure, total = world.kind.measure, max(source.settings.episodes, furthest.episodes, 1)
         span, wider = min(span or total, total), min(wider, total)
         earned = ChartLine(*series.training_series(world, source.curve, wider), "accent")
-        self.greedy = Chart(measure, span, total, lines, marks)
+        self.greedy = Chart(measure, span, total, lines, marks, growing=not source.finished)
         self.training = Chart(measure, wider, total, [earned], marks)
 
 
@@ -81,7 +81,7 @@ def _scorer(exact: ExactCache) -> Scorer:
 
 
 def _close_up(source: StepSource, exact: ExactCache, episodes: range) -> Curve | None:
-    """The curve's points up to there tell one run from another."""
+    """Kept under the curve's points up to there, which tell one run from another."""
     points, policies = source.curve
     end = int(points["episodes"].searchsorted(episodes[-1])) + 1
     key = (episodes, source.settings, hash(points[:end].tobytes() + policies[:end].tobytes()))
