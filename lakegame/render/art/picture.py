@@ -107,13 +107,13 @@ def _write_names(canvas: Canvas, grid: Grid, scene: Scene) -> None:
 
 
 def _write_number(canvas: Canvas, grid: Grid, cell: Cell, number: str, covered: Flags) -> None:
-    """In a corner at the top, if one is free. One with no figure in it is better."""
+    """In a corner at the top, if one is free. A small figure is never covered."""
     left, y = grid.corner(cell)
     corners = (left + 1, left + grid.cell_width - len(number))
     free = [x for x in corners if canvas.is_free(x - 1, y, len(number) + 2)]
     if free:
         x = min(free, key=lambda x: covered[y, x : x + len(number)].sum())
-        if covered[y, x : x + len(number)].sum() < 3:
+        if grid.cell_height > 3 or not covered[y, x : x + len(number)].any():
             canvas.put(x, y, number, Ink("on:tag", "tag"))
 
 

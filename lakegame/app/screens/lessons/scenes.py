@@ -111,6 +111,8 @@ class SceneBuilder:
             mode.shows_training_curve = "training" in self.shows
             if "sliders" in self.shows and not mode.sliders.held:
                 mode.sliders.tab()
+        elif isinstance(mode, Comparing):
+            mode.showing_training = "training" in self.shows
         return Staged(self._mode, self._workspace)
 
     def _open(self, verb: str, words: list[str]) -> None:

@@ -133,7 +133,7 @@ class TrainScreen(TimelineScreen[Training]):
             chart, number = curves.greedy, tint("good", mode.greedy_score, bold=True)
             title = f"Its best play {measure_verb(measure)} "
         line = [strong(title)._replace(key="g"), number]
-        before = [tint("player", "  ·· before")] if chart and len(chart.lines) > 1 else []
+        before = [tint("player", "  •• before")] if chart and len(chart.lines) > 1 else []
         widget.show_chart(chart, [*line, *before], [strong("Now "), number, *before])
 
     def _timeline_labels(self) -> list[Line]:

@@ -18,6 +18,7 @@ from lakegame.app.screens.train.steering import score_unsteered
 from lakegame.app.screens.train.what_if import WhatIfRun
 from lakegame.app.sliders import Sliders
 from lakegame.app.workspace import RunWorkspace
+from lakegame.exact.route import shown_start
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Solution
 from lakegame.render.values import Values
@@ -55,8 +56,6 @@ class Training(TimelineMode):
         self._values = workspace.values
         self._sliders = Sliders(lambda: self.run.rates, self._change)
         self._focus = self.run.state
-        starts = np.flatnonzero(self.world.model.starts)
-        self._far_start = int(starts[len(starts) // 6])  # On Taxi, a fare from across the town.
         self._goal: Goal | None = None
         self._script_for: object = None
         self._unexplained: tuple[Run, int] | None = None
@@ -119,7 +118,7 @@ class Training(TimelineMode):
             step = self.explained
             self._focus = step.move.state if step else run.state
         elif self.directed and self.speed > SWEEPING:
-            self._focus = self._far_start
+            self._focus = shown_start(self.world)
         # Thousands of changed cells in every frame would choke the terminal, and keys with it.
         if not self.blurred or self.world.states < CROWD or now - self._values_at > CROWD_SECONDS:
             self._values, self._values_at = workspace.values, now
