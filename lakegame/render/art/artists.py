@@ -193,7 +193,7 @@ class TaxiArtist(Artist):
     }
 
     def ground(self, rules: Rules) -> Pixels:
-        pixels = self.floor(5, 5, "a1")
+        pixels = self.floor(5, 5, "a3" if self.with_values else "a1")
         for name, cell in zip(DEPOT_NAMES, DEPOTS, strict=True):
             self.inside(pixels, cell)[:] = ord(name)
         return pixels
@@ -203,8 +203,9 @@ class TaxiArtist(Artist):
             if has_wall_to_east((row, column)):
                 x = (column + 1) * self.width
                 wall = pixels[row * self.height : (row + 1) * self.height + 1, x - 1 : x + 1]
-                wall[:] = ord("h")
-                wall[::3, 0], wall[1::3, 1] = ord("p"), ord("p")
+                wall[:] = ord("x" if self.with_values else "b")
+                if not self.with_values:
+                    wall[::3, 0], wall[1::3, 1] = ord("h"), ord("h")
 
     def player(self, state: int, rival: bool, leftwards: bool) -> Pixels:
         seat = "sm" if Fare.of(state).passenger == ABOARD else "sc"

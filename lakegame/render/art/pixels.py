@@ -36,11 +36,10 @@ def sprite(sizes: tuple[str, ...], width: int, height: int, recolour: str = "") 
 def arrow(size: int, key: str) -> Flags:
     """In a square of an odd size."""
     aside, from_tip = np.abs(np.arange(size) - size // 2)[:, None], np.arange(size)[::-1]
-    head = (aside <= from_tip) & (from_tip < size // 2)
-    if size < 9:  # A filled head would look like a cross.
-        head = (aside <= from_tip) & (from_tip < aside + size // 3)
-    shaft = (aside <= (size > 7)) & (aside <= from_tip)
-    return np.rot90(head | shaft, ("right", "up", "left", "down").index(key))
+    shape: Flags = (aside <= from_tip) & ((from_tip < size // 2) | (aside <= (size > 7)))
+    if size == 5:  # With a shaft, it would look like a cross.
+        shape = (aside < from_tip) & (from_tip < 4)
+    return np.rot90(shape, ("right", "up", "left", "down").index(key))
 
 
 def stamp(pixels: Pixels, figure: Pixels, x: float, y: float) -> None:

@@ -52,6 +52,7 @@ def _bar(value: float, low: float, high: float, width: int, colour: str) -> list
         return [" " * width]
     zero = min(max(round(width * -low / (high - low)), low < 0), width - (high > 0))
     room, end = (width - zero, high) if value > 0 else (zero, low)
-    cells = max(int(room * value / end + 1e-6), 1)
+    is_behind = 0 < value < high * (1 - 1e-9)  # However near, it must not look as good as the best.
+    cells = max(min(round(room * value / end), room - is_behind), 1)
     start = zero if value > 0 else zero - cells
     return [" " * start, tint(colour, "▇" * cells), " " * (width - start - cells)]

@@ -5,7 +5,7 @@ from lakegame.learners.table import corrected
 from lakegame.numerals import chance, counted, figure, percent, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, Span, badge, muted, strong, tint
-from lakegame.render.words.moves import reward
+from lakegame.render.words.moves import move_made, reward
 from lakegame.render.words.sums import bracketed, printed_terms
 from lakegame.training.step import Step
 from lakegame.worlds.world import World
@@ -48,6 +48,15 @@ def explain(world: World, step: Step, learner: Learner, hidden: bool = False) ->
         return lines
     lines.append([" " * 9, *sum_line(step.update, step.gamma)])
     return lines + _further_updates(world, step, learner)
+
+
+def in_plain_words(world: World, step: Step) -> list[Line]:
+    lines, update = [move_made(world, step.move, "It", "it")], step.update
+    if update and update.new != update.old:
+        move = f"{world.kind.actions[update.action].symbol} from state {update.state}"
+        was = f" was worth {figure(update.old)}, and is now worth "
+        lines.append([tint("updated", move, bold=True), was, badge("updated", figure(update.new))])
+    return lines
 
 
 def heading(word: str, symbol: str = "") -> Span:
@@ -96,7 +105,7 @@ def _rule(world: World, update: Update, learner: Learner) -> Line:
     q = words.table
     line: Line = [heading("Learned"), tint("updated", value_name(world, update, learner), True)]
     if update.terminated:
-        return [*line, f" = {q} + α × (reward − {q})", muted("   game over: there is no next")]
+        return [*line, f" = {q} + α × (reward − {q})", muted("   game over, so no next value")]
     source = f"({update.source},{world.kind.actions[update.source_action].symbol})"
     future = tint("source", words.future.format(next=source), bold=True)
     return [*line, f" = {q} + α × (reward + γ × ", future, f" − {q})"]

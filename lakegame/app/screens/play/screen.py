@@ -116,12 +116,12 @@ class PlayScreen(TableScreen[Playing]):
         episode = self.mode.episode
         if episode.last or self.mode.hinting:
             return [self._what_next()] if episode.over else []
-        more: Line = [key("m"), muted(" has Taxi, levels and more. ")]
+        more: Line = [key("m"), muted(" opens Taxi, levels and more. ")]
         if self.mode.greeting:
             return [[*more, key("w"), muted(self.mode.greeting)]]
         if self.session.context.preferences.seen_lessons:
             return [more]
-        return [[*more, muted("New to Q-learning? "), key("l"), muted(" starts the first lesson.")]]
+        return [[*more, muted("New to Q-learning? "), key("l"), muted(" is for lessons.")]]
 
     def _stars(self) -> Line:
         judgement, stars = self.mode.judgement, self.mode.stars

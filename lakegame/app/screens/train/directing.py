@@ -39,7 +39,7 @@ def write_script(run: Run) -> list[Beat]:
         run.seek(0)
     beats = [Beat(run.steps + READABLE, 1.0, _opening(run))]
     if run.advance(MOST_STEPS_AHEAD, _episodes_left(run), "reward"):
-        paid = "The first win! Now one value knows that this move is good."
+        paid = "The first win, by trial and error! Now it knows one good move."
         beats += _approach(beats[-1].step, run.steps, 1.5, 6, _searching(run), 2.4, paid)
         for step in _first_rises(run):
             spreads = "Value spreads: this cell learns from the one that it led to."
@@ -133,7 +133,7 @@ class Director:
             self.speed, self.says = math.inf, "Learning flat out."
             return math.inf
         beat, start = self._script[index], self._script[index - 1].step if index else 0
-        # The same share more steps in each second, since each later step teaches less.
+        # The speed grows exponentially, since each later step teaches less.
         self.speed = (beat.step - start) / beat.seconds
         if start and beat.step > 2 * start:
             self.speed = self._place * math.log(beat.step / start) / beat.seconds

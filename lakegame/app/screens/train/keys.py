@@ -29,7 +29,7 @@ def _hints(mode: Training) -> dict[str, str]:
     if mode.hurrying or mode.pace.running:
         return {"space": "pause", "+": "speed", "-": "speed", "f": "finish", "tab": "sliders"}
     if mode.just_finished:
-        return {"tab": "sliders"}
+        return {}
     if mode.run.steps:
         return {"space": "run", "n": "step", "b": "step back", "f": "finish", "tab": "sliders"}
     return {"space": "run", "n": "step", "f": "finish", "tab": "sliders"}

@@ -9,7 +9,8 @@ from lakegame.app.sliders import SLIDERS
 from lakegame.exact.solving import USUAL_GAMMA
 from lakegame.numerals import counted, headline, measure_verb, roughly
 from lakegame.render.text import Line, Span, badge, key, muted, strong, tint
-from lakegame.render.words.steps import explain
+from lakegame.render.words.moves import slipping
+from lakegame.render.words.steps import explain, in_plain_words
 
 WHAT_IF = "Each move holds that setting fixed, and trains again from the same seed."
 
@@ -28,8 +29,9 @@ def tell(mode: Training) -> list[Line | str]:
             [muted(past if run.steps < run.furthest.steps else "Once moved, it stays put.")],
         ]
     if mode.explained:
-        choice, *rest = explain(mode.world, mode.explained, run.settings.learner)
-        return [[tint("good", says, bold=True)] if says else choice, *rest]
+        if says:  # Nobody has asked for the sum yet.
+            return [[tint("good", says, bold=True)], *in_plain_words(mode.world, mode.explained)]
+        return list(explain(mode.world, mode.explained, run.settings.learner))
     if mode.finding and not says:
         cause, keys, evidence = _warning(mode.finding)
         return [cause, keys, _steering(mode) or evidence]
@@ -48,12 +50,19 @@ def tell(mode: Training) -> list[Line | str]:
     return [
         [strong(f"The agent {belief}.")],
         "It learns by trying moves and seeing what they bring.",
+        *filter(None, [slipping(mode.world)]),
     ]
 
 
 def advise(mode: Training) -> list[Line | str]:
     """What to press, at the moments when nothing else is being explained."""
-    if mode.sliders.held or mode.explained or mode.finding or mode.busy:
+    if mode.sliders.held:
+        return []
+    if mode.explained and mode.directed:
+        return [[key("space"), muted(" pauses, and shows the sum.")]]
+    if mode.explained and not mode.run.furthest.episodes and not mode.run.settings.softmax:
+        return [[muted("ε is the chance to explore, α the learning rate, and γ the discount.")]]
+    if mode.explained or mode.finding or mode.busy:
         return []
     if mode.just_finished:
         watch = key("2" if mode.what_if else "enter")
@@ -107,10 +116,16 @@ def _scores(mode: Training) -> Line:
 def _summary(mode: Training) -> list[Line | str]:
     trained = strong(f"Trained for {counted(mode.run.episodes, 'episode')}.")
     shown = mode.route and mode.board.overlay in (USUAL, "policy")
-    route = " The dark arrows are its likeliest way to win." if shown else ""
+    route = " The dark arrows mark its likeliest way to win." if shown else ""
     lines: list[Line | str] = [[trained, route], _scores(mode)]
     if shown and _counts_on_slips(mode):
-        lines.append("Some point at a wall on purpose: it lets the slips carry it along.")
+        lines.append(
+            "Moves can slip sideways, so some aim at a wall, and let a slip do the moving."
+        )
+    elif shown and (parts := mode.world.kind.other_parts):
+        lines.append(f"The board is for one {' and '.join(parts.values())}. The score is for all.")
+    elif shown:
+        lines.append("The warmer a cell, the more it is worth. Two arrows are equally good moves.")
     return [*lines, *filter(None, [_steering(mode)])]
 
 
