@@ -54,8 +54,10 @@ def in_plain_words(world: World, step: Step) -> list[Line]:
     lines, update = [move_made(world, step.move, "It", "it")], step.update
     if update and update.new != update.old:
         move = f"{world.kind.actions[update.action].symbol} from state {update.state}"
-        was = f" was worth {figure(update.old)}, and is now worth "
-        lines.append([tint("updated", move, bold=True), was, badge("updated", figure(update.new))])
+        was = f" went from {figure(update.old)} to "
+        why = "" if update.terminated else f", as what follows is worth {figure(update.future)}"
+        new = badge("updated", figure(update.new))
+        lines.append([tint("updated", move, bold=True), was, new, why, "."])
     return lines
 
 

@@ -122,8 +122,8 @@ def _summary(mode: Training) -> list[Line | str]:
         lines.append(
             "Moves can slip sideways, so some aim at a wall, and let a slip do the moving."
         )
-    elif shown and (parts := mode.world.kind.other_parts):
-        lines.append(f"The board is for one {' and '.join(parts.values())}. The score is for all.")
+    elif shown and mode.world.kind.other_parts:
+        lines.append("That is the mean reward of a whole trip. The board shows part of one trip.")
     elif shown:
         lines.append("The warmer a cell, the more it is worth. Two arrows are equally good moves.")
     return [*lines, *filter(None, [_steering(mode)])]
