@@ -119,9 +119,8 @@ def _summary(mode: Training) -> list[Line | str]:
     route = " The dark arrows mark its likeliest way to win." if shown else ""
     lines: list[Line | str] = [[trained, route], _scores(mode)]
     if shown and _counts_on_slips(mode):
-        lines.append(
-            "Moves can slip sideways, so some aim at a wall, and let a slip do the moving."
-        )
+        lines[0] = [trained, " Its likeliest win crosses the dark arrows."]
+        lines.append("They form no path, since moves slip sideways: it aims where slips are safe.")
     elif shown and mode.world.kind.other_parts:
         lines.append("That is the mean reward of a whole trip. The board shows part of one trip.")
     elif shown:
