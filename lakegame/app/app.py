@@ -21,7 +21,7 @@ from lakegame.app.screens.game_screen import Changed, GameScreen
 from lakegame.app.screens.play.screen import PlayScreen
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.session import Session
-from lakegame.app.widgets.lines import KeyClicked
+from lakegame.app.widgets.lines import KeyClicked, Text
 from lakegame.errors import InputError
 
 SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
@@ -132,6 +132,10 @@ class LakeGame(App[None]):
             for game in self._games.values():
                 game.query("*").refresh()
 
+    def reword(self, text: Text) -> Text:
+        """All of the screen's text comes through here, for a game that has no keys to name."""
+        return text
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = [*super().get_line_filters(), NO_CONTROLS]
         return [*filters, ASCII] if self._ascii else filters
@@ -209,9 +213,9 @@ class LakeGame(App[None]):
         yield from self.game.scroll_commands()
         if self.session.navigator:
             about = "Save the run, or export its table, its curve or the screen"
-            yield Command("s", about, partial(self._want, self._save))
+            yield Command("s", about, partial(self._want, self._save), label="save")
         about = "Choose another world, or work that was kept"
-        yield Command("w", about, partial(self._want, self._pick_world))
+        yield Command("w", about, partial(self._want, self._pick_world), label="worlds")
         yield Command("?", "Help", partial(self._want, self._show_help), "help")
         yield Command("q", "Quit", self.leave)
 

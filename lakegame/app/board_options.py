@@ -69,8 +69,10 @@ class BoardOptions:
             hint = "next overlay"
         yield Command("o", about, self.next_overlay, hint if learned else "")
         about = "Inspect a cell: learned and true values, and why"
-        yield Command("i", about, toggle, "ask why" if learned else "")
-        yield Command("v", "The raw Q-table, in place of the board", self._toggle_table)
+        yield Command("i", about, toggle, "ask why" if learned else "", label="ask why")
+        yield Command(
+            "v", "The raw Q-table, in place of the board", self._toggle_table, label="table"
+        )
         if self.as_table:
             yield Command("pageup", "Scroll the table up", partial(self._scroll, -1))
             yield Command("pagedown", "Scroll the table down", partial(self._scroll, 1))

@@ -25,6 +25,10 @@ class Command(NamedTuple):
     do: Callable[[], object]
     hint: str = ""
     """The footer's word for it. Neighbours with the same hint share an entry there."""
+    label: str = ""
+    """Its name on a touch screen, if neither its hint nor the start of `about` will do."""
+    is_action: bool = False
+    """Whether it is one of the world's actions. A touch screen has a pad for those."""
 
     @property
     def has_key(self) -> bool:
@@ -50,9 +54,9 @@ def action_commands(world: World, act: Callable[[int], object], verb: str) -> It
     for key in dict.fromkeys([*ARROWS, *numbers]):
         name, do = world.kind.actions[numbers[key]].name, partial(act, numbers[key])
         if key in ARROWS:
-            yield Command(key, f"{verb.capitalize()} {name}", do, verb)
+            yield Command(key, f"{verb.capitalize()} {name}", do, verb, is_action=True)
         else:
-            yield Command(key, name.capitalize(), do, name)
+            yield Command(key, name.capitalize(), do, name, is_action=True)
 
 
 def action_towards(world: World, state: int, cell: Cell) -> int | None:

@@ -47,6 +47,11 @@ def theme_name(light: bool, projector: bool) -> str:
     return f"{'light' if light else 'dark'}-{'projector' if projector else 'desk'}"
 
 
+def is_touch(app: App[Any]) -> bool:
+    """Whether there are buttons beside the game, and no keys."""
+    return app.has_class("-touch")
+
+
 def look_of(app: App[Any]) -> Look:
     shade, _, use = app.theme.partition("-")
     return look_for(shade == "light", use == "projector", _has_few_colours(app))

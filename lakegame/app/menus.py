@@ -23,6 +23,7 @@ from lakegame.app.work import Work
 from lakegame.app.workspace import RunWorkspace, Workspace
 from lakegame.catalog import make_world
 from lakegame.places import data_folder
+from lakegame.render.text import key
 from lakegame.storage.stars import Stars
 from lakegame.worlds.world import World
 
@@ -117,7 +118,7 @@ class Menus:
             self._navigation.when_ready(workspace, lambda: self._navigation.go([place]))
 
         world = _named(name)
-        return Entry(title, f"{about} w lists more worlds.", play, world)
+        return Entry(title, [f"{about} ", key("w"), " lists more worlds."], play, world)
 
     def _choose_level(self) -> None:
         self._report(self._stars.sync())

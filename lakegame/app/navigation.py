@@ -8,6 +8,7 @@ from lakegame.app.context import Context
 from lakegame.app.mode import Mode
 from lakegame.app.workspace import Workspace
 from lakegame.errors import InputError
+from lakegame.render.text import Line
 
 if TYPE_CHECKING:
     from lakegame.classroom.script import Lesson
@@ -40,7 +41,7 @@ class Place(NamedTuple):
 
 
 class Wait(NamedTuple):
-    about: str
+    about: Line | str
     began: float
 
 
@@ -70,7 +71,9 @@ class Navigation:
                 place.mode.leave()
         self.places = places
 
-    def after(self, about: str, work: Callable[[], Result], go: Callable[[Result], object]) -> None:
+    def after(
+        self, about: Line | str, work: Callable[[], Result], go: Callable[[Result], object]
+    ) -> None:
         """Go somewhere once slow work is done, unless the user has stopped waiting by then."""
         wait = self.waiting = Wait(about, time.monotonic())
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from lakegame.app.commands import Command
+from lakegame.render.text import Line
 
 NOTICE_SECONDS = 4.0
 
@@ -16,12 +17,13 @@ class Question(NamedTuple):
 
 class Prompts:
     def __init__(self) -> None:
-        self.notice = ""
+        self.notice: Line | str = ""
         """Stays until the next key or, while things move, for a few seconds."""
         self.question: Question | None = None
         self._notice_left = 0.0
 
-    def tell(self, notice: str) -> None:
+    def tell(self, notice: Line | str) -> None:
+        """One that names a key is a line with a `key` in it, so that a phone can rename that."""
         self.notice, self._notice_left = notice, NOTICE_SECONDS
 
     def ask(self, text: str, *answers: Command) -> None:

@@ -12,6 +12,7 @@ from lakegame.app.screens.play.state import Playing
 from lakegame.app.work import Work
 from lakegame.app.workspace import Workspace
 from lakegame.errors import InputError
+from lakegame.render.text import Line
 
 LOOK_KEYS = (
     ("B", "projector", "Projector view: stark and bare"),
@@ -86,9 +87,13 @@ class Session:
             yield Command(key, about, partial(self.context.preferences.toggle, name))
         yield from self.own_commands()
 
+    @property
+    def held_up(self) -> bool:
+        return bool(self._early_keys or self.navigation.waiting)
+
     def press(self, key: str) -> None:
         """While something is being got ready, keys are kept for it; Escape stops waiting."""
-        held_up = bool(self._early_keys or self.navigation.waiting)
+        held_up = self.held_up
         if (held_up and key == "escape") or (key == "1" and not self.navigator):
             self._early_keys, self.navigation.waiting = [], None
         elif key != "q" and (held_up or (key in NEED_ENGINE and not self.navigator)):
@@ -133,7 +138,7 @@ class Session:
             self.navigator.update()
 
     @property
-    def notice(self) -> str:
+    def notice(self) -> Line | str:
         """What to say in place of the screen's own explanation."""
         wait = self.navigation.waiting
         if wait and time.monotonic() - wait.began > NOTICEABLE:

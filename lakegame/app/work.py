@@ -15,6 +15,7 @@ from typing import Protocol
 
 from lakegame.app.context import Context
 from lakegame.errors import InputError
+from lakegame.render.text import key
 from lakegame.storage import autosave
 from lakegame.worlds.world import World
 
@@ -86,7 +87,8 @@ class Work:
         if left := self._on_screen.union(branches) - set(open_now):
             self._let_go(set(open_now))
             if any(p in self._pieces and p.precious and self._is_outdated(p) for p in left):
-                self._context.prompts.tell("The run that you steered or tuned is kept: w lists it.")
+                notice = "The run that you steered or tuned is kept: "
+                self._context.prompts.tell([notice, key("w"), " lists it."])
         self._on_screen = set(open_now)
 
         for piece, kept in self._pieces.items():

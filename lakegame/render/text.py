@@ -41,6 +41,11 @@ def key(name: str, shown: str = "") -> Span:
     return Span(shown or name, Ink("accent", bold=True), name)
 
 
+def is_key(span: Span) -> bool:
+    """Whether it is a key's own name, and not other words that can be clicked."""
+    return bool(span.key) and span == key(span.key)
+
+
 def spans(line: Line | str) -> list[Span]:
     parts = [line] if isinstance(line, str) else line
     return [Span(part) if isinstance(part, str) else part for part in parts]

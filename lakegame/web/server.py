@@ -19,7 +19,7 @@ from lakegame.web.visitor import Visitor
 
 LONGEST_MESSAGE, MOST_CONNECTIONS = 4096, 2000
 HEARTBEAT, TIDY_EVERY, BETWEEN_MESSAGES = 10, 0.25, 0.002
-FROM_THE_PAGE = ("key", "mouse", "paste", "resize", "button", "field", "downloaded")
+FROM_THE_PAGE = ("key", "mouse", "paste", "resize", "button", "tap", "field", "downloaded")
 SCRIPTS = ("screen.js", "input.js", "buttons.js", "connection.js")
 HEADERS = {
     "Referrer-Policy": "no-referrer",

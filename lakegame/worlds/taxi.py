@@ -53,7 +53,7 @@ class Taxi(WorldKind):
     slip_cause = "the rain"
     hazard = "penalty"
     other_parts: ClassVar[dict[str, str]] = {"p": "passenger", "d": "destination"}
-    aim = "Drive to the passenger, pick up (p), drive to the marker, drop off (d)."
+    aim = "Drive to the passenger, pick up, drive to the marker, and drop off."
     state_form = "ROW,COLUMN,PASSENGER,DESTINATION such as 3,1,2,0"
     rows = columns = 5
     states = 500

@@ -101,6 +101,23 @@ async def test_exports(downs, name, starts):
     assert Path(name).read_bytes().startswith(starts)
 
 
+@pytest.mark.parametrize(
+    ("downs", "typed", "name", "starts"),
+    [
+        (3, "mine", "mine.html", b"<!DOCTYPE html>"),
+        (3, "mine.lakegame", "mine.html", b"<!DOCTYPE html>"),
+        (3, "alpha0.5", "alpha0.5.html", b"<!DOCTYPE html>"),
+        (4, "mine.csv", "mine.csv", b"episodes,steps"),
+        (0, "q.npy", "q.npy", b"\x93NUMPY"),
+    ],
+)
+async def test_a_name_says_the_kind_only_until_one_is_chosen(downs, typed, name, starts):
+    async with opened(tab="train") as pilot:
+        await pilot.press("n", "s", *["down"] * downs, *typed, "enter")
+        await until(pilot, "Saved")
+    assert Path(name).read_bytes().startswith(starts)
+
+
 async def test_a_bad_file_leaves_the_open_run_untouched():
     Path("bad.lakegame").write_bytes(b"PK\x03\x04 and no more")
     async with opened(tab="train") as pilot:

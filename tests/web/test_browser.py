@@ -1,18 +1,22 @@
 """A lecture hall, in headless Chromium."""
 
 import asyncio
+import json
 import re
 from pathlib import Path
 
-import pytest
 from playwright.async_api import expect
 
 import lakegame
 from tests.browser import PHONE, chromium, needs_chromium
-from tests.web.serving import Proxy, served
+from tests.web.phone import SMALL
+from tests.web.serving import Proxy, eventually, served
 
 pytestmark = needs_chromium
 expect.set_options(timeout=30_000)
+REST = 600
+"""Milliseconds, after which a screen that has changed takes taps again."""
+HAS_ROWS = "rows => document.getElementById('text').textContent.split('\\n').length === rows"
 FILLS_THE_WINDOW = """([width, height]) => {
     const box = document.querySelector("canvas").getBoundingClientRect();
     return [box.width / width, box.height / height].every((share) => 0.9 < share && share <= 1);
@@ -38,7 +42,8 @@ async def press(page, keys, until):
 async def tap(page, label, until, more=False):
     if more:
         await page.tap("#more")
-    await page.locator("dialog" if more else "nav").get_by_role("button", name=label).first.tap()
+    buttons = page.locator("dialog" if more else "nav")
+    await buttons.get_by_role("button", name=label, exact=not more).first.tap()
     await sees(page, until)
 
 
@@ -135,47 +140,112 @@ async def test_saving_downloads_and_the_game_fits_any_window():
                 )
 
 
-@pytest.mark.parametrize("size", [(390, 664), (800, 360)], ids=["upright", "turned"])
-async def test_touch_plays_trains_and_takes_a_lesson(size):
+async def tap_text(page, text, until):
+    await page.wait_for_timeout(REST)
+    await page.locator("canvas").tap(position=await place_of(page, text))
+    await sees(page, until)
+
+
+async def double_tap(page, label, until):
+    """The second tap comes when the game has answered the first, at the same spot."""
+    button = page.locator("nav").get_by_role("button", name=label, exact=True)
+    await expect(button).to_be_enabled()
+    box = await button.bounding_box()
+    await button.tap()
+    await sees(page, until)
+    await page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+async def check_the_buttons_fit(page):
+    for button in await page.locator("nav button:visible").all():
+        box = await button.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        assert box["x"] + box["width"] <= page.viewport_size["width"]
+        assert box["y"] + box["height"] <= page.viewport_size["height"]
+        assert await button.evaluate("b => b.scrollWidth <= b.clientWidth"), box
+    width = await page.evaluate("document.querySelector('canvas').clientWidth")
+    assert width / len((await lines_of(page))[0]) >= 7
+
+
+async def test_a_small_phone_plays_trains_saves_and_takes_a_lesson():
     async with chromium() as browser:
         with served() as server:
-            viewport = {"width": size[1], "height": size[0]}
-            page = await open_page(
-                browser, server.link, **PHONE | {"viewport": viewport}, device_scale_factor=3
-            )
+            turned = PHONE | {"viewport": {"width": 800, "height": 360}}
+            page = await open_page(browser, server.link, **turned, device_scale_factor=3)
             await sees(page, "Your game")
-            await page.set_viewport_size({"width": size[0], "height": size[1]})
             for step, arrow in enumerate("→→↓↓", 1):
-                await tap(page, arrow, f"steps {step} of")
-            await tap(page, "→", "YOU WON")
-            for button in await page.locator("nav button").all():
-                box = await button.bounding_box()
-                assert min(box["width"], box["height"]) >= 44
-                assert box["x"] + box["width"] <= size[0]
-                assert box["y"] + box["height"] <= size[1]
-            assert (
-                await page.evaluate("document.querySelector('canvas').clientWidth")
-                / len((await lines_of(page))[0])
-                >= 7
-            )
+                await tap(page, arrow, f"{step} of 100")
+            await double_tap(page, "→", "[next level] is the next level")
+            await check_the_buttons_fit(page)
+            await page.set_viewport_size({"width": 360, "height": 560})
+            await page.wait_for_function(HAS_ROWS, arg=SMALL[1])
+            assert len((await lines_of(page))[0]) == SMALL[0]
+            await sees(page, "YOU WON")
 
-            await tap(page, "Train", "knows nothing")
-            await tap(page, "step", "Learned")
-            await tap(page, "Change α", "learning rate", more=True)
+            await tap(page, "Train", "Press [run] to watch it learn")
+            await tap_text(page, "[step]", "Learned")
+            await tap(page, "sliders", "learning rate")
             await tap(page, "→", "0.600")
-            await tap(page, "done", "Learned")
-            await tap(page, "Change the learner", "which learner?", more=True)
-            await tap(page, "SARSA", "SARSA ·")
+            await tap(page, "Back", "Learned")
+            await tap(page, "Change the learner", "learner?", more=True)
+            await check_the_buttons_fit(page)
+            await double_tap(page, "SARSA", "SARSA ·")
+            await sees(page, "[worlds] lists it")  # A steered move would have cleared this.
+
             await tap(page, "Predict", "Type your answer", more=True)
             assert await page.evaluate("document.activeElement.tagName") != "INPUT"
+            await sees(page, re.compile("Given.*α is .*Type your answer", re.S))
+            await check_the_buttons_fit(page)
             await page.locator("input").fill("7")
             await page.locator("input").press("Enter")
-            await sees(page, "NOT QUITE")
+            await sees(page, "NOT QUITE You said 7. 0 of 1 right")
             await expect(page.locator("input")).to_be_hidden()
-            await tap(page, "leave", "SARSA ·")
+            await tap(page, "Back", "SARSA ·")
+
+            await tap(page, "Save", "A replay", more=True)
+            await tap_text(page, "A replay", "First-steps.html")
+            await expect(page.locator("input")).to_have_value("First-steps.html")
+            await page.locator("input").fill("mine")
+            async with page.expect_download() as download:
+                await tap(page, "save", "mine.html is in")
+            assert Path(await (await download.value).path()).read_text().startswith("<!DOCTYPE")
 
             await tap(page, "Menu", "Blind play")
-            await page.locator("canvas").tap(position=await place_of(page, "Lessons"))
-            await sees(page, "You are the agent")
+            await tap_text(page, "Lessons", "You are the agent")
             await tap(page, "open", "Find the reward")
-            await tap(page, "next", "·●·")
+            await tap(page, "next page", "·●·")
+
+
+async def test_what_has_just_changed_takes_no_tap():
+    """The page alone, with its clock held, and the test in the game's place."""
+
+    def buttons(version, id):
+        places = [{"id": id, "key": "", "label": id}] * 17
+        layout = {"version": version, "places": places, "more": [], "field": None}
+        game.send(json.dumps(["buttons", layout]))
+
+    async def tap_both(id):
+        button = page.locator("#now button").first
+        await expect(button).to_have_text(id)
+        await button.tap(force=True)
+        await page.locator("canvas").tap(force=True)
+
+    async with chromium() as browser:
+        with served() as server:
+            page, sockets, heard = await browser.new_page(**PHONE), [], []
+            await page.clock.install(time=0)
+            await page.route_web_socket(re.compile("key="), lambda socket: sockets.append(socket))
+            await page.goto(server.link)
+            await eventually(lambda: sockets)
+            await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 2"))
+            game = sockets[-1]
+            game.on_message(lambda text: heard.append(json.loads(text)[:2]))
+            buttons(0, "old")
+            await tap_both("old")
+            buttons(1, "new")
+            await tap_both("new")
+            await page.clock.run_for(REST)
+            await tap_both("new")
+            await eventually(lambda: ["tap", 1] in heard)
+    taps = [message for message in heard if message[0] in ("button", "tap")]
+    assert sorted(taps) == [["button", "new"], ["button", "old"], ["tap", 0], ["tap", 1]]

@@ -10,9 +10,9 @@ from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.session import Session
 from lakegame.app.workspace import RunWorkspace
 from lakegame.errors import InputError
-from lakegame.reports.exports import PAGE_SUFFIX, RUN_SUFFIXES, curve_bytes, export
+from lakegame.reports.exports import PAGE_SUFFIX, curve_bytes, export
 from lakegame.reports.replay import replay_page
-from lakegame.storage.tables.writing import TABLE_SUFFIXES, table_bytes
+from lakegame.storage.tables.writing import table_bytes
 from lakegame.training.source import StepSource
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.saved import RUN_SUFFIX
@@ -40,14 +40,14 @@ def kinds_for(place: Place) -> Iterator[Kind]:
     if (table := mode.own_table) is not None:
         for use, ending in TABLES.items():
             make = partial(table_bytes, table, mode.world)
-            yield Kind(f"These values, {use}", ending, TABLE_SUFFIXES, make)
+            yield Kind(f"These values, {use}", ending, (ending,), make)
     elif not isinstance(workspace, RunWorkspace):
-        suffixes, make = (*TABLE_SUFFIXES, PAGE_SUFFIX), partial(_of_script, workspace.source)
-        yield from (Kind(about, end, suffixes, make) for about, end in OF_ANY_SOURCE.items())
+        make = partial(_of_script, workspace.source)
+        yield from (Kind(about, end, (end,), make) for about, end in OF_ANY_SOURCE.items())
     elif isinstance(mode, TableMode) or (mode.world is workspace.world and workspace.run.steps):
         run, endings = workspace.run, {"The whole run, to open again": RUN_SUFFIX} | OF_ANY_SOURCE
         for about, ending in endings.items():
-            yield Kind(about, ending, RUN_SUFFIXES, partial(export, run))
+            yield Kind(about, ending, (ending,), partial(export, run))
         yield Kind("The curve", "-curve.csv", (".csv",), lambda _: curve_bytes(run))
     if text := _as_map(mode.world):
         yield Kind("The lake, as a map file", ".txt", MAP_SUFFIXES, lambda _: text.encode())

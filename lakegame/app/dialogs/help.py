@@ -12,6 +12,7 @@ from textual.widgets import Button
 
 from lakegame.app.commands import Command, distinct
 from lakegame.app.dialogs.dialog import Dialog
+from lakegame.app.looks import is_touch
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.widgets.lines import KeyClicked, Lines, Text
 from lakegame.render.boards.legend import legend
@@ -22,6 +23,10 @@ from lakegame.worlds.kind import ARROWS
 SIGN_WIDTH, MOST_OWN, MOST_SIGNS = 8, 6, 6
 MAIN = ("m", "w", "s", "q")
 Row = tuple[Line, str]
+BUTTONS: list[Row] = [
+    ([strong("More")], "Lists all that can be done here."),
+    ([strong("[Menu]")], "A name like this in a text can be tapped."),
+]
 
 
 class HelpDialog(Dialog[str]):
@@ -41,7 +46,8 @@ class HelpDialog(Dialog[str]):
     def compose(self) -> ComposeResult:
         self._lines.show(self._text)
         with VerticalScroll(classes="box") as box:
-            box.border_title, box.border_subtitle = "Help", "esc closes"
+            box.border_title = "Help"
+            self.name_keys(box, "esc closes")
             yield self._lines
             with Horizontal(classes="buttons"):
                 yield Button("Close", id="cancel", compact=True)
@@ -60,7 +66,9 @@ class HelpDialog(Dialog[str]):
 
     def _text(self, width: int) -> Text:
         more = key("help:more", "?")
-        if self._everything:
+        if is_touch(self.app):
+            sections = {"Buttons": BUTTONS, "The board": self._signs(), "Words": self._terms()}
+        elif self._everything:
             keys = [([more], "Back to the short help"), *_key_rows(self._commands)]
             keys.append(([strong("ctrl+p")], "Every command, by name"))
             sections = {"Every key": keys, "The board": self._signs(), "Words": self._terms()}

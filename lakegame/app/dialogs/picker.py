@@ -1,6 +1,7 @@
 """The world picker."""
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, ClassVar
 
@@ -11,6 +12,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Checkbox, Input, Label, OptionList, Static
 
+from lakegame.app.commands import Command
 from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.dialogs.offers import Offer, offers
 from lakegame.app.looks import styles_beside
@@ -68,19 +70,19 @@ class WorldPicker(Dialog[Editor | Workspace]):
         super().__init__()
         self._session, self._offers = session, offers(session)
         self._building = False
-
-    def compose(self) -> ComposeResult:
         labels = (
             Content.assemble((f"{printable(offer.name):14} ", "bold"), offer.about)
             for offer in self._offers
         )
-        worlds = WorldList(*labels, compact=True)
-        worlds.highlighted = self._open_now()
+        self._worlds = WorldList(*labels, compact=True)
+
+    def compose(self) -> ComposeResult:
+        self._worlds.highlighted = self._open_now()
         with Vertical(classes="box") as box:
             box.border_title = "Choose a world"
-            box.border_subtitle = "↑↓ choose · tab options · enter open · esc cancel"
+            self.name_keys(box, "↑↓ choose · tab options · enter open · esc cancel")
             with Horizontal(id="columns"):
-                yield worlds
+                yield self._worlds
                 with Vertical(id="options"):
                     yield Board()
                     yield Tick("Slippery", True, id="slippery", compact=True)
@@ -92,6 +94,12 @@ class WorldPicker(Dialog[Editor | Workspace]):
             with Horizontal(classes="buttons"):
                 yield Button("Open", "primary", id="open", compact=True)
                 yield Button("Cancel", id="cancel", compact=True)
+
+    def commands(self) -> Iterator[Command]:
+        yield Command("up", "The world above", self._worlds.action_cursor_up)
+        yield Command("down", "The world below", self._worlds.action_cursor_down)
+        yield Command("enter", "Open it", self._open, "open")
+        yield from super().commands()
 
     def _open_now(self) -> int:
         workspace = self._session.place.workspace

@@ -1,6 +1,7 @@
 """The dialog that saves a run, or exports a table, a curve or the screen."""
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,6 +14,7 @@ from textual.containers import Horizontal, Vertical
 from textual.renderables.background_screen import BackgroundScreen
 from textual.widgets import Button, Input, OptionList, Static
 
+from lakegame.app.commands import Command
 from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.dialogs.exports import Kind, kinds_for, mark_saved
 from lakegame.app.screens.game_screen import GameScreen
@@ -44,19 +46,27 @@ class SaveDialog(Dialog[str]):
             "The screen, as a picture", ".svg", (".svg",), lambda _: self._picture.encode()
         )
         self._kinds = [*kinds_for(self._place), picture]
+        self._chosen: Kind | None = None
+        self._list = OptionList(*(kind.about for kind in self._kinds), compact=True)
+        self._list.can_focus = False
+        self._field = Input(self._stem + self._kinds[0].ending, compact=True, id="name")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
             box.border_title = "Save"
-            box.border_subtitle = "↑↓ what · type a name · enter save · esc cancel"
-            kinds = OptionList(*(kind.about for kind in self._kinds), compact=True)
-            kinds.can_focus = False
-            yield kinds
-            yield Input(compact=True, id="name")
+            self.name_keys(box, "↑↓ what · type a name · enter save · esc cancel")
+            yield self._list
+            yield self._field
             yield Static(classes="problem", markup=False)
             with Horizontal(classes="buttons"):
                 yield Button("Save", "primary", id="save", compact=True)
                 yield Button("Cancel", id="cancel", compact=True)
+
+    def commands(self) -> Iterator[Command]:
+        yield Command("up", "The kind above", partial(self.action_choose, -1))
+        yield Command("down", "The kind below", partial(self.action_choose, 1))
+        yield Command("enter", "Save it", self._save, "save")
+        yield from super().commands()
 
     def action_cancel(self) -> None:
         if not self._saving:
@@ -64,21 +74,33 @@ class SaveDialog(Dialog[str]):
 
     @property
     def _kind(self) -> Kind:
-        return self._kinds[self.query_one(OptionList).highlighted or 0]
+        """Until one is chosen, the name's ending says which. After that, no name changes it."""
+        suffix = Path(self._field.value.strip()).suffix.lower()
+        named = (kind for kind in self._kinds if suffix in kind.suffixes)
+        return self._chosen or next(named, self._kinds[0])
+
+    @property
+    def _bare_name(self) -> str:
+        """Without the ending of any kind."""
+        name = self._field.value.strip()
+        stem, suffix = os.path.splitext(name)  # noqa: PTH122 - Path's would tidy what was typed.
+        is_ending = any(suffix.lower() in kind.suffixes for kind in self._kinds)
+        return stem.removesuffix("-curve") if is_ending else name
 
     def action_choose(self, by: int) -> None:
-        kinds = self.query_one(OptionList)
-        kinds.highlighted = ((kinds.highlighted or 0) + by) % len(self._kinds)
+        self._choose((self._kinds.index(self._kind) + by) % len(self._kinds))
 
-    @on(OptionList.OptionHighlighted)
-    def _suggest_name(self) -> None:
-        field = self.query_one(Input)
-        stem = os.path.splitext(field.value)[0].removesuffix("-curve")  # noqa: PTH122
-        field.value = (stem or self._stem) + self._kind.ending
-        field.select_all()
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._choose(event.option_index)
+
+    def _choose(self, index: int) -> None:
+        self._chosen, self._list.highlighted = self._kinds[index], index
+        self._field.value = (self._bare_name or self._stem) + self._chosen.ending
+        self._field.select_all()
 
     @on(Input.Changed)
-    def _forget_question(self) -> None:
+    def _follow_name(self) -> None:
+        self._list.highlighted = self._kinds.index(self._kind)
         self._may_replace = None
         self._say("")
 
@@ -102,9 +124,12 @@ class SaveDialog(Dialog[str]):
 
     def _chosen_path(self) -> Path:
         """A guest's is only a name, and the host's files are never looked at for it."""
-        kind, name = self._kind, self.query_one(Input).value.strip()
-        if not Path(name).suffix:
-            name += kind.ending.removeprefix("-curve")
+        kind, name = self._kind, self._field.value.strip()
+        suffix = Path(name).suffix.lower()
+        # An ending such as .png is refused below. The .5 of alpha-0.5 is part of the name.
+        is_foreign = suffix[1:].isalpha() and self._bare_name == name
+        if suffix not in kind.suffixes and not is_foreign:
+            name = self._bare_name + kind.suffixes[0]
         if self._shared.guest:
             check_suffix(Path(name), kind.suffixes)
             return Path(Path(name).name)

@@ -51,6 +51,10 @@ class SocketDriver(Driver):
         with suppress(OSError):  # The server has gone, and `_listen` is about to see that.
             self._line.sendall(packet(is_screen, text.encode(errors="replace")))
 
+    def click(self, x: int, y: int) -> None:
+        for kind in ("down", "up"):
+            self.process_message(_event(["mouse", kind, x, y, 1]))
+
     def start_application_mode(self) -> None:
         size = Size(*self._size or (80, 24))
         self.send_message(events.Resize(size, size))

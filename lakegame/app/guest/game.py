@@ -5,16 +5,23 @@ import socket
 from functools import partial
 from typing import Any
 
+from textual import on
 from textual.driver import Driver
+from textual.events import DescendantFocus
 from textual.widgets import Input
 
 from lakegame.app.app import LakeGame
+from lakegame.app.commands import Command
 from lakegame.app.context import Context
-from lakegame.app.guest.buttons import FOR_DIALOGS, buttons_for
+from lakegame.app.dialogs.dialog import Dialog
+from lakegame.app.guest.buttons import Buttons, keys_in
 from lakegame.app.guest.driver import SocketDriver, Told, size_within_reason
+from lakegame.app.looks import is_touch, styles_beside
 from lakegame.app.opening import first_workspace
+from lakegame.app.screens.lessons.page import page_text
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.session import Session
+from lakegame.app.widgets.lines import Text
 
 FRAME_SECONDS = 1 / 20
 SCREENS_READY = 1
@@ -22,17 +29,13 @@ SCREENS_READY = 1
 
 
 class GuestGame(LakeGame):
-    CSS = """
-    .-touch KeyFooter { display: none; }
-    .-touch MovePad { height: 0; }
-    .-touch PlayScreen.-narrow #lower { height: 7; }
-    """
+    CSS = styles_beside(__file__)
 
     def __init__(self, line: socket.socket) -> None:
         self._line, context = line, Context(guest=True)
         context.download = self._download
         super().__init__(Session(first_workspace(context)), FRAME_SECONDS, SCREENS_READY)
-        self._away, self._buttons = False, dict[str, Any]()
+        self._away, self._buttons, self._sent = False, Buttons(), dict[str, Any]()
         self._on_its_way: tuple[str, str] | None = None
         """The latest download, until the page says that it has come."""
 
@@ -57,7 +60,7 @@ class GuestGame(LakeGame):
     async def on_told(self, told: Told) -> None:
         match told.parts:
             case "here", bool(touch):
-                self._away, self._buttons = False, {}
+                self._away, self._sent = False, {}
                 self.set_class(touch, "-touch")
                 self.screen.refresh(layout=True)
                 if self._on_its_way:
@@ -69,39 +72,81 @@ class GuestGame(LakeGame):
             case "share", float(share):
                 self.frames.share = share
                 return
-            case "button", str(key) if self.screen is self.game or self.session.prompts.question:
-                self.session.press(key)
-            case "button", str(key):
-                self.simulate_key(key)
+            case "button", str(id):
+                self._tap_button(id)
+            case "tap", int(version), int(x), int(y):
+                self._tap_screen(version, x, y)
             case "field", str(text) if isinstance(field := self.focused, Input):
                 field.value = text[: field.max_length or None]
+                if self.screen is self.game and isinstance(self.session.mode, Predict):
+                    self.session.mode.write(field.value)  # At once: "reveal" may be right behind.
         await self.show()
 
     async def show(self) -> None:
         await super().show()
         for place in self.session.navigation.places:
             place.mode.rest(self._away)
-        self._offer_buttons()
+        self._send_buttons()
 
-    def on_descendant_focus(self) -> None:
+    # A touch screen
+
+    def _tap_button(self, id: str) -> None:
+        """Keys are kept for a screen that is being got ready, but no tap was meant for that."""
         self._offer_buttons()
+        if command := self._buttons.tap(id):
+            if not self.session.held_up:
+                self.session.attempt(command.do)
+            elif command.key == "escape":
+                self.session.press("escape")
+
+    def _tap_screen(self, version: int, x: int, y: int) -> None:
+        self._offer_buttons()
+        if version == self._buttons.version and not self.session.held_up:
+            assert isinstance(self._driver, SocketDriver)
+            self._buttons.lift_finger()
+            self._driver.click(x, y)
+
+    async def press(self, key: str) -> None:
+        self._buttons.lift_finger()
+        await super().press(key)
+
+    def reword(self, text: Text) -> Text:
+        return self._buttons.reword(text) if is_touch(self) else text
+
+    async def _show_game(self) -> None:
+        self._offer_buttons()  # Its text needs their names.
+        await super()._show_game()
+
+    @on(DescendantFocus)
+    @on(Input.Changed)
+    def _send_buttons(self) -> None:
+        if not is_touch(self):
+            return
+        self._offer_buttons()
+        page, mode, in_game = self.game.page, self.session.mode, self.screen is self.game
+        first: list[str] = []
+        if page and in_game:
+            first = ["pagedown", *keys_in(page_text(page, beside_the_board=False))]
+        self._buttons.arrange(first, last=keys_in(self.game.said) if in_game else [])
+        field = self.focused.value if isinstance(self.focused, Input) else None
+        if in_game:
+            field = mode.typed if isinstance(mode, Predict) and not mode.revealed else None
+        layout = self._buttons.layout() | {"field": field}
+        if layout != self._sent:
+            self._sent = layout
+            self._tell("buttons", layout)
 
     def _offer_buttons(self) -> None:
-        if not self.has_class("-touch"):
+        if not is_touch(self):
             return
-        session, mode = self.session, self.session.mode
-        buttons: dict[str, Any] = {"main": FOR_DIALOGS, "all": []}
-        field = self.focused.value if isinstance(self.focused, Input) else None
-        if session.prompts.question:
-            answers = [each._replace(hint=each.about) for each in session.commands()]
-            buttons = buttons_for(answers)
-        elif self.screen is self.game:
-            buttons = buttons_for(each for each in session.commands() if not mode.takes(each.key))
-            field = mode.typed if isinstance(mode, Predict) and not mode.revealed else None
-        buttons["field"] = field
-        if buttons != self._buttons:
-            self._buttons = buttons
-            self._tell("buttons", buttons)
+        session, question = self.session, self.session.prompts.question
+        dialog = None if question or self.screen is self.game else self.screen
+        commands = list(dialog.commands()) if isinstance(dialog, Dialog) else []
+        if dialog is None:
+            commands = list(session.commands())
+        if session.held_up:
+            commands.append(Command("escape", "Stop waiting", partial(session.press, "escape")))
+        self._buttons.offer((session.mode, question, dialog), commands, asking=bool(question))
 
 
 def play(line: socket.socket, width: int, height: int) -> None:

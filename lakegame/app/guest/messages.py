@@ -3,9 +3,11 @@
 To the game goes one JSON list a line. From it come packets of screen output, or of JSON.
 Each list begins with its kind:
 
-- from the page: key, mouse, paste, resize, button, field, and downloaded;
+- from the page: key, mouse, paste, resize, button, tap, field, and downloaded;
 - from the server: here and away (the visitor), and share (of the processor);
 - from the game, for the page: buttons, and download.
+
+A button is sent by its id, and a tap on the game with the buttons' version. See `buttons.py`.
 """
 
 import json

@@ -27,7 +27,7 @@ from lakegame.app.widgets.top_bar import TopBar
 from lakegame.render.art.motion import Motion
 from lakegame.render.boards.legend import heat_scales
 from lakegame.render.boards.scene import Scene
-from lakegame.render.text import Line, strong, tint
+from lakegame.render.text import Line, Span, strong, tint
 
 Shown = TypeVar("Shown", bound=Mode)
 OWN_KEYS, OWN_KEYS_ON_A_PROJECTOR = 4, 2
@@ -53,6 +53,8 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         self.session, self._styled_for = session, ""
         self.scene: Scene | None = None
         """What the board shows."""
+        self.said: Text = []
+        """The lines under it."""
         self.board, self.explanation = Board(), Explanation("explanation")
         self._top_bar, self._page, self._big = TopBar(), Explanation("page"), Headline()
         self._side, self._lower = Container(id="side"), Container(id="lower")
@@ -126,11 +128,12 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         projector = session.context.preferences.projector
         self._lower.display = not page or bool(session.notice) or self.has_news()
         if notice := session.notice:
-            self.explanation.show([[tint("updated", line)] for line in notice.splitlines()])
+            self.said = _notice_text(notice)
         elif page and not self.HAS_SIDE:
-            self.explanation.show(page_text(page, beside_the_board=False))
+            self.said = page_text(page, beside_the_board=False)
         else:
-            self.explanation.show([*self.story(), *([] if page or projector else self.advice())])
+            self.said = [*self.story(), *([] if page or projector else self.advice())]
+        self.explanation.show(self.said)
         usable = [each for each in session.commands() if not self.mode.takes(each.key)]
         self._footer.show_commands(usable, OWN_KEYS_ON_A_PROJECTOR if projector else OWN_KEYS)
 
@@ -156,6 +159,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         # A long, low board needs the whole width, so then the page goes under it.
         text_only = page and not page.big and not any(panel.display for panel in panels)
         is_low = self.board.display and kind.columns > 2 * kind.rows
+        self.set_class(bool(page), "-with-page")
         self.set_class(bool(text_only and is_low), "-page-below")
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
@@ -183,3 +187,11 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
     def on_board_pointed(self, event: Board.Pointed) -> None:
         answer = self.mode.drag_cell if event.dragged else self.mode.click_cell
         self.act(partial(answer, event.cell))
+
+
+def _notice_text(notice: Line | str) -> Text:
+    lines = [[line] for line in notice.splitlines()] if isinstance(notice, str) else [notice]
+    return [
+        [part if isinstance(part, Span) else tint("updated", part) for part in line]
+        for line in lines
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING, cast
 
 from textual import events
 from textual.content import Content
@@ -16,6 +17,9 @@ from lakegame.numerals import printable
 from lakegame.render.look import Ink, Look
 from lakegame.render.text import Line, spans
 from lakegame.render.words.terms import meaning_at
+
+if TYPE_CHECKING:
+    from lakegame.app.app import LakeGame
 
 Text = Sequence[Line | str]
 
@@ -36,7 +40,9 @@ class Lines(Widget):
 
     def show(self, text: Text | Callable[[int], Text]) -> bool:
         """Take lines, or a way to make them for a width. Say whether they are new."""
-        self._make = text if callable(text) else lambda width: text
+        make = text if callable(text) else lambda width: text
+        reword = cast("LakeGame", self.app).reword
+        self._make = lambda width: reword(make(width))
         width, height = self.size
         before, self._made = self._made, self._make(width)
         if self._made == before:

@@ -55,7 +55,8 @@ canvas.onpointermove = (event) => {
 
 canvas.onpointerup = canvas.onpointercancel = (event) => {
   const does = finger?.does ?? "drag", tapped = does === "tap" && event.type === "pointerup";
-  if (tapped) send("mouse", "down", ...cellAt(event), 1);
-  if (tapped || does === "drag") send("mouse", "up", ...cellAt(event), 1);
+  if (tapped && touch) tapScreen(...cellAt(event));
+  else if (tapped) send("mouse", "down", ...cellAt(event), 1);
+  if ((tapped && !touch) || does === "drag") send("mouse", "up", ...cellAt(event), 1);
   finger = null;
 };

@@ -9,11 +9,11 @@ const BLOCKS = { "▀": [0, 0, 8, 4], "▔": [0, 0, 8, 1], "▐": [4, 0, 4, 8], 
 const screen = { columns: 0, rows: 0, cells: [], cellWidth: 0, x: 0, y: 0, style: BLANK };
 
 // The largest letters at which the wide layout or the narrow one fits. Past a comfortable size,
-// more room gives more cells.
+// more room gives more cells. A touch screen needs no rows for the footer and the moves.
 function fitScreen() {
   const { width, height } = canvas.parentElement.getBoundingClientRect();
   const widthFor = (columns, rows) => Math.min(width / columns, height / rows / 2);
-  const largest = Math.max(widthFor(80, 22), widthFor(48, 33));
+  const largest = Math.max(widthFor(80, touch ? 20 : 22), widthFor(48, touch ? 29 : 33));
   const wanted = Math.min(largest, Math.max(10, widthFor(110, 32)));
   const cellWidth = Math.max(Math.floor(wanted * devicePixelRatio), 3);
   const columns = Math.min(Math.floor((width * devicePixelRatio) / cellWidth), WIDEST);

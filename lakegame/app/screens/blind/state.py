@@ -47,7 +47,8 @@ class Blind(Mode):
             yield Command("enter", "Try again", self.try_again, "try again")
         else:
             for letter, action in zip(LETTERS, self.actions, strict=True):
-                yield Command(letter, f"Take action {letter}", partial(self.act, action), "act")
+                about, act = f"Take action {letter}", partial(self.act, action)
+                yield Command(letter, about, act, "act", label=letter, is_action=True)
         yield Command("g", "Give up, and see the map", self._reveal, "give up")
 
     def act(self, action: int) -> None:

@@ -46,7 +46,9 @@ class CheckUpScreen(GameScreen[CheckUp]):
         if self.mode.findings is None:
             return [[muted("Working it out…")]]
         if finding is None:
-            return ["Nothing is wrong so far. Finish training (3, then f) for a full check-up."]
+            return [
+                ["Nothing is wrong so far. Finish training (", key("3"), ") for a full check-up."]
+            ]
         apply: Line = [key("x"), " applies it. "] if finding.remedy else []
         return [[*apply, strong("Fix: " if finding.alarm else ""), finding.fix]]
 

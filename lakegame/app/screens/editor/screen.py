@@ -93,7 +93,9 @@ class EditorScreen(GameScreen[Editor]):
             return []
         return [
             [
-                "Paint with the arrow keys or the mouse. ",
+                "Paint on the board, or with the arrows and ",
+                key("space"),
+                ". ",
                 key("+"),
                 " and ",
                 key("-"),

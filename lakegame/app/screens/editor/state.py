@@ -118,8 +118,8 @@ class Editor(Mode):
         yield Command("space", "Paint with the brush, or wipe its tile", self._dab, "paint")
         yield Command("c", "Change the brush", self._next_brush, "brush")
         yield Command("z", "Undo", partial(self._travel, self._past, self._future), "undo")
-        yield Command("+", "A larger lake", partial(self.resize, 1, 1))
-        yield Command("-", "A smaller lake", partial(self.resize, -1, -1))
+        yield Command("+", "A larger lake", partial(self.resize, 1, 1), label="larger")
+        yield Command("-", "A smaller lake", partial(self.resize, -1, -1), label="smaller")
         yield Command("tab", "Change the slip and the rewards", self.sliders.tab, "sliders")
         yield Command("Z", "Redo", partial(self._travel, self._future, self._past))
         for tile, name in BRUSHES.items():

@@ -14,6 +14,7 @@ from lakegame.app.screens.menu.state import Entry, Menu
 from lakegame.classroom.script import Lesson, built_in
 from lakegame.errors import InputError
 from lakegame.render.big import GLYPHS
+from lakegame.render.text import Line, key
 from lakegame.worlds.world import World
 
 NAMED_STATE = re.compile(r"(?:\b(?:state|cell) |\b[QV]\()([0-9]{1,5})\b", re.IGNORECASE)
@@ -76,7 +77,8 @@ class Lessons:
     def command(self) -> Command:
         if self._context.preferences.seen_lessons:
             return Command("l", "Lessons", self.choose)
-        return Command("l", "Start the first lesson", lambda: self.open(built_in()[0]))
+        about = "Start the first lesson"
+        return Command("l", about, lambda: self.open(built_in()[0]), label="lessons")
 
     def page_commands(self) -> Iterator[Command]:
         place = self._navigation.here
@@ -105,7 +107,7 @@ class Lessons:
             self._context.preferences.change(seen_lessons=True)
 
         set_up = partial(set_up_page, self._context, navigation, lesson, index)
-        navigation.after("Setting the scene. Escape stops waiting.", set_up, show)
+        navigation.after(["Setting the scene. ", key("escape"), " stops waiting."], set_up, show)
 
     def _turn(self, page: OpenPage, by: int) -> None:
         """From the end of one built-in lesson, it goes on to the next."""
@@ -115,4 +117,5 @@ class Lessons:
         if wanted < len(pages):
             self.open(*pages[wanted])
         else:
-            self._context.prompts.tell("That was the last page. Escape leaves the lesson.")
+            notice: Line = ["That was the last page. ", key("escape"), " leaves the lesson."]
+            self._context.prompts.tell(notice)

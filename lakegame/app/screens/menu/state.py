@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
+from lakegame.render.text import Line
 from lakegame.worlds.world import World
 
 
 class Entry(NamedTuple):
     name: str
-    about: str
+    about: Line | str
     do: Callable[[], object]
     world: World
     """Shown beside the list."""

@@ -21,6 +21,7 @@ from lakegame.errors import InputError
 from lakegame.exact import planning
 from lakegame.exact.planning import METHODS, POLICY_EVALUATION, POLICY_ITERATION, VALUE_ITERATION
 from lakegame.exact.scoring import Score, score_random
+from lakegame.render.text import key
 from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -156,7 +157,9 @@ class Planning(Mode):
         self.policy_name = name
         self.choose_method(POLICY_EVALUATION if self.method is VALUE_ITERATION else self.method)
         if name == "learned" and not self.workspace.values.tried.any():
-            self.workspace.context.prompts.tell("The agent is untrained. 3 and then f trains it.")
+            self.workspace.context.prompts.tell(
+                ["The agent is untrained. Train it first: ", key("3"), "."]
+            )
 
     def set_arrow(self, state: int, action: int) -> None:
         """The other arrows stay as they are on the board."""

@@ -51,13 +51,14 @@ class PredictScreen(GameScreen[Predict]):
             with self._field.prevent(Input.Changed):
                 self._field.value = mode.typed
             self._field.cursor_position = len(mode.typed)
+        self._field.set_class(mode.revealed, "-done")
         self._verdict.show([self._verdict_line()])
 
     def _verdict_line(self) -> Line:
         mode = self.mode
         tally = muted(f"  {mode.right} of {mode.asked} right" if mode.asked else "")
         if not mode.revealed:
-            return [strong(f"◂ Type your answer: the new {mode.problem.name}."), tally]
+            return [strong("Type your answer."), tally]
         if not mode.typed:
             return [tally]
         verdict = badge("good", " RIGHT ") if mode.correct else badge("bad", " NOT QUITE ")

@@ -17,6 +17,7 @@ from lakegame.render.values import Values
 from lakegame.render.words.moves import move_made
 from lakegame.worlds.episode import Episode
 
+ROOM_FOR_NAMES = 72
 ROUND_RESULTS = {1: tint("good", "you"), 0: muted("draw"), -1: tint("source", "rival")}
 
 
@@ -39,9 +40,11 @@ class RaceScreen(GameScreen[Race]):
 
     def show_state(self) -> None:
         race, values = self.mode, Values.blank(self.mode.world)
+        is_narrow = self.app.size.width < ROOM_FOR_NAMES
+        rival = race.rival.capitalize() if is_narrow else f"The {race.rival} player"
         players = (
             ("player", "You", race.yours),
-            ("source", f"The {race.rival} player", race.theirs),
+            ("source", rival, race.theirs),
         )
         for side, (colour, name, episode) in enumerate(players):
             label, board = self._lanes[side]

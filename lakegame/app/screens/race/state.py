@@ -7,6 +7,7 @@ from lakegame.app.mode import Mode
 from lakegame.app.pace import Pace
 from lakegame.app.workspace import Workspace
 from lakegame.render.art.motion import Motion
+from lakegame.render.text import key
 from lakegame.worlds.episode import Episode
 from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Ints
@@ -61,7 +62,7 @@ class Race(Mode):
         else:
             yield from action_commands(self.world, self.act, "move")
         yield Command("c", "Change the rival: learned or optimal", self._change_rival, "rival")
-        yield Command("r", "Start the race over", self.restart, "restart")
+        yield Command("r", "Start the race over", self._start_over, "restart")
 
     def restart(self) -> None:
         self.results: list[int] = []
@@ -108,6 +109,17 @@ class Race(Mode):
         while not self.theirs.over and self.policy is not None:
             self._rival_step()
 
+    @property
+    def _under_way(self) -> bool:
+        return bool(self.results or self.yours.steps) and not self.race_over
+
+    def _start_over(self) -> None:
+        if self._under_way:
+            agree = Command("y", "start over", self.restart)
+            self.workspace.context.prompts.ask("Throw away this race so far?", agree)
+        else:
+            self.restart()
+
     def _change_rival(self) -> None:
         def change() -> None:
             self.rival = "learned" if self.rival == "optimal" else "optimal"
@@ -116,8 +128,10 @@ class Race(Mode):
 
         prompts = self.workspace.context.prompts
         if self.rival == "optimal" and not self.workspace.values.tried.any():
-            prompts.tell("The agent has learned nothing here yet. Train it first: 3, then f.")
-        elif (self.results or self.yours.steps) and not self.race_over:
+            prompts.tell(
+                ["The agent has learned nothing here yet. Train it first: ", key("3"), "."]
+            )
+        elif self._under_way:
             prompts.ask("Another rival starts the race over.", Command("y", "start over", change))
         else:
             change()

@@ -25,12 +25,9 @@ class Review(Mode):
             for key in keys:
                 hint = {"n": "next", "b": "back"}.get(key, "")
                 yield Command(key, f"The move {about}", partial(self.go, self.index + by), hint)
-        yield Command(
-            "[", "The last move that was not the best", partial(self._skip, -1), "mistakes"
-        )
-        yield Command(
-            "]", "The next move that was not the best", partial(self._skip, 1), "mistakes"
-        )
+        for key, side, which in (("[", -1, "last"), ("]", 1, "next")):
+            about, skip = f"The {which} move that was not the best", partial(self._skip, side)
+            yield Command(key, about, skip, "mistakes", label=f"{which} mistake")
 
     def go(self, index: int) -> None:
         self.index = min(max(index, 0), len(self.judgement.moves) - 1)

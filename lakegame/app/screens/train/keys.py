@@ -37,16 +37,17 @@ def _hints(mode: Training) -> dict[str, str]:
 
 def _commands(mode: Training) -> Iterator[Command]:
     moving = mode.hurrying or mode.pace.running
-    yield Command("space", "Run or pause", mode.pause if moving else mode.pace.toggle)
-    yield Command("n", "One step, explained", mode.one_step)
+    toggle, label = (mode.pause, "pause") if moving else (mode.pace.toggle, "run")
+    yield Command("space", "Run or pause", toggle, label=label)
+    yield Command("n", "One step, explained", mode.one_step, label="step")
     if mode.run.steps:
-        yield Command("b", "One step back", mode.step_back)
+        yield Command("b", "One step back", mode.step_back, label="step back")
     yield Command("+", "Faster", partial(mode.set_speed, 1))
     yield Command("-", "Slower", partial(mode.set_speed, -1))
     if not mode.run.finished:
-        yield Command("f", "Finish training, at once", mode.finish)
-    yield Command("tab", "Show the sliders for α, γ and ε", mode.sliders.tab)
-    yield Command("u", "Run until something happens", partial(_ask_until, mode))
+        yield Command("f", "Finish training, at once", mode.finish, label="finish")
+    yield Command("tab", "Show the sliders for α, γ and ε", mode.sliders.tab, label="sliders")
+    yield Command("u", "Run until something happens", partial(_ask_until, mode), label="run until")
     yield Command("e", "To the end of the episode", mode.one_episode)
     if mode.run.steps:
         yield Command("E", "Back to the end of the episode before", mode.episode_back)
@@ -84,9 +85,9 @@ def links(mode: Training, go: Navigator) -> Iterator[Command]:
             yield Command("enter", "Watch it play", partial(go.switch, "watch"), "watch it play")
         about = "What if: train again whenever a slider moves"
         yield Command("t", about, partial(what_if.switch_on, mode, go))
-    yield Command("c", "Change the learner", partial(_ask_learner, mode, go))
-    yield Command("P", "Predict the next update that changes something", predict)
-    yield Command("k", "Check up on this run: why is it not learning?", check_up)
+    yield Command("c", "Change the learner", partial(_ask_learner, mode, go), label="learner")
+    yield Command("P", "Predict the next update that changes something", predict, label="predict")
+    yield Command("k", "Check up on this run: why is it not learning?", check_up, label="check up")
 
 
 def _ask_learner(mode: Training, go: Navigator) -> None:
@@ -108,7 +109,8 @@ def _ask_until(mode: Training) -> None:
     def near_optimal() -> None:
         mode.hurry(goals.near_optimal(mode.run, mode.workspace.exact))
 
-    visit = Command("s", "a state: select one first", lambda: mode.board.select(mode.focus))
+    select = partial(mode.board.select, mode.focus)
+    visit = Command("s", "a state: select one first", select, label="pick a state")
     if (state := mode.board.selected) is not None:
         visit = Command("s", f"state {state}", event(state, f"State {state} was not visited"))
     mode.workspace.context.prompts.ask(

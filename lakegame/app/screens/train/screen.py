@@ -22,6 +22,9 @@ from lakegame.render.text import Line, badge, length, muted, strong, tint
 from lakegame.render.words.action_values import StateValues
 from lakegame.render.words.steps import mark_step
 
+ROOM_FOR_CURVE = 42
+"""Rows, when the board, the Q panel and the curve stand above each other."""
+
 
 class TrainScreen(TimelineScreen[Training]):
     DEFAULT_CSS = styles_beside(__file__)
@@ -45,6 +48,8 @@ class TrainScreen(TimelineScreen[Training]):
 
     def applies(self, panel: Widget) -> bool:
         if panel is self.curve and (self._large_curve.display or not self._has_a_curve):
+            return False
+        if panel is self.curve and self.has_class("-narrow") and self.size.height < ROOM_FOR_CURVE:
             return False
         if panel is self._controls and not self.mode.sliders.held:
             return False
