@@ -86,6 +86,7 @@ class LakeGame(App[None]):
                     await self.push_screen(self._game_for(kind))
                     await self.pop_screen()
                 self.game.refresh()
+                await self.show()
             self._preparing.set(BETWEEN_SCREENS)
 
     # Showing the session

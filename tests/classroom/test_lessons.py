@@ -61,9 +61,9 @@ def test_the_user_takes_over_comes_back_and_leaves_with_their_own_run():
 
 
 def test_only_the_first_launch_points_to_the_lessons():
-    assert "first lesson" in Game().screen()
+    assert "for lessons" in Game().screen()
     Game().press("l").screen()
-    assert "first lesson" not in Game().screen()
+    assert "for lessons" not in Game().screen()
 
 
 def test_a_teachers_lesson_runs_as_saved_on_windows(command):

@@ -218,6 +218,7 @@ def test_each_learners_chances_add_up(algorithm):
     game = Game("taxi", "train", {"algorithm": algorithm, "alpha": 0.5, "epsilon": 0.3})
     game.run.advance(episodes=300)
     for _ in range(10):
-        chances = re.findall(r"(\d+)%\n", game.press("n").screen())
+        chances = re.findall(r"[←↑→↓PD](\d+)%", game.press("n i").screen(120, 36))
+        game.press("escape")
         assert len(chances) == 6
         assert sum(map(int, chances)) == approx(100, abs=2)

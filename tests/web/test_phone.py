@@ -135,7 +135,7 @@ async def test_each_key_in_a_lesson_is_a_button_on_its_page():
         for lesson in built_in():
             for number, page in enumerate(lesson.pages):
                 text = " ".join(line.text for lines in page.paragraphs for line in lines)
-                if "`" not in text or any("compare" in line.text for line in page.scene):
+                if "`" not in text:
                     continue
                 game.session.navigator.lessons.open(lesson, number)
                 await game.send()

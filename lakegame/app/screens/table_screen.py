@@ -66,7 +66,7 @@ class TableScreen(GameScreen[Shown]):
         if world.name in NAMED or world.name.startswith("random:"):
             return world.title
         size_and_ice = world.title.removeprefix("Frozen Lake ").removeprefix("Gridworld ")
-        return f"{Path(world.name).stem[:14]} · {size_and_ice}"
+        return f"{Path(world.name).stem[:20]} · {size_and_ice}"
 
     def heading(self) -> Line:
         return [strong(self.world_title)._replace(key="w")]

@@ -13,6 +13,8 @@ class QPanel(Lines):
 
     def __init__(self) -> None:
         super().__init__(id="values")
+        self.may_spread = True
 
     def show_values(self, values: StateValues) -> None:
-        self.show(partial(value_lines, values, self.app.size.height >= ROOM_FOR_SPACING))
+        spaced = self.may_spread and self.app.size.height >= ROOM_FOR_SPACING
+        self.show(partial(value_lines, values, spaced))

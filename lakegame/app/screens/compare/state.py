@@ -67,6 +67,7 @@ class Comparing(Mode):
             "enter",
             "Open the chosen run in Train",
             lambda: go.open_run(self.world, self.chosen_options),
+            label="open run",
         )
 
     @property

@@ -29,6 +29,7 @@ class DebugScreen(TimelineScreen[Debugging]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._source, self._prints = Lines("source"), Lines("prints")
+        self.q_panel.may_spread = False  # The source needs the room.
 
     def compose_own_panels(self) -> ComposeResult:
         yield self._source
