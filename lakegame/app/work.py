@@ -1,8 +1,8 @@
 """The one owner of work that could be lost: steered or tuned runs, and painted lakes.
 
 Whatever has been on screen is handed to it. It never lets go of unsaved work, so no other code
-has to ask before it leaves or replaces something. Only branches, which the user rewound away from
-and never went back to, make room for each other.
+has to ask before it leaves or replaces something. Only branches, the few moves that the user
+rewound away from and did not steer on, make room for each other.
 """
 
 import math

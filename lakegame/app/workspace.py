@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from lakegame.training.source import StepSource
 
 Made = TypeVar("Made")
+DELIBERATE = 10
+"""A branch that alone holds this many steered steps or slider moves is kept as any run is."""
 
 
 class Workspace(ABC):
@@ -145,7 +147,8 @@ class RunWorkspace(Workspace):
             branch = self.beside(self.world, self.options, self.table)
             branch._run = run.fork()  # noqa: SLF001
             branch.run.seek(run.furthest.steps)
-            branch._as_branch = (branch.edits, dropped)  # noqa: SLF001
+            if dropped < DELIBERATE:
+                branch._as_branch = (branch.edits, dropped)  # noqa: SLF001
             self.branches.append(branch)
 
     def start_again(self, options: LearningOptions) -> None:

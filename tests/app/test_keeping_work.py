@@ -121,6 +121,13 @@ def test_branches_push_out_only_lesser_branches(monkeypatch):
     assert max(len(lakegame.load(path).interventions) for path in kept_files()) == 6
 
 
+def test_much_steering_is_no_throwaway_even_after_a_rewind():
+    Game(tab="train").press("left " * 12 + "b " * 12 + "right").session.work.save_now()
+    later = Game(tab="train").press("right n n b b b " * 12)
+    later.session.work.save_now()
+    assert max(len(lakegame.load(path).interventions) for path in kept_files()) == 12
+
+
 def test_a_branch_that_is_steered_on_becomes_a_run_of_its_own(monkeypatch):
     monkeypatch.setattr(work, "AFTER_AN_EDIT", 0)
     game = Game(tab="train").press("right down n b b b left")
