@@ -75,7 +75,8 @@ def with_margin(estimate: Estimate, measure: str) -> str:
 def title(world: World, training: bool) -> Line:
     measure = measure_of(world, training)
     if not training:
-        return [strong(f"Greedy {measure_noun(measure)}"), muted(", with no exploring")]
+        note = ", with no exploring" if world.max_steps else f", in {world.horizon} steps"
+        return [strong(f"Greedy {measure_noun(measure)}"), muted(note)]
     noun = "steps" if measure == "mean_steps" else "return"
     return [strong(f"Training {noun}"), muted(", with exploring")]
 

@@ -5,8 +5,7 @@ import re
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from lakegame.analysis.doctor.checkup import Checkup
-from lakegame.analysis.doctor.diagnose import causes
+from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
 from lakegame.app.screens.compare.state import Comparing
@@ -106,7 +105,7 @@ def look_up(phrase: str, scene: Staged) -> Fact:
 def _of_run(scene: Staged, name: str) -> Fact:
     run, world = scene.workspace.run, scene.workspace.world
     if name == "finding":
-        finding = next(causes(Checkup(Subject.of_run(run))), None)
+        finding = next(iter(diagnose(Subject.of_run(run))), None)
         return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
     if name in ("alpha", "gamma", "epsilon"):
         rate = getattr(run.last_step, name) if run.last_step else run.rates.get(name, 0.0)

@@ -109,8 +109,6 @@ class SceneBuilder:
                 raise self._lesson.mistake(line, problem) from None
         if isinstance(mode := self._mode, Training):
             mode.shows_training_curve = "training" in self.shows
-            if "sliders" in self.shows and not mode.sliders.held:
-                mode.sliders.tab()
         elif isinstance(mode, Comparing):
             mode.showing_training = "training" in self.shows
         return Staged(self._mode, self._workspace)
@@ -196,7 +194,6 @@ class SceneBuilder:
             show = self._navigation.replace if self._navigation else lambda *_: None
             training = WhatIf(show).begin(workspace.mode(Training))
             self._workspace = training.workspace
-            self.shows.add("curve")
             training.pause()
             training.run.finish(progress=lambda _: None)
             training.sliders.held = choice(

@@ -53,8 +53,9 @@ class PlanningScreen(GameScreen[Planning]):
 
     def show_state(self) -> None:
         mode, world, sweep, state = self.mode, self.mode.world, self.mode.sweep, self.mode.selected
+        q = mode.own_table
         if mode.view == "q-values":
-            scene = action_values(world, mode.own_table, state)
+            scene = action_values(world, q, state)
         else:
             policy = sweep.policy if mode.view == "policy" else None
             scene = state_values(world, sweep.values, state, policy)
@@ -62,7 +63,7 @@ class PlanningScreen(GameScreen[Planning]):
         if not self._shows_sums:
             scene.named = [state]
         self.show_board(scene)
-        q, chances = mode.own_table, sweep.policy[state]
+        chances = sweep.policy[state]
         chosen = int(chances.argmax()) if chances.max() == 1 and world.playable[state] else None
         backed_up = Values(q, np.ones(q.shape, bool), "Backup", 1e-9, None)
         self._q_panel.show_values(StateValues(world, backed_up, state, chosen))
