@@ -1,14 +1,16 @@
 """Takes the user from one screen to another. Each screen's own keys say when."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from lakegame.analysis.doctor.subject import Adjustment, Subject
 from lakegame.app.commands import TABS, Command
 from lakegame.app.context import Context
 from lakegame.app.menus import Menus
 from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, Place
+from lakegame.app.screens.check_up.state import CheckUp
 from lakegame.app.screens.debug.state import Debugging
 from lakegame.app.screens.debug.workspace import ScriptWorkspace
 from lakegame.app.screens.editor.state import Editor
@@ -156,30 +158,46 @@ class Navigator:
 
         self.navigation.when_ready(workspace, go)
 
-    def apply_fix(self, old: RunWorkspace, remedy: dict[str, Any]) -> None:
-        of_world, of_learning = split_options(remedy)
-        options = old.run.settings.changed(**of_learning).as_options()
-        # Other ice is a matter of where a given table is played, so then the table comes along.
-        afresh = "success_rate" not in remedy
-        self.retrain(old, make_world(old.world, **of_world), options, at_once=afresh)
+    def apply_fix(self, old: RunWorkspace, fix: dict[str, Any]) -> None:
+        """As in the experiments, the other sliders move when they did before."""
+        of_world, of_learning = split_options(fix)
+        subject, world = Subject.of_run(old.run), make_world(old.world, **of_world)
+        options = subject.settings.changed(**of_learning).as_options()
+        if "success_rate" in fix:  # Other ice is a matter of where a given table is played.
+            self.retrain(old, world, options)
+        else:
+            kept = [each for each in subject.adjustments if each.setting not in fix]
+            self.retrain(old, world, options, partial(_train_with, kept))
 
     def retrain(
-        self, old: RunWorkspace, world: World, options: LearningOptions, at_once: bool = False
+        self,
+        old: RunWorkspace,
+        world: World,
+        options: LearningOptions,
+        then: Callable[[Training], object] = lambda _: None,
     ) -> None:
         """A new run in the old one's place, with its curve to compare with."""
         self.work.check_room()
         new, navigation = (
-            old.beside(world, options, None if at_once else old.table),
+            old.beside(world, options, old.table),
             self.navigation,
         )
 
         def go() -> None:
             if world is old.world and old.run.episodes:
                 new.run.earlier_curve = old.run.curve.copy()
-            if any(place.mode is old.mode(Training) for place in navigation.places[-2:-1]):
-                navigation.back()  # From the check-up.
+            if isinstance(self._here.mode, CheckUp) and not self._here.page:
+                navigation.back()
             navigation.replace(new.mode(Training), new)
-            if at_once:
-                new.mode(Training).finish()
+            then(new.mode(Training))
 
         navigation.when_ready(new, go)
+
+
+def _train_with(adjustments: list[Adjustment], training: Training) -> None:
+    run = training.run
+    for episode, setting, value in adjustments:
+        if setting in run.rates and episode < run.settings.episodes:
+            run.advance(episodes=episode - run.episodes)
+            run.change(setting, value)
+    training.finish()

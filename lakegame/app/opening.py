@@ -47,7 +47,7 @@ def open_workspace(
 
     opened = later.opening.Opener(name, of_world).open(table)
     subject = opened.subject
-    if "gamma" in subject.known and of_learning.get("gamma") is None:
+    if "gamma" in subject.options and of_learning.get("gamma") is None:
         of_learning["gamma"] = subject.settings.gamma
     notes = list(opened.notes)
     if opened.ice_unknown:

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from lakegame.analysis.doctor.fixes import with_tested_fix
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
 from lakegame.errors import InputError
@@ -145,7 +144,7 @@ def _entry(path: Path, grade: Grade | InputError, twin: str | None) -> dict[str,
         return {"file": str(path), "error": str(grade)}
     finding = None
     if grade.main_finding:
-        finding = finding_as_json(with_tested_fix(grade.checkup, grade.main_finding))
+        finding = finding_as_json(grade.main_finding)
     return {"file": str(path), **grade.as_json(), "finding": finding, "same_as": twin}
 
 

@@ -30,7 +30,8 @@ def yardsticks(world: World, gamma: float | None) -> dict[str, Any]:
 
 
 def finding_as_json(finding: Finding) -> dict[str, Any]:
-    return {name: getattr(finding, name) for name in ("cause", "evidence", "fix", "kind", "alarm")}
+    fields = ("cause", "evidence", "fix", "kind", "alarm", "change")
+    return {name: getattr(finding, name) for name in fields}
 
 
 def print_json(result: dict[str, Any]) -> None:

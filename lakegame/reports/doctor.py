@@ -28,7 +28,7 @@ class Findings(list[Finding], ShownInNotebooks):
         self.grade = grade
 
     def __repr__(self) -> str:
-        findings = [f"{each.cause}.\n  {each.evidence}\n  {each.fix}" for each in self]
+        findings = [f"{each.cause}.\n  {each.evidence}\n  {each.fix}".rstrip() for each in self]
         return "\n".join([*self.grade.notes, *(findings or [NOTHING_YET])])
 
 
@@ -51,7 +51,7 @@ def report_findings(
 ) -> None:
     """`checker` is how the reader would check their own loop."""
     report.findings(findings)
-    if any(finding.remedy for finding in findings) and not grade.subject.run:
+    if any(finding.change for finding in findings) and not grade.subject.is_our_run:
         report.note(f"To rule out a wrong update in your own loop, run: {checker}", "")
     if not findings:
         report.answer([NOTHING_YET])

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from lakegame.analysis.doctor.checkup import Checkup, Finding
-from lakegame.analysis.doctor.diagnose import causes
+from lakegame.analysis.doctor.diagnose import facts
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.numerals import figure, percent
 from lakegame.reports.as_json import score_as_json, yardsticks
@@ -30,7 +30,7 @@ class Grade:
 
     @cached_property
     def main_finding(self) -> Finding | None:
-        return next(causes(self.checkup), None)
+        return next(iter(facts(self.checkup)), None)
 
     def as_json(self) -> dict[str, Any]:
         result = yardsticks(self.world, self.subject.optimal_gamma) | {
@@ -55,5 +55,5 @@ class Grade:
             {"this table": self.score}, self.world, self.subject.optimal_gamma, spread=True
         )
         if (error := self.checkup.value_error) is not None:
-            gamma = self.subject.settings.gamma
+            gamma = self.checkup.gamma
             report.say(f"Where it matters, its values are {figure(error)} from Q* at γ {gamma:g}.")

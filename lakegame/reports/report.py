@@ -107,8 +107,8 @@ class Report(ABC):
             colour, sign = ("bad", "!") if finding.alarm else ("good", "✓")
             self.say([tint(colour, f"{sign} {finding.cause}", bold=True)])
             self.paragraph(finding.evidence)
-            if finding.alarm:
-                self.paragraph([strong("Fix: "), finding.fix])
+            if finding.change or (finding.alarm and finding.fix):
+                self.paragraph([strong("Next: "), finding.fix])
             self.say("")
 
 

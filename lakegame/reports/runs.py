@@ -26,7 +26,9 @@ def report_run(report: Report, run: Run) -> None:
     world, settings = run.world, run.settings
     score = score_policy(world, run.q.argmax(axis=1))
     report.answer(standing("The agent", score, world, settings.gamma))
-    report.findings(islice((each for each in diagnose(Subject.of_run(run)) if each.alarm), 1))
+    report.findings(
+        islice((each for each in diagnose(Subject.of_run(run)) if each.kind != "healthy"), 1)
+    )
     report.heading(world)
     report.say(f"{settings.brief}, seed {settings.seed}", _progress(run))
     report.scores({"agent": score}, world, settings.gamma)

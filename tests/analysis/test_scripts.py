@@ -280,10 +280,36 @@ def test_a_loop_stuck_on_argmax_ties_is_told_so_in_its_own_world(command):
     Path("stuck.py").write_text(BEGINNER.format(env=env, rest="*_"))
     said = " ".join(command("check stuck.py").out.split())
     assert "ties always go to the first action" in said
-    assert "At ε 0.1" in said
-    assert "episodes of 200 steps" in said
+    assert "np.flatnonzero(row == row.max())" in said
     assert "(maze:" in said
     assert "best at γ 0.95" in said
+
+
+SHORT_SIGHTED = """
+import gymnasium, numpy as np
+env, dice = gymnasium.make("Taxi-v4"), np.random.default_rng(0)
+discount = {discount}
+lr, explore = 0.9, 0.5
+q = np.zeros((500, 6))
+for episode in range(2500):
+    state, done = env.reset(seed=episode)[0], False
+    while not done:
+        action = dice.integers(6) if dice.random() < explore else q[state].argmax()
+        after, reward, over, late, _ = env.step(action)
+        target = reward + discount * q[after].max() * (not over)
+        q[state, action] += lr * (target - q[state, action])
+        state, done = after, over or late
+"""
+
+
+def test_advice_is_in_the_scripts_own_names_and_raises_its_score(command):
+    Path("mine.py").write_text(SHORT_SIGHTED.format(discount=0.01))
+    before = command("check mine.py --json").json
+    [finding] = before["findings"]
+    assert f"Set discount = {finding['change']['gamma']}." in finding["fix"]
+    Path("mine.py").write_text(SHORT_SIGHTED.format(discount=finding["change"]["gamma"]))
+    after = command("check mine.py --json").json
+    assert after["score"]["win_rate"] > before["score"]["win_rate"] + 0.5
 
 
 def test_a_script_that_fails_at_once_gets_its_cause_and_no_advice_on_settings(command):
@@ -292,3 +318,10 @@ def test_a_script_that_fails_at_once_gets_its_cause_and_no_advice_on_settings(co
     assert "step returns five values" in said
     assert "No bug" not in said
     assert "α" not in said
+
+
+def test_a_script_that_learns_nothing_is_told_so(command):
+    Path("mine.py").write_text(
+        SHORT_SIGHTED.format(discount=0.9).replace("= 0.9, 0.5", "= 0, 0.5").replace("2500", "5")
+    )
+    assert command("check mine.py --json").json["findings"]

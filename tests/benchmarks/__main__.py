@@ -14,6 +14,7 @@ USUAL_PARTS = [
     "scripts",
     "notebooks",
     "experiments",
+    "causes",
     "visitors",
     "everything",
 ]

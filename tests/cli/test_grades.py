@@ -57,7 +57,7 @@ def test_a_loop_that_left_gamma_out_is_not_as_good_as_it_gets(command):
     assert (right["score"], wrong["score"]) == ("7.93", "7.93")
     assert float(right["value_error"]) < 0.01 < 5 < float(wrong["value_error"])
     assert right["finding"] == "This is as good as it gets"
-    assert wrong["finding"] == "γ seems to be left out of the update"
+    assert wrong["finding"] == "Its values are those of γ 1, not of γ 0.9"
 
 
 def test_the_error_is_the_mean_gap_on_the_way_of_optimal_play(command):

@@ -43,7 +43,7 @@ def test_the_doctor_finds_what_the_command_finds(command):
     assert [(each.cause, each.fix) for each in findings] == [
         (each["cause"], each["fix"]) for each in expected
     ]
-    assert repr(findings).startswith("α is too high for a slippery world.")
+    assert repr(findings).startswith("α is too high.")
     with pytest.raises(lakegame.InputError, match="taxi needs 500×6"):
         lakegame.doctor(q, "taxi")
 

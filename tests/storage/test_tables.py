@@ -481,5 +481,5 @@ def test_a_reason_is_a_whole_sentence_without_the_name():
 def test_settings_beside_a_table_are_used_or_said_not_to_be():
     model = {"env_id": "Taxi-v3", "max_steps": 99.0, "gamma": "n/a", "learning_rate": 0.7}
     result = opened(as_json(model | {"qtable": trained("taxi").tolist()}))
-    assert (result.subject.world.max_steps, result.subject.known) == (99, {"alpha"})
+    assert (result.subject.world.max_steps, result.subject.options.keys()) == (99, {"alpha"})
     assert "gamma is not a number" in result.notes[-1]

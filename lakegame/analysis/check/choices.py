@@ -42,16 +42,6 @@ class ActionsTaken:
             exploration.note(row, action)
         return exploration
 
-    @property
-    def epsilon_if_ties_go_first(self) -> float | None:
-        """For a loop that has learned next to nothing, and mostly takes the first of equals."""
-        tied = self.actions[self.rows.min(axis=1) == self.rows.max(axis=1)]
-        if len(tied) < max(PLENTY_OF_TIES, 0.9 * len(self.actions)):
-            return None
-        actions = self.recording.world.actions
-        epsilon = float((tied != 0).mean()) * actions / (actions - 1)
-        return round(epsilon, 2) if epsilon < 0.8 else None
-
 
 def branches(source: Source) -> Iterator[tuple[CodeLine, ast.If | ast.IfExp]]:
     """Each `if` that ran. The statements inside a block have lines of their own."""

@@ -31,7 +31,6 @@ class Verdict:
     notes: list[str]
     explored: tuple[float, float] | None
     exploring: str
-    epsilon_if_ties_go_first: float | None
 
     @property
     def alpha(self) -> float | None:
@@ -80,7 +79,6 @@ def judge(recording: Recording, texts: Mapping[str, str]) -> Verdict:
         notes=found.notes,
         explored=seen.exploration.shares,
         exploring=seen.exploration.summary,
-        epsilon_if_ties_go_first=seen.epsilon_if_ties_go_first,
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -14,15 +14,12 @@ from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import is_near, standards_of
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.numerals import headline, mean, measure_verb
-from lakegame.training.defaults import general_defaults
-from lakegame.training.settings import Settings, Visits
+from lakegame.training.settings import Settings, settings_with
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.table import unmasked
 from lakegame.worlds.world import World
 
-EXPLORING = ("alpha", "epsilon", "decay_over", "initial_q", "ties")
-"""The settings that decide how well a world gets explored."""
 LARGEST_VALUE = 1e30
 
 
@@ -33,9 +30,16 @@ class Finding:
     evidence: str
     fix: str
     remedy: dict[str, Any] | None = None
-    """The options that apply the fix, where it is a matter of options."""
+    """Options to try that no experiment stands behind: another seed, or the world's."""
     states: tuple[int, ...] = ()
     """What to point at on the board."""
+    change: dict[str, Any] = field(default_factory=dict)
+    """The settings to alter, where an experiment has shown that this helps."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that apply the fix; empty if it is no matter of options."""
+        return self.change or self.remedy or {}
 
     @property
     def alarm(self) -> bool:
@@ -44,23 +48,14 @@ class Finding:
 
 class Checkup:
     def __init__(self, subject: Subject) -> None:
-        self.subject, self.world, self.settings = subject, subject.world, subject.settings
-        self.q = unmasked(subject.q)
-        if not self.knows("initial_q"):
-            self.settings = replace(
-                subject.settings, initial_q=_starting_value(subject.world, subject.q)
-            )
+        self.subject, self.world, self.q = subject, subject.world, unmasked(subject.q)
+        known = settings_with(Settings(), subject.options)
+        self.gamma = known.gamma if "gamma" in subject.options else None
+        self.initial_q = known.initial_q
+        if "initial_q" not in subject.options:
+            self.initial_q = _starting_value(subject.world, subject.q)
         self.standards = standards_of(subject.world)
         self.policy: Ints = subject.q.argmax(axis=1)
-
-    def knows(self, *settings: str) -> bool:
-        return self.subject.known.issuperset(settings)
-
-    @property
-    def final_alpha(self) -> float:
-        """By visits, it falls as far as each value needs, so it is never what is wrong."""
-        alpha = self.settings.alpha
-        return 0.0 if isinstance(alpha, Visits) else alpha.end
 
     @cached_property
     def score(self) -> Score:
@@ -68,8 +63,8 @@ class Checkup:
 
     @property
     def optimal(self) -> Score:
-        """The one optimum that the whole report speaks of."""
-        return self.standards.solution(self.subject.optimal_gamma).score
+        """At the world's usual γ: a γ that is too low must not lower the bar too."""
+        return self.standards.optimal
 
     @property
     def near_optimal(self) -> bool:
@@ -78,16 +73,16 @@ class Checkup:
     @cached_property
     def untouched(self) -> Flags:
         """By state and action: never tried or, from a table alone, still at its starting value."""
-        run = self.subject.run
-        same: Flags = run.tries == 0 if run else self.q == self.settings.initial_q
+        trained = self.subject.trained
+        same: Flags = trained.tries == 0 if trained else self.q == self.initial_q
         return same
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
         """No value that was learned rightly in this world lies outside these."""
-        gamma = self.settings.gamma if self.knows("gamma") else 1
+        gamma = 1 if self.gamma is None else self.gamma
         low, high = (sign * _most_return(self.world, sign, gamma) for sign in (-1, 1))
-        return min(low, self.settings.initial_q), max(high, self.settings.initial_q)
+        return min(low, self.initial_q), max(high, self.initial_q)
 
     @cached_property
     def impossible(self) -> Flags:
@@ -99,41 +94,30 @@ class Checkup:
 
     @cached_property
     def evidence(self) -> Evidence:
-        q, initial_q = self.subject.q, self.settings.initial_q
+        q, initial_q = self.subject.q, self.initial_q
         finite = np.where(np.isfinite(q), q, initial_q)
         return Evidence(np.clip(finite, -LARGEST_VALUE, LARGEST_VALUE), initial_q)
 
     @cached_property
     def origin(self) -> Origin | None:
         """Where it seems to have been learned. A run knows, and a policy has no values to tell."""
-        if self.subject.run or self.subject.is_policy or not self.evidence.count:
+        if self.subject.trained or self.subject.is_policy or not self.evidence.count:
             return None
-        return likeliest_origin(self.evidence, self.world, bool(self.impossible.any()))
+        return likeliest_origin(self.evidence, self.world)
 
     @cached_property
     def value_error(self) -> float | None:
         """Its values against Q* at its own γ, where that is known."""
-        if self.subject.is_policy or not self.knows("gamma"):
+        if self.subject.is_policy or self.gamma is None:
             return None
-        truth = self.standards.solution(self.settings.gamma)
-        return self.gap_from(truth.values) if truth.gamma == self.settings.gamma else None
+        truth = self.standards.solution(self.gamma)
+        return self.gap_from(truth.values) if truth.gamma == self.gamma else None
 
     def gap_from(self, values: Floats) -> float:
         """Between these and each state's best value: the mean over the steps of optimal play."""
         visits = self.standards.visits
         gaps = abs(self.q.max(axis=1) - values)
         return float(np.average(gaps[visits > 0], weights=visits[visits > 0]))
-
-    @cached_property
-    def defaults(self) -> Settings:
-        return general_defaults(self.world, self.settings.learner)
-
-    def default_options(self, *names: str) -> dict[str, Any]:
-        """These settings as the defaults have them, and no fewer episodes than those need."""
-        options = {name: getattr(self.defaults, name) for name in names}
-        if not self.knows("episodes") or self.settings.episodes < self.defaults.episodes:
-            options["episodes"] = self.defaults.episodes
-        return options
 
     def said(self, score: Score) -> str:
         """As in "wins 74%" or "earns 7.93"; both, where a lake pays for more than winning."""

@@ -1,91 +1,84 @@
-"""Why an agent does badly: each finding has a cause, evidence and one fix."""
+"""Why an agent does badly. A cause is a change that was tried and worked; the rest are facts."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from lakegame.analysis.doctor import origin_findings as origin
 from lakegame.analysis.doctor import table_findings as table
-from lakegame.analysis.doctor import training_findings as training
 from lakegame.analysis.doctor import world_findings as world
-from lakegame.analysis.doctor.checkup import EXPLORING, Checkup, Finding
-from lakegame.analysis.doctor.fixes import with_tested_fix
+from lakegame.analysis.doctor.causes import cause_of
+from lakegame.analysis.doctor.checkup import Checkup, Finding
+from lakegame.analysis.doctor.experiments import Lab
+from lakegame.analysis.doctor.origin_findings import other_rules
 from lakegame.analysis.doctor.subject import Subject
-from lakegame.numerals import figure, headline
+from lakegame.numerals import headline, mean
 
 Check = Callable[[Checkup], Finding | None]
-
-# Each of these explains everything, so that what would follow it is only its symptoms.
-DECISIVE: tuple[Check, ...] = (
-    table.state_never_advanced,
-    origin.other_rules,
-    table.gamma_left_out,
-    training.no_reward,
-    training.cautious_learner,
-)
-CAUSES: tuple[Check, ...] = (
-    world.short_sight,
+BEYOND_SETTINGS: tuple[Check, ...] = (world.no_way, world.misleading_rewards)
+SYMPTOMS: tuple[Check, ...] = (
     table.action_never_tried,
-    training.hasty_epsilon,
-    training.jumpy_alpha,
     table.greedy_loop,
     table.states_never_tried,
 )
-MILD_ALPHA = 0.2  # Up to this, α is blamed only after everything else.
-ALPHA_LAST = tuple(sorted(CAUSES, key=lambda check: check is training.jumpy_alpha))
+FOR_MORE = (
+    "To find the cause, give the settings that it had (--alpha, --gamma, --epsilon, --episodes), "
+    "or run: lakegame check SCRIPT"
+)
+PATIENCE = 200
+"""The episodes that a run in progress may learn nothing for, before its settings are tried out."""
 
 
-def diagnose(subject: Subject) -> Iterator[Finding]:
-    """The main finding first. A run in progress gets only those that waiting cannot cure."""
+def diagnose(subject: Subject, lab: Lab | None = None) -> list[Finding]:
+    """The main finding first. Where its settings are known and may be to blame, this trains."""
     checkup = Checkup(subject)
-    return (with_tested_fix(checkup, finding) for finding in causes(checkup))
+    if settled := _settled_without_training(checkup):
+        return settled
+    if not subject.options or (subject.in_progress and not _is_stuck(checkup)):
+        return facts(checkup)
+    cause = cause_of(checkup, lab or Lab(subject))
+    if subject.in_progress:  # Only settings that would fail in the end are worth a warning.
+        return [cause] if cause.change else []
+    return [cause] if cause.change or not cause.alarm else [cause, *_symptoms(checkup)]
 
 
-def causes(checkup: Checkup) -> Iterator[Finding]:
-    """The findings without the training that tests their fixes."""
-    if broken := table.impossible_values(checkup):
-        if broken.kind == "nan":
-            yield broken
-            return
-        if checkup.origin and "rewards" in checkup.origin.differences:
-            yield from _found(checkup, (origin.other_rules,))
-            return
-        yield broken
-    if misled := world.no_way(checkup) or world.misleading_rewards(checkup):
-        yield misled
-        return
-    limit = list(_found(checkup, (world.tight_step_limit,)))
+def _is_stuck(checkup: Checkup) -> bool:
+    trained = checkup.subject.trained
+    return bool(trained and trained.episodes >= PATIENCE and table.nothing_learned(checkup))
+
+
+def facts(checkup: Checkup) -> list[Finding]:
+    """What can be said with no training."""
+    subject = checkup.subject
+    if settled := _settled_without_training(checkup):
+        return settled
+    if subject.in_progress:
+        return []
+    short = Finding("short", "Its policy falls short of the best", checkup.standing, "")
+    first, *rest = _symptoms(checkup) or [short]
+    return [first if subject.options else replace(first, fix=FOR_MORE), *rest]
+
+
+def _settled_without_training(checkup: Checkup) -> list[Finding]:
+    """Nothing is wrong, or something is that no setting can mend."""
+    broken = list(_found(checkup, table.impossible_values))
+    if broken and broken[0].kind == "nan":
+        return broken
+    if misled := next(_found(checkup, *BEYOND_SETTINGS), None):
+        return [*broken, misled]
     if checkup.subject.in_progress:
-        yield from _found(checkup, (training.no_reward,))
-        yield from limit
-        yield from _found(checkup, (world.short_sight,))
-    elif checkup.near_optimal:
-        doubts = [*_found(checkup, (table.gamma_left_out, world.short_sight)), *limit]
-        yield from doubts or [_good_news(checkup)]
-    elif checkup.subject.is_policy:
-        yield table.greedy_loop(checkup) or _falls_short(checkup)
-        yield from limit
-    elif decisive := next(_found(checkup, DECISIVE), None):
-        yield decisive
-        if decisive.kind in ("ties", "no-reward"):
-            yield from _found(checkup, (training.hasty_epsilon, table.action_never_tried))
-        yield from limit
-    else:
-        yield from _shortcomings(checkup)
-        yield from limit
+        return []
+    if checkup.near_optimal:
+        doubts = _found(checkup, table.gamma_left_out, world.tight_step_limit)
+        return [*broken, *doubts] or [_good_news(checkup)]
+    return broken or list(_found(checkup, other_rules, table.gamma_left_out))[:1]
 
 
-def _shortcomings(checkup: Checkup) -> Iterator[Finding]:
-    # Training leaves some rows as they were. A table with none may never have been trained here.
-    suspect = not checkup.untouched.all(axis=1).any()
-    if suspect and (no_fit := origin.no_rules_fit(checkup)):
-        yield no_fit
-        return
-    found = _found(checkup, CAUSES if checkup.final_alpha > MILD_ALPHA else ALPHA_LAST)
-    yield next(found, None) or _falls_short(checkup)
-    yield from found
-    yield from _found(checkup, (origin.no_rules_fit,))
+def _symptoms(checkup: Checkup) -> list[Finding]:
+    if checkup.subject.is_policy:
+        return list(_found(checkup, table.greedy_loop))
+    return list(_found(checkup, table.nothing_learned)) or list(_found(checkup, *SYMPTOMS))
 
 
-def _found(checkup: Checkup, checks: tuple[Check, ...]) -> Iterator[Finding]:
+def _found(checkup: Checkup, *checks: Check) -> Iterator[Finding]:
     return filter(None, (check(checkup) for check in checks))
 
 
@@ -96,15 +89,9 @@ def _good_news(checkup: Checkup) -> Finding:
     evidence = f"{checkup.standing} No play at all gets more than {most}."
     if checkup.value_error is not None:
         evidence += (
-            f" Where optimal play goes, its values are {figure(checkup.value_error)} from Q* at "
-            f"γ {checkup.settings.gamma:g}, on average."
+            f" Where optimal play goes, its values are {mean(checkup.value_error, 3)} from Q* at "
+            f"γ {checkup.gamma:g}, on average."
         )
         if table.values_are_off(checkup):
             cause = "Its policy is near optimal, but its values are far from Q*"
     return Finding("healthy", cause, evidence, "Its policy needs no fixing.")
-
-
-def _falls_short(checkup: Checkup) -> Finding:
-    remedy = checkup.default_options(*EXPLORING)
-    advice = "Use settings that suit this world"
-    return Finding("short", "Its policy falls short of the best", checkup.standing, advice, remedy)

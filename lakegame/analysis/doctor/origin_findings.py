@@ -2,21 +2,12 @@
 
 from typing import Any
 
-from lakegame.analysis.doctor.checkup import Checkup, Finding, as_flags
-from lakegame.analysis.doctor.origins import Origin, fits_nothing
-from lakegame.analysis.doctor.table_findings import CHECK
-from lakegame.numerals import plain
+from lakegame.analysis.doctor.checkup import Checkup, Finding
+from lakegame.analysis.doctor.origins import Origin
 from lakegame.worlds.world import World
 
 # In the order in which they give the finding its name.
-KINDS = {
-    "order": "action-order",
-    "mask": "mask",
-    "map": "other-map",
-    "walls": "other-map",
-    "rewards": "other-rewards",
-    "slips": "other-ice",
-}
+KINDS = {"order": "action-order", "mask": "mask", "slips": "other-ice"}
 
 
 def other_rules(checkup: Checkup) -> Finding | None:
@@ -27,7 +18,7 @@ def other_rules(checkup: Checkup) -> Finding | None:
         return None
     found = [name for name in KINDS if name in origin.differences]
     how = ", ".join(_how(name, origin) for name in found if name != "order")
-    cause = f"The table was learned {how}"
+    cause = f"The table fits play {how}"
     if "order" in found:
         cause = "The table fits another action order" + (f", {how}" if how else "")
 
@@ -41,26 +32,8 @@ def other_rules(checkup: Checkup) -> Finding | None:
     return Finding(KINDS[found[0]], cause, evidence, fix, remedy)
 
 
-def no_rules_fit(checkup: Checkup) -> Finding | None:
-    if checkup.origin is None or not fits_nothing(checkup.evidence, checkup.origin):
-        return None
-    evidence = (
-        "A learned value is near reward + γ × best next value. These are not, with or without "
-        "slips, in any order of the actions, or with a mask, other rewards or another map. "
-        "It has hardly begun to learn, its states are numbered another way, or an update is wrong."
-    )
-    return Finding("no-fit", "Its values fit none of the rules that were tried", evidence, CHECK)
-
-
 def _how(difference: str, origin: Origin) -> str:
-    match difference:
-        case "mask":
-            return "with action_mask"
-        case "map" | "walls":
-            return "on another map"
-        case "rewards":
-            return "with other rewards"
-    return _slips(origin.world)
+    return "with action_mask" if difference == "mask" else _slips(origin.world)
 
 
 def _slips(world: World) -> str:
@@ -78,19 +51,7 @@ def _clue(difference: str, origin: Origin, given: World) -> str:
             return f"Its columns read as {', '.join(names[a] for a in origin.fit.order)}."
         case "mask":
             return "It has no values for the actions that the mask bars."
-        case "map":
-            return f"It has values where this map has none, and fits {_rows(origin.world)}."
-        case "walls":
-            return "Its values fit Taxi-v2, which had no wall in its second row."
-        case "rewards":
-            goal, hole, step = map(plain, origin.world.rules.rewards)
-            return f"Its values fit about {goal} for the goal, {hole} for a hole and {step} a step."
     return f"Its values fit the rules {_slips(origin.world)}."
-
-
-def _rows(lake: World) -> str:
-    rows = lake.rules.tiles
-    return " / ".join(rows) if len(rows) <= 8 else "a lake with other holes"
 
 
 def _fix(difference: str, origin: Origin, given: World) -> str:
@@ -104,12 +65,6 @@ def _fix(difference: str, origin: Origin, given: World) -> str:
                 'Choose only among the actions in info["action_mask"] when it plays, '
                 "or set the others to -inf before saving."
             )
-        case "map":
-            return "Give its own map as --world, or train again on this one."
-        case "walls":
-            return "Train again on today's Taxi."
-        case "rewards":
-            return f"Give the rewards that your loop pays: {as_flags({'rewards': rules.rewards})}."
     switch = "rainy" if "rainy" in given.kind.options else "slippery"
     flag = f"--{switch}" if rules.slippery else f"--no-{switch}"
     return (

@@ -1,33 +1,50 @@
 """A table to diagnose, with whatever is known of how it was learned."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from lakegame.training.curve import Curve
+from lakegame.training.defaults import settings_for
+from lakegame.training.history import STEER
 from lakegame.training.run import Run
 from lakegame.training.settings import Settings, settings_with
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
 
+class Adjustment(NamedTuple):
+    """A setting that was held at a new value from some episode on, by a slider or by a script."""
+
+    episode: int
+    setting: str
+    value: float
+
+
 class Trained(NamedTuple):
-    """What a run knows of its own training, as it stood at one moment."""
+    """What was seen of its training."""
 
     steps: int
     episodes: int
-    rewarded: bool
+    wins: int
     tries: Ints
-    curve: Curve
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Subject:
     world: World
     q: Floats
-    settings: Settings = Settings()  # noqa: RUF009
-    known: frozenset[str] = frozenset()
-    """The settings that are facts; the rest are placeholders, and no finding may rest on them."""
-    run: Trained | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The learning options that it is known to have begun with."""
+    adjustments: Sequence[Adjustment] = ()
+    first_table: Floats | None = None
+    max_steps: int | None = None
+    """The step limit of its training, where its own loop cut episodes short."""
+    trained: Trained | None = None
+    is_our_run: bool = False
+    """Then experiments repeat its training exactly, but for the seed and any steering."""
+    variables: Mapping[str, str] | None = None
+    """For a script: its own name for each setting that has one."""
     is_policy: bool = False
     """It came as one action for each state, so its values mean nothing."""
     optimal_gamma: float | None = None
@@ -37,22 +54,40 @@ class Subject:
     def of_run(cls, run: Run) -> Self:
         if run.first_table is not None and not run.steps:
             return cls(run.world, run.q)
-        known = frozenset(run.settings.as_options())
+        adjustments = [
+            Adjustment(done.episode, done.what, done.value)
+            for done in run.interventions
+            if done.what != STEER and done.step < run.steps  # A later one has changed nothing yet.
+        ]
+        at_once = {each.setting: each.value for each in adjustments if not each.episode}
         return cls(
             run.world,
             run.q,
-            run.settings,
-            known,
-            Trained(run.steps, run.episodes, run.rewarded, run.tries, run.curve.copy()),
+            settings_with(run.first_settings, at_once).as_options(),
+            [each for each in adjustments if each.episode],
+            run.first_table,
+            trained=Trained(run.steps, run.episodes, run.wins, run.tries),
+            is_our_run=True,
             optimal_gamma=run.settings.gamma,
         )
 
-    def knowing(self, options: Any) -> Self:
-        given = {name for name, value in options.items() if value is not None}
-        return replace(
-            self, settings=settings_with(self.settings, options), known=self.known | given
+    def knowing(self, options: Mapping[str, Any]) -> Self:
+        given = {name: value for name, value in options.items() if value is not None}
+        if not given:
+            return self
+        overridden = set(given) | (
+            {"epsilon", "softmax"} if {"epsilon", "softmax"} & set(given) else set()
         )
+        kept = {name: value for name, value in self.options.items() if name not in overridden}
+        adjustments = [each for each in self.adjustments if each.setting not in overridden]
+        return replace(self, options=kept | given, adjustments=adjustments)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """With the world's defaults for those that are not known."""
+        return settings_for(self.world, self.options)
 
     @property
     def in_progress(self) -> bool:
-        return self.run is not None and self.run.episodes < self.settings.episodes
+        done = self.trained.episodes if self.trained else 0
+        return self.is_our_run and done < self.settings.episodes

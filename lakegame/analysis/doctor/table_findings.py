@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lakegame.analysis.doctor.checkup import EXPLORING, Checkup, Finding
+from lakegame.analysis.doctor.checkup import Checkup, Finding
 from lakegame.exact.chain import Chain
 from lakegame.numerals import counted, figure, percent, plain
 
@@ -13,7 +13,7 @@ FAR_OFF = 0.25
 
 def impossible_values(checkup: Checkup) -> Finding | None:
     wrong, q = checkup.impossible, checkup.subject.q
-    if not wrong.any() or checkup.subject.run or checkup.subject.is_policy:
+    if not wrong.any() or checkup.subject.is_our_run or checkup.subject.is_policy:
         return None
     state, action = np.argwhere(wrong)[np.argmax(np.nan_to_num(abs(q[wrong]), nan=np.inf))]
     example = f"Q({state},{checkup.world.kind.actions[action].symbol}) is {q[state, action]:.4g}"
@@ -24,7 +24,6 @@ def impossible_values(checkup: Checkup) -> Finding | None:
         return Finding(
             "nan", "The table holds NaN or endless values", evidence, CHECK, None, states
         )
-    fix = f"If your loop pays other rewards, give --rewards. {CHECK}"
     low, high = checkup.bounds
     bound = f"above {plain(high)}" if q[state, action] > high else f"below {plain(low)}"
     evidence = (
@@ -32,23 +31,23 @@ def impossible_values(checkup: Checkup) -> Finding | None:
         "there or had other rewards, an update is wrong."
     )
     return Finding(
-        "impossible", "It holds values that no return could produce", evidence, fix, None, states
+        "impossible", "It holds values that no return could produce", evidence, CHECK, None, states
     )
 
 
 def values_are_off(checkup: Checkup) -> bool:
     if checkup.value_error is None:
         return False
-    true_values = checkup.standards.solution(checkup.settings.gamma).values
+    true_values = checkup.standards.solution(checkup.gamma).values
     size = float(np.average(abs(true_values), weights=checkup.standards.visits))
     return checkup.value_error > FAR_OFF * size
 
 
 def gamma_left_out(checkup: Checkup) -> Finding | None:
     """Whether its values are those of γ 1, though it is said to have been trained with less."""
-    if checkup.subject.run or checkup.settings.initial_q or not checkup.value_error:
+    if checkup.subject.trained or checkup.initial_q or not checkup.value_error:
         return None
-    gamma = checkup.settings.gamma
+    gamma = checkup.gamma
     undiscounted = checkup.standards.solution(1.0)
     gap = checkup.gap_from(undiscounted.values)
     if undiscounted.gamma != 1 or gap > FAR_OFF * checkup.value_error:
@@ -57,44 +56,32 @@ def gamma_left_out(checkup: Checkup) -> Finding | None:
         f"Where optimal play goes, its values are {figure(checkup.value_error)} from Q* at "
         f"γ {gamma:g} on average, and only {figure(gap)} from Q* at γ 1. {checkup.standing}"
     )
-    fix = "Multiply the next state's value by γ: reward + gamma * max(q[next_state])."
-    return Finding("no-gamma", "γ seems to be left out of the update", evidence, fix)
+    fix = "See that your target is reward + gamma * max(q[next_state])."
+    return Finding("no-gamma", f"Its values are those of γ 1, not of γ {gamma:g}", evidence, fix)
+
+
+def nothing_learned(checkup: Checkup) -> Finding | None:
+    if (checkup.q != checkup.initial_q).any():
+        return None
+    cause, trained = f"Every value is still {checkup.initial_q:g}", checkup.subject.trained
+    evidence = checkup.standing
+    if trained:
+        evidence = f"It has won {trained.wins:,} of {counted(trained.episodes, 'episode')}."
+    return Finding("no-reward", cause, evidence, "")
 
 
 def action_never_tried(checkup: Checkup) -> Finding | None:
-    untouched = checkup.untouched[checkup.world.playable]
+    untouched, world = checkup.untouched[checkup.world.playable], checkup.world
     never = np.flatnonzero(untouched.all(axis=0))
-    if not checkup.subject.run:
-        # argmax gives ties to action 0, which leaves crumbs there even if it is never explored.
-        moved = abs(checkup.q - checkup.settings.initial_q)[checkup.world.playable].max(axis=0)
-        never = np.flatnonzero(moved < 1e-3 * np.median(moved))
-    # A bare table with few values has zeros everywhere, whatever was tried.
-    if not len(never) or (
-        not checkup.subject.run and (~untouched).sum() < 2 * checkup.world.actions
-    ):
+    # A table with few values has zeros everywhere, whatever was tried.
+    if not len(never) or (~untouched).sum() < 2 * world.actions:
         return None
-    name = checkup.world.kind.actions[never[0]].name
-    evidence = (
-        f"All values of {name} (action {never[0]}) are still about {checkup.settings.initial_q:g}."
-    )
-    if checkup.subject.run:
-        evidence = f"It never took {name} in {counted(checkup.subject.run.steps, 'step')}."
-        remedy = checkup.default_options("epsilon", "ties")
-        return Finding("action", "An action was never tried", evidence, "Explore", remedy)
-    fix = "Explore with env.action_space.sample(); randint(1, 4) never gives 0."
-    return Finding("action", "An action was never tried, or never paid", evidence, fix)
-
-
-def state_never_advanced(checkup: Checkup) -> Finding | None:
-    learned, starts = ~checkup.untouched.all(axis=1), checkup.world.model.starts > 0
-    only_starts = learned.any() and not (learned & ~starts).any()
-    if checkup.subject.run or not only_starts or checkup.world.step_means[learned, :, 0].any():
-        return None
-    if checkup.q.max() <= checkup.settings.initial_q:  # Costs alone can come from the first step.
-        return None
-    evidence = "Only the rows of starting states have values, yet no win is one step from there."
-    fix = "End each step with state = next_state."
-    return Finding("stale", "The loop never moves on from its first state", evidence, fix)
+    name = f"{world.kind.actions[never[0]].name} (action {never[0]})"
+    if trained := checkup.subject.trained:
+        evidence = f"It never took {name} in {counted(trained.steps, 'step')}."
+        return Finding("action", "An action was never tried", evidence, "")
+    evidence = f"All values of {name} are still {checkup.initial_q:g}."
+    return Finding("action", "An action was never tried, or never paid", evidence, "")
 
 
 def states_never_tried(checkup: Checkup) -> Finding | None:
@@ -102,22 +89,13 @@ def states_never_tried(checkup: Checkup) -> Finding | None:
     missed = np.flatnonzero(route & checkup.untouched.all(axis=1))
     if not len(missed):
         return None
-    how = (
-        "were never visited"
-        if checkup.subject.run
-        else f"still hold only {checkup.settings.initial_q:g}"
+    how = "were never visited" if checkup.subject.trained else "have learned nothing"
+    evidence = (
+        f"That is so of {len(missed):,} of the {route.sum():,} states that optimal play passes "
+        f"through, such as {missed[0]} ({world.kind.describe(missed[0])})."
     )
-    remedy = checkup.default_options(*EXPLORING)
-    return Finding(
-        "states",
-        "States on the way to the goal were never "
-        + ("tried" if checkup.subject.run else "learned"),
-        f"{len(missed):,} of the {route.sum():,} states that optimal play passes through {how}, "
-        f"such as {missed[0]} ({world.kind.describe(missed[0])}).",
-        "Explore more",
-        remedy,
-        tuple(missed.tolist()),
-    )
+    cause = f"States on the way to the goal {how}"
+    return Finding("states", cause, evidence, "", states=tuple(missed.tolist()))
 
 
 def greedy_loop(checkup: Checkup) -> Finding | None:
@@ -129,12 +107,6 @@ def greedy_loop(checkup: Checkup) -> Finding | None:
     if len(states) > 1:
         listed, more = ", ".join(map(str, states[:6])), "…" if states[6:] else ""
         where = f"it circles through states {listed}{more}"
-    remedy = checkup.default_options(*EXPLORING)
-    fix = "Train for longer, with more exploring"
-    if checkup.knows("gamma") and checkup.settings.gamma == 1 and checkup.defaults.gamma < 1:
-        remedy = {"gamma": checkup.defaults.gamma}
-        fix = "At γ 1 pacing costs nothing, so make it cost"
     evidence = f"{percent(unfinished)} of its games never finish; most often {where}."
-    return Finding(
-        "loop", "The greedy policy goes round in a loop", evidence, fix, remedy, tuple(states)
-    )
+    cause = "The greedy policy goes round in a loop"
+    return Finding("loop", cause, evidence, "", states=tuple(states))

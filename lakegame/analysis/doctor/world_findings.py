@@ -1,13 +1,11 @@
-"""What would hold back even a perfect learner: the rewards, the step limit and the discount."""
+"""What would hold back even a perfect learner: the map, the rewards and the step limit."""
 
 from lakegame.analysis.doctor.checkup import Checkup, Finding, as_flags
-from lakegame.analysis.standards import is_near
 from lakegame.exact.scoring import score_policy
 from lakegame.numerals import percent, plain, roughly
 from lakegame.worlds.rules import MOST_STEPS, Rules
 
 LIMIT_MATTERS = 1.2  # With more time, optimal play would win this many times as often.
-UNSEEN = 1e-9
 HOPELESS = 0.001
 
 
@@ -66,7 +64,7 @@ def tight_step_limit(checkup: Checkup) -> Finding | None:
     if now * LIMIT_MATTERS > 1:
         return None
     longer = min(max(4 * world.max_steps, 25 * world.kind.rows, 200), MOST_STEPS)
-    policy = standards.solution(checkup.subject.optimal_gamma).policy
+    policy = standards.solution().policy
     then = score_policy(world, policy, longer).win_rate
     if then <= max(LIMIT_MATTERS * now, HOPELESS):
         return None
@@ -79,28 +77,3 @@ def tight_step_limit(checkup: Checkup) -> Finding | None:
         f"Allow more steps: max_episode_steps={longer} in gymnasium.make, or {as_flags(remedy)}",
         remedy,
     )
-
-
-def short_sight(checkup: Checkup) -> Finding | None:
-    gamma, world, standards = checkup.settings.gamma, checkup.world, checkup.standards
-    usual = checkup.defaults.gamma
-    if not checkup.knows("gamma") or gamma >= usual:
-        return None
-    best, theirs = standards.solution(usual).score, standards.solution(gamma).score
-    if is_near(checkup.score.mean_return, best.mean_return):
-        return None
-    worth = gamma ** max(best.mean_steps - 1, 0)
-    if not is_near(theirs.mean_return, best.mean_return):
-        evidence = (
-            f"At γ {gamma:g} speed beats safety: even perfect learning {checkup.said(theirs)}. "
-            f"At {usual:g} it {checkup.said(best)}."
-        )
-    elif worth < UNSEEN and not world.rules.slippery:
-        evidence = (
-            f"A win is about {best.mean_steps:.0f} steps away, and at γ {gamma:g} only "
-            f"{worth:.0e} of its reward shows from there."
-        )
-    else:
-        return None
-    cause = "γ is too low to see the goal"
-    return Finding("gamma", cause, evidence, "Look further ahead", {"gamma": usual})

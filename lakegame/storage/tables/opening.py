@@ -1,6 +1,8 @@
 """Someone's table, matched with the world that it is for."""
 
-from dataclasses import dataclass, field
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lakegame.analysis.doctor.subject import Subject
+from lakegame.analysis.doctor.subject import Adjustment, Subject
 from lakegame.catalog import WorldLike, make_world
-from lakegame.errors import InputError
+from lakegame.errors import InputError, number, whole_number
 from lakegame.reading import reading, refusal
 from lakegame.storage import runs
 from lakegame.storage.tables.actions import places
@@ -23,6 +25,7 @@ from lakegame.storage.tables.matching import (
 )
 from lakegame.storage.tables.policies import policy_table
 from lakegame.storage.tables.reading import read_any
+from lakegame.training.settings import MOST_EPISODES
 from lakegame.worlds.model import Floats
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.saved import holds_run
@@ -100,7 +103,7 @@ class Opener:
             if value is not None and name not in usable:
                 notes.append(f"The file's {name} is not a number from 0 to 1, so it is not used.")
         subject = Subject(world, q, is_policy=found.is_policy)
-        return Opened(subject.knowing(usable), notes, ice_unknown)
+        return Opened(_with_course_training(subject.knowing(usable), about), notes, ice_unknown)
 
     def _world_of(self, found: Found) -> tuple[World, list[str], bool]:
         """The world, notes on how it was chosen, and whether its ice is known."""
@@ -133,6 +136,24 @@ class Opener:
         if "success_rate" in self._options:
             from_file.pop("slippery", None)
         return make_world(name, **from_file | self._options)
+
+
+def _with_course_training(subject: Subject, about: Mapping[str, Any]) -> Subject:
+    """The Hugging Face course's loop uses argmax, and lets ε fall exponentially."""
+    try:
+        episodes = whole_number("", about["n_training_episodes"], 1, MOST_EPISODES)
+        most, least, rate = (
+            number("", about[name], 0, 1) for name in ("max_epsilon", "min_epsilon", "decay_rate")
+        )
+    except (KeyError, InputError):
+        return subject
+    falling = min(episodes, 6 / rate) if rate else 0  # By then, all but 0.25% of the fall is done.
+    adjustments = [
+        Adjustment(episode, "epsilon", least + (most - least) * math.exp(-rate * episode))
+        for episode in np.unique(np.linspace(0, falling, 40).astype(int)).tolist()[1:]
+    ]
+    known = {"episodes": episodes, "epsilon": most, "ties": "first", "initial_q": 0}
+    return replace(subject.knowing(known), adjustments=adjustments)
 
 
 def _padded(found: Found, world: World) -> Floats:

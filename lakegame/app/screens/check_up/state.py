@@ -1,11 +1,12 @@
-"""The findings on a run, one at a time."""
+"""The check-up on a run: its experiments as they finish, and then its findings."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.doctor.diagnose import diagnose
+from lakegame.analysis.doctor.experiments import Cancelled, Experiment, Lab
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
@@ -15,24 +16,75 @@ if TYPE_CHECKING:
     from lakegame.app.navigator import Navigator
 
 
-def findings_on(workspace: RunWorkspace, moving: bool = False) -> list[Finding] | None:
-    """None until known. A moving run is looked at only whenever its length has doubled."""
-    run = workspace.run
-    progress = run.episodes.bit_length() if moving else run.episodes
-    moment = run.steps if run.finished else (moving, progress, run.rewarded, run.steps > 0)
-    key = ("findings", run.settings, run.interventions[-1:], workspace.table is None, moment)
-    snapshot = partial(Subject.of_run, run)
-    return workspace.exact.ask_about(key, snapshot, lambda subject: list(diagnose(subject)))
+class Diagnosis:
+    """That of a workspace's run as it stands, made in a job. Train and the check-up share it."""
+
+    def __init__(self, workspace: RunWorkspace) -> None:
+        self._workspace, self._jobs = workspace, workspace.context.jobs
+        self.findings: list[Finding] | None = None
+        """None until they are known."""
+        self.experiments: list[Experiment] = []
+        self._moment: Hashable = None
+        self._lab: Lab | None = None
+
+    def update(self, moving: bool = False) -> None:
+        """A moving run is looked at only whenever its length has doubled."""
+        run = self._workspace.run
+        progress = run.episodes.bit_length() if moving else run.episodes
+        place = run.steps if run.finished else (progress, run.rewarded, run.steps > 0)
+        past = [done for done in run.interventions[-20:] if done.step < run.steps]
+        if (moment := (run, *past[-1:], place)) == self._moment:
+            return
+        self.findings, self.experiments = None, []
+        if self._lab:  # One at a time, so that none can pile up.
+            self.stop()
+            return
+        subject, threads = Subject.of_run(run), 1 if self._workspace.context.guest else None
+        self._moment, self._lab = (
+            moment,
+            Lab(subject, partial(self._add, self.experiments), threads),
+        )
+        self._jobs.start(partial(_diagnose, subject, self._lab), self._take)
+
+    def stop(self) -> None:
+        if self._lab:
+            self._lab.cancel()
+            self._moment = None
+
+    def _add(self, experiments: list[Experiment], experiment: Experiment) -> None:
+        experiments.append(experiment)
+        self._jobs.wake()
+
+    def _take(self, findings: list[Finding] | None) -> None:
+        self.findings, self._lab = findings if self._moment else None, None
+
+
+def _diagnose(subject: Subject, lab: Lab) -> list[Finding] | None:
+    try:
+        return diagnose(subject, lab)
+    except Cancelled:
+        return None
+
+
+def fix_command(finding: Finding | None, workspace: RunWorkspace, go: "Navigator") -> list[Command]:
+    if not (finding and finding.options):
+        return []
+    fix = partial(go.apply_fix, workspace, finding.options)
+    return [Command("x", "Apply the fix, and train again", fix, "fix")]
 
 
 class CheckUp(Mode):
     def __init__(self, workspace: RunWorkspace) -> None:
         self.workspace, self.world = workspace, workspace.world
-        self.findings: list[Finding] | None = None
+        self.diagnosis = workspace.mode(Diagnosis)
         self.index = 0
 
     def update(self) -> None:
-        self.findings = findings_on(self.workspace)
+        self.diagnosis.update()
+
+    @property
+    def findings(self) -> list[Finding] | None:
+        return self.diagnosis.findings
 
     @property
     def finding(self) -> Finding | None:
@@ -45,9 +97,7 @@ class CheckUp(Mode):
             yield Command("down", "The next finding", after, "finding")
 
     def links(self, go: "Navigator") -> Iterator[Command]:
-        if self.finding and self.finding.remedy:
-            fix = partial(go.apply_fix, self.workspace, self.finding.remedy)
-            yield Command("x", "Apply the fix, and train again", fix, "fix")
+        yield from fix_command(self.finding, self.workspace, go)
 
     def choose(self, index: int) -> None:
         self.index = index % len(self.findings or [None])

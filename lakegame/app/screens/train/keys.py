@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lakegame.app.commands import Command, action_commands
-from lakegame.app.screens.check_up.state import CheckUp
+from lakegame.app.screens.check_up.state import CheckUp, fix_command
 from lakegame.app.screens.predict.questions import next_update
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.screens.train import goals, what_if
@@ -26,7 +26,7 @@ def commands(mode: Training) -> Iterator[Command]:
 
 
 def _hints(mode: Training) -> dict[str, str]:
-    if mode.hurrying or mode.pace.running:
+    if mode.moving:
         return {"space": "pause", "+": "speed", "-": "speed", "f": "finish", "tab": "sliders"}
     if mode.just_finished:
         return {}
@@ -36,7 +36,7 @@ def _hints(mode: Training) -> dict[str, str]:
 
 
 def _commands(mode: Training) -> Iterator[Command]:
-    moving = mode.hurrying or mode.pace.running
+    moving = mode.moving
     toggle, label = (mode.pause, "pause") if moving else (mode.pace.toggle, "run")
     yield Command("space", "Run or pause", toggle, label=label)
     yield Command("n", "One step, explained", mode.one_step, label="step")
@@ -73,9 +73,7 @@ def links(mode: Training, go: Navigator) -> Iterator[Command]:
         mode.pause()
         go.push(CheckUp(mode.workspace))
 
-    if mode.finding and mode.finding.remedy:
-        fix = partial(go.apply_fix, mode.workspace, mode.finding.remedy)
-        yield Command("x", "Apply the fix, and train again", fix, "fix")
+    yield from fix_command(mode.finding, mode.workspace, go)
     if mode.what_if:
         keep = partial(what_if.switch_off, mode, go, keep=True)
         yield Command("enter", "Keep this run, and switch what if off", keep, "keep")

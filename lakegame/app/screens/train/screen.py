@@ -51,15 +51,18 @@ class TrainScreen(TimelineScreen[Training]):
             return False
         if panel is self.curve and self.has_class("-narrow") and self.size.height < ROOM_FOR_CURVE:
             return False
-        if panel is self._controls and not self.mode.sliders.held:
+        if panel is self._controls and not (self.mode.sliders.held or self._asks_for("sliders")):
             return False
         return (panel is not self.timeline or self._wants_timeline) and super().applies(panel)
+
+    def _asks_for(self, *parts: str) -> bool:
+        return bool(self.page and self.page.shows.intersection(parts))
 
     def wants_board(self) -> bool:
         """A page about a curve shows that in the board's place."""
         options = self.mode.board
         asked_for_cells = options.inspecting or options.as_table or options.overlay != USUAL
-        return asked_for_cells or not (self.page and self.page.shows & {"curve", "training"})
+        return asked_for_cells or not self._asks_for("curve", "training")
 
     @property
     def _has_a_curve(self) -> bool:
@@ -77,7 +80,7 @@ class TrainScreen(TimelineScreen[Training]):
 
     def has_news(self) -> bool:
         mode = self.mode
-        wanted = self.page and self.page.shows & {"timeline", "side"}
+        wanted = self._asks_for("timeline", "sliders", "side")
         in_use = mode.busy or mode.sliders.held or mode.board.inspecting or mode.what_if
         return bool(wanted or in_use or mode.explained or mode.finding)
 

@@ -9,7 +9,7 @@ import numpy as np
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.app.commands import Command
 from lakegame.app.pace import FASTEST_READABLE, FLAT_OUT, WORK_PER_FRAME, Pace, work_off
-from lakegame.app.screens.check_up.state import findings_on
+from lakegame.app.screens.check_up.state import Diagnosis
 from lakegame.app.screens.timeline_mode import SPEEDS, TimelineMode
 from lakegame.app.screens.train import goals, keys
 from lakegame.app.screens.train.directing import READABLE, Director, write_script
@@ -83,6 +83,10 @@ class Training(TimelineMode):
         return self._goal is not None
 
     @property
+    def moving(self) -> bool:
+        return self.hurrying or self.pace.running
+
+    @property
     def directed(self) -> bool:
         return self.pace.running and self.own_pace and not self.hurrying
 
@@ -96,7 +100,7 @@ class Training(TimelineMode):
     @property
     def blurred(self) -> bool:
         """Whether single steps go by too fast to follow."""
-        return (self.hurrying or self.pace.running) and self.speed > FASTEST_READABLE
+        return self.moving and self.speed > FASTEST_READABLE
 
     @property
     def just_finished(self) -> bool:
@@ -124,16 +128,19 @@ class Training(TimelineMode):
             self._values, self._values_at = workspace.values, now
 
         super().update()
-        moving = self.hurrying or self.pace.running
+        moving = self.moving
         earlier = (run.earlier_curve, workspace.exact) if run.earlier_curve else None
         if self.what_if and (first := self.what_if.first):
             earlier = (first.run.curve, first.exact)
         self.curves.update(run, workspace.exact, earlier, moving)
         self.best_play = workspace.exact.solution(run.settings.gamma)
-        self.finding = None
-        if not workspace.quiet and not (run.finished and moving) and not self.hurrying:
-            alarms = (each for each in findings_on(workspace, moving) or () if each.alarm)
-            self.finding = next(alarms, None)
+        self.finding, diagnosis = None, workspace.mode(Diagnosis)
+        # In what if, each move of a slider is the user's own experiment.
+        if workspace.quiet or self.what_if or self.hurrying or (run.finished and moving):
+            diagnosis.stop()
+        elif self.just_finished or not run.finished:
+            diagnosis.update(moving)
+            self.finding = next((each for each in diagnosis.findings or () if each.alarm), None)
         self.unsteered = score_unsteered(workspace) if self.just_finished else None
         if self.directed:
             self._ask_for_script()
@@ -245,7 +252,7 @@ class Training(TimelineMode):
 
     @property
     def busy(self) -> bool:
-        return self.hurrying or self.pace.running or self.motion.busy
+        return self.moving or self.motion.busy
 
     def tick(self, seconds: float) -> bool:
         moved, before = self.motion.tick(seconds), self.run.steps
@@ -281,7 +288,7 @@ class Training(TimelineMode):
                 self._animate()
             elif goal.missed:
                 self.workspace.context.prompts.tell(f"{goal.missed} by episode {run.episodes:,}.")
-        return (self.hurrying or self.pace.running) and run.steps > before
+        return self.moving and run.steps > before
 
     def _measure_speed(self) -> None:
         (then, steps), now = self._meter, time.perf_counter()

@@ -81,9 +81,8 @@ def cause_of(finding: Finding) -> Line:
 
 def _warning(finding: Finding) -> list[Line | str]:
     keys: list[Span | str] = [key("k"), muted(" says more.")]
-    if finding.remedy:
-        fix = finding.fix.split(":")[0].rstrip(".").lower()
-        keys = [key("x"), f" fixes it: {fix}. ", *keys]
+    if finding.options:
+        keys = [f"{finding.fix.partition(' (')[0].rstrip('.')}: ", key("x"), " tries that. ", *keys]
     return [cause_of(finding), keys, finding.evidence]
 
 
