@@ -22,7 +22,13 @@ def require_terminal() -> None:
 
 def begin() -> int:
     """With no command at all."""
-    return launch(Session(first_workspace(Context())))
+    return launch(first_session())
+
+
+def first_session() -> Session:
+    """A coach level opens once the engine has loaded."""
+    workspace = first_workspace(Context())
+    return Session(workspace, "play" if workspace.level else "coach")
 
 
 def launch(session: Session) -> int:

@@ -1,7 +1,8 @@
 """The designed levels, the endless random lakes, and the lake of the day."""
 
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
@@ -19,11 +20,39 @@ HINTED_STARS = 2
 
 
 @dataclass(frozen=True)
+class Task:
+    """What a coach level asks for, and what the coach may change."""
+
+    goal: str
+    lesson: str
+    """The title of the one that a win leads to."""
+    learning: dict[str, Any]
+    practice: int
+    """The steps that the pupil takes by itself."""
+    within: int
+    """The step limit of the real game."""
+    says: list[dict[str, Any]]
+    """Its excuses. It gives the first `text` that fits: by a part of the game's `ending`, and by
+    ranges of the sliders, of its `wins` in practice and of random play's chance to find a `way`.
+    """
+    stars: Sequence[int] = (50, 75, 90)
+    """The percentage of games that must meet the goal, for each star."""
+    steer: int = 0
+    """So many steps."""
+    brush: str = ""
+    strokes: int = 0
+    sliders: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
 class Level:
     id: str
     name: str
-    teaches: str
+    about: str
     rules: Rules
+    taught: str = ""
+    task: Task | None = None
+    """None where you walk it yourself."""
 
     @cached_property
     def world(self) -> World:
@@ -42,7 +71,8 @@ def _read(entry: dict[str, Any]) -> Level:
         rules = lake_rules([row.split() if " " in row else row for row in entry["map"]])
     options: Any = {name: entry.get(name) for name in ("start", "wind", "rewards")}
     rules = rules_with(rules, options | {"success_rate": entry.get("straight")})
-    return Level(entry["id"], entry["name"], entry["teaches"], rules)
+    task = Task(**entry["coach"]) if "coach" in entry else None
+    return Level(entry["id"], entry["name"], entry["about"], rules, entry.get("taught", ""), task)
 
 
 @cache
@@ -53,8 +83,8 @@ def endless(number: int) -> Level:
 
 @cache
 def of_the_day(day: date) -> Level:
-    teaches = f"Everyone gets this lake on {day.isoformat()}."
-    return Level(f"day-{day.isoformat()}", "Lake of the day", teaches, _drawn(6, day.toordinal()))
+    about = f"Everyone gets this lake on {day.isoformat()}."
+    return Level(f"day-{day.isoformat()}", "Lake of the day", about, _drawn(6, day.toordinal()))
 
 
 def next_endless(stars: dict[str, int]) -> Level:
@@ -62,6 +92,12 @@ def next_endless(stars: dict[str, int]) -> Level:
     while stars.get(f"endless-{number}"):
         number += 1
     return endless(number)
+
+
+def next_unwon(stars: dict[str, int]) -> Level:
+    return next((each for each in designed() if not stars.get(each.id)), None) or next_endless(
+        stars
+    )
 
 
 def after(level: Level, stars: dict[str, int]) -> Level:

@@ -8,9 +8,9 @@ from lakegame.analysis.compare.comparison import USUAL_SEEDS
 from lakegame.app import levels
 from lakegame.app.context import Context
 from lakegame.app.levels import Level
-from lakegame.app.mode import Mode
-from lakegame.app.navigation import Navigation, Place
+from lakegame.app.navigation import STARTING, Navigation, Place
 from lakegame.app.screens.blind.state import Blind
+from lakegame.app.screens.coach.state import Coaching
 from lakegame.app.screens.compare.state import Comparing
 from lakegame.app.screens.editor.state import Editor
 from lakegame.app.screens.lessons.state import Lessons
@@ -20,12 +20,14 @@ from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.race.state import Race
 from lakegame.app.screens.train.state import Training
 from lakegame.app.work import Work
-from lakegame.app.workspace import RunWorkspace, Workspace
+from lakegame.app.workspace import RunWorkspace
 from lakegame.catalog import make_world
 from lakegame.places import data_folder
 from lakegame.render.text import key
 from lakegame.storage.stars import Stars
 from lakegame.worlds.world import World
+
+LEVELS = "Levels"
 
 
 class Menus:
@@ -43,12 +45,17 @@ class Menus:
         levels.of_the_day(date.today())  # So that the menu need not make these.
         _named("taxi")
 
+    @property
+    def _level(self) -> Level | None:
+        mode, workspace, _ = self._navigation.here
+        return mode.level if isinstance(mode, Coaching) else workspace.level
+
     def record_stars(self) -> None:
-        """Those of a level that has just been finished."""
-        mode, level = self._navigation.here.mode, self._navigation.here.workspace.level
-        if isinstance(mode, Playing) and level and mode.stars is not None and not mode.recorded:
-            mode.recorded = True
-            self._report(self._stars.add(level.id, mode.stars))
+        """Those of a level that has just been won."""
+        mode, level = self._navigation.here.mode, self._level
+        stars = mode.stars if isinstance(mode, Playing | Coaching) else None
+        if level and stars and stars > self._stars.best.get(level.id, 0):
+            self._report(self._stars.add(level.id, stars))
 
     def open(self, home: Place) -> None:
         """`home` is the user's own Play, Watch or Train."""
@@ -67,16 +74,16 @@ class Menus:
             ),
             Entry(
                 "Levels",
-                "From firm ground to treacherous, a few Taxi shifts, then endless lakes.",
+                "Coach a penguin that learns, and cross some lakes yourself.",
                 self._choose_level,
-                levels.designed()[0].world,
+                levels.next_unwon(self._stars.best).world,
             ),
             self._level_entry(levels.of_the_day(date.today())),
             self._world_entry("Frozen Lake", "lake", "The classic lake, where most moves slip."),
             self._world_entry("Taxi", "taxi", "Fetch a passenger, and drop them off."),
             Entry(
                 "Race",
-                "You against the learned or the optimal player, with the same luck.",
+                "You against an agent that practises between rounds.",
                 lambda: push(workspace.mode(Race)),
                 here,
             ),
@@ -122,26 +129,59 @@ class Menus:
 
     def _choose_level(self) -> None:
         self._report(self._stars.sync())
+        self._navigation.push(self._list(levels.next_unwon(self._stars.best)))
+
+    def _list(self, chosen: Level) -> Menu:
         listed = [*levels.designed(), levels.next_endless(self._stars.best)]
-        unwon = next(i for i, level in enumerate(listed) if not self._stars.best.get(level.id))
-        self._navigation.push(Menu("Levels", list(map(self._level_entry, listed)), unwon))
+
+        def total() -> str:
+            """Stars count wherever they were won, also on levels that are no longer here."""
+            best = self._stars.best
+            stars = sum(best.values())
+            elsewhere = stars - sum(best.get(level.id, 0) for level in listed)
+            return f"★ {stars}" + (f", {elsewhere} from other lakes" if elsewhere else "")
+
+        index = listed.index(chosen) if chosen in listed else -1
+        return Menu(LEVELS, list(map(self._level_entry, listed)), index, total)
 
     def _level_entry(self, level: Level) -> Entry:
-        play = partial(self._play_level, level, self._navigation.push)
+        def start() -> None:
+            self._start(level, self._navigation.places)
+
         return Entry(
-            level.name, level.teaches, play, level.world, lambda: self._stars.best.get(level.id)
+            level.name, level.about, start, level.world, lambda: self._stars.best.get(level.id)
         )
 
-    def _play_level(self, level: Level, go: Callable[[Mode, Workspace], None]) -> None:
+    def _start(self, level: Level, under: list[Place]) -> None:
+        navigation = self._navigation
+        if level.task:
+            navigation.after(
+                STARTING,
+                partial(Coaching, level),
+                lambda mode: navigation.go([*under, Place(mode, under[-1].workspace)]),
+            )
+            return
         workspace = self._workspace_for(level.world)
         workspace.level = level
         workspace.mode(Playing).restart()
-        self._navigation.when_ready(workspace, lambda: go(workspace.mode(Playing), workspace))
+        place = Place(workspace.mode(Playing), workspace)
+        navigation.when_ready(workspace, lambda: navigation.go([*under, place]))
 
     def next_level(self) -> None:
-        level = self._navigation.here.workspace.level
-        assert level
-        self._play_level(levels.after(level, self._stars.best), self._navigation.replace)
+        assert self._level
+        self._go_on_to(levels.after(self._level, self._stars.best))
+
+    def carry_on(self) -> None:
+        self._report(self._stars.sync())
+        self._go_on_to(levels.next_unwon(self._stars.best))
+
+    def _go_on_to(self, level: Level) -> None:
+        """In place of what is open. Escape then leads to the list."""
+        places = self._navigation.places
+        under = places[:-1] or places
+        if isinstance(menu := under[-1].mode, Menu) and menu.title == LEVELS:
+            under = under[:-1]
+        self._start(level, [*under, Place(self._list(level), under[-1].workspace)])
 
     def _editor(self, like: World) -> Editor:
         self._work.check_room()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 DEEPEST = 20
+STARTING = "Starting the learning engine. A learner's first use takes a few seconds."
 
 
 class OpenPage(NamedTuple):
@@ -93,5 +94,4 @@ class Navigation:
         if workspace.ready:
             go()
         else:
-            about = "Starting the learning engine. A learner's first use takes a few seconds."
-            self.after(about, workspace.prepare, lambda _: go())
+            self.after(STARTING, workspace.prepare, lambda _: go())

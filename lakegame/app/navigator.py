@@ -68,6 +68,7 @@ class Navigator:
         """Those that every screen has."""
         if not self._here.page:
             yield self.lessons.command()
+            yield Command("open:level", "The first level with no star", self.menus.carry_on)
         for number, tab in enumerate(TABS, 1):
             yield Command(str(number), tab.capitalize(), partial(self.switch, tab))
         about = "Menu: Taxi, levels, lessons and tools"

@@ -16,15 +16,13 @@ from lakegame.worlds.table import trainable
 
 
 def first_workspace(context: Context) -> RunWorkspace:
-    """A newcomer starts on a lake that they can win; anyone else on the classic one."""
+    """For the first level with no star. Walking a coach level's lake does not count as a level."""
     records = data_folder() / "records.sqlite"
     stars = Stars(records if records.exists() and not context.guest else None)
     context.prompts.tell(stars.sync())
-    if any(stars.best.values()):
-        return RunWorkspace(context, make_world("lake"))
-    first = levels.designed()[0]
-    workspace = RunWorkspace(context, first.world)
-    workspace.level = first
+    level = levels.next_unwon(stars.best)
+    workspace = RunWorkspace(context, level.world)
+    workspace.level = None if level.task else level
     return workspace
 
 

@@ -22,7 +22,7 @@ LOOK_KEYS = (
 CAPITALS = {"P": "p", "D": "d"}  # Taxi's board shows these two actions in capitals.
 NEED_ENGINE = ("2", "3", "m", "l", "w", "s")
 DIALOG_KEYS = ("s", "w", "?")
-OPENING_KEYS = {"watch": "2", "train": "3", "plan": "open:planning"}
+OPENING_KEYS = {"watch": "2", "train": "3", "plan": "open:planning", "coach": "open:level"}
 NOTICEABLE = 0.2
 STARTING = "Starting the learning engine. The very first launch takes a few seconds."
 

@@ -1,7 +1,7 @@
 """Settings that can be moved by key or by mouse."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +17,7 @@ class Slider(NamedTuple):
     about: str
     stops: tuple[float, ...]
     """Evenly spaced along the track, and closest together where small changes matter."""
+    percent: bool = False
 
     @property
     def meaning(self) -> str:
@@ -92,6 +93,10 @@ SLIDERS = {
 }
 
 
+REWARDS = ("goal", "hole", "step")
+OF_WORLDS = ("slip", *REWARDS)
+
+
 def slip_of(rules: Rules) -> float:
     return round(1 - rules.success_rate, 12)
 
@@ -102,13 +107,24 @@ def with_slip(rules: Rules, slip: float) -> Rules:
     return replace(rules, success_rate=rate)
 
 
+def with_setting(rules: Rules, name: str, value: float) -> Rules:
+    """For one of the sliders `OF_WORLDS`."""
+    if name == "slip":
+        return with_slip(rules, value)
+    goal, hole, step = (dict(zip(REWARDS, rules.rewards, strict=True)) | {name: value}).values()
+    return replace(rules, rewards=(goal, hole, step))
+
+
 class Sliders:
     """A group of sliders, of which one may be held by the keyboard."""
 
     def __init__(
-        self, values: Callable[[], dict[str, float]], move: Callable[[str, float], None]
+        self,
+        values: Callable[[], dict[str, float]],
+        move: Callable[[str, float], None],
+        kinds: Mapping[str, Slider] = SLIDERS,
     ) -> None:
-        self.values, self._move = values, move
+        self.values, self._move, self.kinds = values, move, kinds
         self.held: str | None = None
 
     def commands(self) -> Iterator[Command]:
@@ -132,10 +148,10 @@ class Sliders:
 
     def nudge(self, side: int) -> None:
         assert self.held
-        self._set(self.held, SLIDERS[self.held].beside(self.values()[self.held], side))
+        self._set(self.held, self.kinds[self.held].beside(self.values()[self.held], side))
 
     def drag(self, name: str, share: float) -> None:
-        self._set(name, SLIDERS[name].at(share))
+        self._set(name, self.kinds[name].at(share))
 
     def _set(self, name: str, value: float) -> None:
         """A slider that stays where it is must not branch the run."""

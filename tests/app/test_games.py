@@ -91,10 +91,7 @@ def test_every_level_is_winnable(level):
 @pytest.mark.parametrize(
     ("level", "cell", "best"),
     [
-        ("two-ways", (2, 1), ["left"]),
-        ("two-goals", (2, 3), ["up"]),
-        ("long-way", (3, 1), ["left", "up"]),
-        ("take-the-bridge", (5, 2), ["right"]),
+        ("first-slip", (2, 1), ["up"]),
         ("lean", (0, 1), ["up"]),
         ("back-to-the-hole", (1, 2), ["right"]),
         ("between", (1, 1), ["up", "down"]),

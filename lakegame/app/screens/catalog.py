@@ -7,6 +7,8 @@ from lakegame.app.screens.blind.screen import BlindScreen
 from lakegame.app.screens.blind.state import Blind
 from lakegame.app.screens.check_up.screen import CheckUpScreen
 from lakegame.app.screens.check_up.state import CheckUp
+from lakegame.app.screens.coach.screen import CoachScreen
+from lakegame.app.screens.coach.state import Coaching
 from lakegame.app.screens.compare.screen import CompareScreen
 from lakegame.app.screens.compare.state import Comparing
 from lakegame.app.screens.debug.screen import DebugScreen
@@ -47,6 +49,7 @@ def _pair(
 SCREENS = dict(
     [
         _pair(Training, TrainScreen),
+        _pair(Coaching, CoachScreen),
         _pair(Watching, WatchScreen),
         _pair(Menu, MenuScreen),
         _pair(Debugging, DebugScreen),

@@ -46,6 +46,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
     DEFAULT_CSS = styles_beside(__file__)
     AUTO_FOCUS = ""
     HAS_SIDE: ClassVar[bool] = True
+    HAS_SCALE: ClassVar[bool] = True
     mode: Shown
 
     def __init__(self, session: Session) -> None:
@@ -123,7 +124,8 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         if self.HAS_SIDE:
             self._show_side()
         title = page_title(page, self.HAS_SIDE) if page else self.heading()
-        scales = list(heat_scales(self.scene)) if self.scene and self.board.display else []
+        has_scale = self.HAS_SCALE and self.board.display
+        scales = list(heat_scales(self.scene)) if self.scene and has_scale else []
         self._top_bar.show_place(self.mode.TAB, title, scales)
         projector = session.context.preferences.projector
         self._lower.display = not page or bool(session.notice) or self.has_news()

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
-from lakegame.app.sliders import SLIDERS, Sliders
+from lakegame.app.sliders import Slider, Sliders
 from lakegame.app.widgets.picture import Picture
 from lakegame.numerals import plain
 from lakegame.render.canvas import Canvas
@@ -34,16 +34,20 @@ class SliderBar(Picture):
         super().__init__()
         self._setting, self._track = "", range(0)
 
-    def show_setting(self, name: str, value: float, held: bool, scheduled: bool) -> None:
-        if name != self._setting:
-            self._setting, slider = name, SLIDERS[name]
+    def show_setting(
+        self, name: str, slider: Slider, value: float, held: bool, scheduled: bool
+    ) -> None:
+        self._setting, self._slider = name, slider
+        if self.tooltip != slider.meaning:
             self.tooltip = slider.meaning
         self.show(partial(self._draw, value, held, scheduled))
 
     def _draw(self, value: float, held: bool, scheduled: bool, width: int, height: int) -> Canvas:
-        canvas, slider = Canvas(width, height, "panel"), SLIDERS[self._setting]
+        canvas, slider = Canvas(width, height, "panel"), self._slider
         number = f"{value:.3f}" if value >= 0.001 or not value else plain(value, 1)
-        if slider.stops[-1] > 1:
+        if slider.percent:
+            number = f"{plain(100 * value)}%"
+        elif slider.stops[-1] > 1 or slider.stops[-1] <= 0:
             number = plain(value, 3)
         label = f"{slider.symbol} {slider.word}".strip()
         if width < ROOM_FOR_WORDS:
@@ -78,4 +82,5 @@ class Controls(Widget):
         for place, bar in enumerate(self._bars):
             bar.display = place < len(values)
         for bar, (name, value) in zip(self._bars, values.items(), strict=False):
-            bar.show_setting(name, value, name == sliders.held, name in scheduled)
+            held = name == sliders.held
+            bar.show_setting(name, sliders.kinds[name], value, held, name in scheduled)

@@ -8,7 +8,8 @@ import numpy as np
 from lakegame.render.art.artists import ARTISTS, Artist
 from lakegame.render.art.cells import Label, draw_face, value_room
 from lakegame.render.art.motion import FLOURISH, Motion
-from lakegame.render.art.pixels import CLEAR, Pixels, dots, stamp, to_canvas
+from lakegame.render.art.pixels import CLEAR, Pixels, dots, sprite, stamp, to_canvas
+from lakegame.render.art.sprites import STAR
 from lakegame.render.boards.board import paint_cells
 from lakegame.render.boards.faces import face_of
 from lakegame.render.boards.glyphs import PAINTERS, exit_label
@@ -37,6 +38,15 @@ def paint_picture(
     return over_wind_row(scene.world.rules.wind, height, paint)
 
 
+def paint_stars(stars: int, width: int, height: int) -> Canvas:
+    """Three, of which so many are gold."""
+    pixels = np.full((2 * height, width), ord("_"), np.uint8)
+    for place in range(3):
+        star = sprite(STAR, width // 3, 2 * height, "" if place < stars else "y0")
+        stamp(pixels, star, width / 2 + (place - 1) * (star.shape[1] + 1), height)
+    return to_canvas(pixels)
+
+
 def _paint_art(
     scene: Scene, width: int, height: int, motion: Motion | None, rival: bool
 ) -> Canvas | None:
@@ -45,7 +55,8 @@ def _paint_art(
     columns = min(width // kind.columns, 3 * rows)
     if columns < smallest[0] or 2 * rows < smallest[1]:
         return None
-    artist, ground = _ground(scene.world.rules, columns, 2 * rows, bool(scene.known.any()))
+    with_values = bool(scene.known.any()) and not scene.large_figures
+    artist, ground = _ground(scene.world.rules, columns, 2 * rows, with_values)
     grid = Grid(range(kind.rows), range(kind.columns), columns, rows, 0)
     cells = product(grid.rows, grid.columns)
     room = value_room(columns, scene.every_value)

@@ -35,6 +35,7 @@ COLOURS = {
     "4": "gain",  # exits
     "5": "loss",
     "6": "#8db8de",  # wind
+    "0": "track",  # a star not yet won
     "U": "deep-updated",  # frames
     "V": "deep-source",
     "N": "route",
@@ -200,5 +201,32 @@ MARKER = (
     .wwwww.
     ..www..
     ...w...
+    """,
+)
+
+STAR = (
+    """
+    ....y....
+    ...yyy...
+    yyyyyyyyy
+    .yyyyyyy.
+    ..yyyyy..
+    ..yyyyy..
+    .yyy.yyy.
+    .y.....y.
+    """,
+    """
+    ......y......
+    .....yyy.....
+    .....yyy.....
+    ....yyyyy....
+    yyyyyyyyyyyyy
+    .yyyyyyyyyyy.
+    ..yyyyyyyyy..
+    ...yyyyyyy...
+    ...yyyyyyy...
+    ..yyyy.yyyy..
+    ..yyy...yyy..
+    ..y.......y..
     """,
 )

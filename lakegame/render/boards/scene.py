@@ -65,6 +65,8 @@ class Scene:
     flowed: float | None = None
     """How far along those the eye is being led, from 0 to 1."""
     every_value: bool = False
+    large_figures: bool = False
+    """Whether they keep their size among values, as they can where no numbers are written."""
     overlay: Overlay | None = None
 
     @classmethod

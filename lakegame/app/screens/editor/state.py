@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lakegame.app.brush import cursor_commands, painted
 from lakegame.app.commands import TABS, Command
 from lakegame.app.context import Context
 from lakegame.app.exact_cache import ExactCache
 from lakegame.app.mode import Mode
-from lakegame.app.sliders import Sliders, slip_of, with_slip
+from lakegame.app.sliders import REWARDS, Sliders, slip_of, with_setting
 from lakegame.catalog import make_world
 from lakegame.errors import InputError
 from lakegame.exact.scoring import Score
@@ -36,7 +37,6 @@ BRUSHES = {
     WIND: "wind",
 }
 STRONGEST_PAINTED_WIND = 3
-REWARDS = ("goal", "hole", "step")
 LONGEST_SIDE = 32  # A larger lake takes too long to solve after every stroke.
 LIMITS = (
     f"The editor takes tiles, wind, slip and rewards, up to {LONGEST_SIDE}×{LONGEST_SIDE}. "
@@ -113,8 +113,7 @@ class Editor(Mode):
 
     def commands(self) -> Iterator[Command]:
         yield from self.sliders.commands()
-        for key in ARROWS:
-            yield Command(key, f"Move the brush {key}", partial(self._move, key))
+        yield from cursor_commands(self.world.kind, self.cursor, self._move)
         yield Command("space", "Paint with the brush, or wipe its tile", self._dab, "paint")
         yield Command("c", "Change the brush", self._next_brush, "brush")
         yield Command("z", "Undo", partial(self._travel, self._past, self._future), "undo")
@@ -144,13 +143,8 @@ class Editor(Mode):
         if brush == WIND:
             self._strengthen_wind()
             return
-        (row, column), rows = self.cursor, written_tiles(self.world.rules)
-        rows[row][column] = exit_tile(self._exit_reward) if brush == EXIT else brush
-        tiles = set().union(*rows)
-        if "S" not in tiles or not any(map(is_end, tiles)):
-            needed = "goal or an exit" if "S" in tiles else "start"
-            raise InputError(f"A lake needs a {needed}. Paint another one first.")
-        self._change(with_tiles(self.world.rules, rows))
+        tile = exit_tile(self._exit_reward) if brush == EXIT else brush
+        self._change(painted(self.world.rules, self.cursor, tile))
 
     def _strengthen_wind(self) -> None:
         """In the brush's column. After the strongest comes none."""
@@ -205,9 +199,8 @@ class Editor(Mode):
         tiles = list(BRUSHES)
         self._take(tiles[(tiles.index(self.brush) + 1) % len(tiles)])
 
-    def _move(self, key: str) -> None:
-        cell = (self.cursor[0] + ARROWS[key][0], self.cursor[1] + ARROWS[key][1])
-        self.cursor = cell if self.world.kind.holds(cell) else self.cursor
+    def _move(self, cell: Cell) -> None:
+        self.cursor = cell
 
     def _slider_values(self) -> dict[str, float]:
         rules = self.world.rules
@@ -223,9 +216,7 @@ class Editor(Mode):
             if self._tile == EXIT:
                 self.paint(EXIT)
             return
-        rules, values = self.world.rules, self._slider_values() | {name: value}
-        rewards = (values["goal"], values["hole"], values["step"])
-        self._change(with_slip(rules, value) if name == "slip" else replace(rules, rewards=rewards))
+        self._change(with_setting(self.world.rules, name, value))
 
     def _change(self, rules: Rules) -> None:
         if rules != self.world.rules:

@@ -11,7 +11,7 @@ from lakegame.app.widgets.choices import Choices
 from lakegame.app.widgets.lines import Text
 from lakegame.numerals import stars_text
 from lakegame.render.boards.scene import Scene
-from lakegame.render.text import Line, strong
+from lakegame.render.text import Line, strong, tint
 
 
 class MenuScreen(GameScreen[Menu]):
@@ -29,7 +29,7 @@ class MenuScreen(GameScreen[Menu]):
         self._entries.show([_label(entry) for entry in self.mode.entries], self.mode.index)
 
     def heading(self) -> Line:
-        return [strong(self.mode.title)]
+        return [strong(self.mode.title), "  ", tint("goal", self.mode.total(), bold=True)]
 
     def story(self) -> Text:
         entry = self.mode.entries[self.mode.index]
@@ -41,6 +41,6 @@ class MenuScreen(GameScreen[Menu]):
 
 
 def _label(entry: Entry) -> str:
-    """A level that was never finished has no stars at all, not even empty ones."""
+    """A level that was never won has no stars at all, not even empty ones."""
     stars = entry.stars() if entry.stars else None
     return f" {entry.name}" if stars is None else f" {entry.name:23} {stars_text(stars)}"

@@ -21,8 +21,11 @@ class Entry(NamedTuple):
 
 
 class Menu(Mode):
-    def __init__(self, title: str, entries: Sequence[Entry], index: int = 0) -> None:
-        self.title, self.entries = title, entries
+    def __init__(
+        self, title: str, entries: Sequence[Entry], index: int = 0, total: Callable[[], str] = str
+    ) -> None:
+        """`total` is written beside the title."""
+        self.title, self.entries, self.total = title, entries, total
         self.choose(index)
 
     def commands(self) -> Iterator[Command]:

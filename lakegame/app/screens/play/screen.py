@@ -102,14 +102,19 @@ class PlayScreen(TableScreen[Playing]):
             return self._opening()
         lines = [move_made(world, episode.last, "You", "you")]
         if episode.over:
-            return [*lines, [*ending(episode, "YOU"), *self._stars()]]
+            verdict, level = [*ending(episode, "YOU"), *self._stars()], mode.workspace.level
+            return (
+                [verdict, level.taught]
+                if level and level.taught and episode.won
+                else [*lines, verdict]
+            )
         return [*lines, [muted(slipping(world))]] if episode.last.slipped else lines
 
     def _opening(self) -> Text:
         world, level = self.mode.world, self.mode.workspace.level
         return [
             [strong(world.kind.aim)],
-            *filter(None, [level.teaches if level else slipping(world)]),
+            *filter(None, [level.about if level else slipping(world)]),
         ]
 
     def own_advice(self) -> Text:
@@ -125,22 +130,22 @@ class PlayScreen(TableScreen[Playing]):
 
     def _stars(self) -> Line:
         judgement, stars = self.mode.judgement, self.mode.stars
-        if judgement is None or stars is None:
+        if judgement is None:
             return []
+        if stars is None:
+            return [] if judgement.wasted else [" Bad luck: every move was the best one."]
         if blunders := judgement.count("blunder"):
             verdict = counted(blunders, "blunder")
         elif fine := judgement.count("fine"):
             verdict = f"{fine} not best"
-        elif self.mode.hinted:
-            verdict = "hinted"
         else:
-            verdict = "perfect" if self.mode.episode.won else "unlucky"
+            verdict = "hinted" if self.mode.hinted else "perfect"
         return ["  ", tint("goal", stars_text(stars), bold=True), f" {verdict}"]
 
     def _what_next(self) -> Line:
         mode = self.mode
         if not mode.judgement:
-            return [key("enter"), " plays again. ", muted("Working out your stars…")]
+            return [key("enter"), " plays again. ", muted("Judging your moves…")]
         agent: Line = [key("space"), " shows an agent learning this same game"]
         if mode.workspace.level and mode.episode.won:
             return [key("n"), " is the next level. ", *agent, "."]

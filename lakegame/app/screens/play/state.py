@@ -60,10 +60,10 @@ class Playing(TableMode):
 
     @property
     def stars(self) -> int | None:
-        most = HINTED_STARS if self.hinted else 3
-        if not self.judgement or not (self.judgement.stars or self.episode.won):
-            return None  # Empty stars are for a level that was at least finished.
-        return min(self.judgement.stars, most)
+        """Any win earns one, and only a win does."""
+        if not (self.judgement and self.episode.won):
+            return None
+        return min(max(self.judgement.stars, 1), HINTED_STARS if self.hinted else 3)
 
     def links(self, go: "Navigator") -> Iterator[Command]:
         def watch_it_learn() -> None:
@@ -72,7 +72,7 @@ class Playing(TableMode):
 
         yield from super().links(go)
         if self.judgement:
-            if self.workspace.level:
+            if self.workspace.level and self.stars:
                 yield Command("n", "Next level", go.menus.next_level, "next level")
             yield Command("space", "Watch an agent learn this", watch_it_learn, "watch it learn")
             review = partial(go.push, Review(self.judgement))
@@ -97,7 +97,7 @@ class Playing(TableMode):
     def restart(self) -> None:
         self.episode = Episode(self.world, self.workspace.draw_luck())
         self.motion.start(None)
-        self.hinting = self.hinted = self.recorded = False
+        self.hinting = self.hinted = False
         self.judgement = self.hint = None
 
     def click_cell(self, cell: Cell) -> None:

@@ -66,13 +66,24 @@ class RaceScreen(GameScreen[Race]):
             return self._result()
         if race.yours.last is None:
             return [
-                [strong("It moves when you move, and the same dice decide both your slips.")],
+                [strong(self._introduction())],
                 "A win takes the round. If both win, the higher return or the fewer steps does.",
             ]
         lines = [move_made(race.world, race.yours.last, "You", "you")]
         if race.theirs.last and not race.theirs.over:
             lines.append(move_made(race.world, race.theirs.last, "It", "it"))
         return lines
+
+    def _introduction(self) -> str:
+        race = self.mode
+        if race.rival != "learning" or not race.player:
+            return "It moves when you move, and gets the same luck."
+        if not race.player.epsilon:
+            return "It has finished its practice, and no longer guesses."
+        guesses = f"{race.player.epsilon:.0%} of its moves are"
+        if race.results:
+            return f"It has practised. Now only {guesses} guesses."
+        return f"It is still learning: {guesses} guesses. It moves when you do."
 
     def _result(self) -> Text:
         race = self.mode

@@ -1,19 +1,43 @@
 """Race: you against a player, with the same luck."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from lakegame.app.commands import Command, action_commands, action_towards
 from lakegame.app.mode import Mode
 from lakegame.app.pace import Pace
 from lakegame.app.workspace import Workspace
 from lakegame.render.art.motion import Motion
-from lakegame.render.text import key
+from lakegame.training.run import Run
+from lakegame.training.warming import warm_up
 from lakegame.worlds.episode import Episode
 from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Ints
+from lakegame.worlds.world import World
 
-ROUNDS = 3
+PRACTISED = (0.3, 0.65, 1.0)
+"""For each round: the share of its training that the learning rival has had."""
+ROUNDS = len(PRACTISED)
+MOST_PRACTICE_STEPS = 50_000_000
 RIVAL_SPEED = 15  # Steps a second, once you have finished.
+
+
+class Player(NamedTuple):
+    policy: Ints
+    epsilon: float = 0.0
+
+
+def learning_rival(world: World) -> list[Player]:
+    """One agent as it stands before each round. It explores less as it learns."""
+    warm_up()
+    run, stages = Run(world, epsilon=(1, 0), decay_over=1), []
+    run.keep_no_checkpoints()
+    for share in PRACTISED:
+        run.advance(MOST_PRACTICE_STEPS, round(share * run.settings.episodes) - run.episodes)
+        stages.append(Player(run.q.argmax(axis=1), run.rates["epsilon"]))
+    return stages
 
 
 class Race(Mode):
@@ -21,19 +45,28 @@ class Race(Mode):
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.world = workspace, workspace.world
-        self.rival = "learned" if workspace.values.tried.any() else "optimal"
-        self.policy: Ints | None = None
+        self.rival = "learning"
+        self._players: list[Player] | None = None
+        """One for each round."""
         self.motions = (Motion(), Motion())
         self._pace = Pace((RIVAL_SPEED,), RIVAL_SPEED)
         self._pace.running = True
         self.restart()
 
     def update(self) -> None:
-        if self.rival == "learned":
-            self.policy = self.workspace.values.q.argmax(axis=1)
+        exact = self.workspace.exact
+        if self.rival == "learning":
+            self._players = exact.ask_about("rival", lambda: self.world, learning_rival)
+        elif self.rival == "learned":
+            self._players = [Player(self.workspace.values.q.argmax(axis=1))] * ROUNDS
         else:
-            solution = self.workspace.exact.solution()
-            self.policy = solution.policy if solution else None
+            solution = exact.solution()
+            self._players = [Player(solution.policy)] * ROUNDS if solution else None
+
+    @property
+    def player(self) -> Player | None:
+        """The rival, in the round that is being played or comes next."""
+        return self._players[len(self.results) % ROUNDS] if self._players else None
 
     def click_cell(self, cell: Cell) -> None:
         action = action_towards(self.world, self.yours.state, cell)
@@ -61,7 +94,9 @@ class Race(Mode):
             yield Command("enter", "Skip to the end of the round", self._skip, "skip")
         else:
             yield from action_commands(self.world, self.act, "move")
-        yield Command("c", "Change the rival: learned or optimal", self._change_rival, "rival")
+        yield Command(
+            "c", "Change the rival: learning, optimal or learned", self._change_rival, "rival"
+        )
         yield Command("r", "Start the race over", self._start_over, "restart")
 
     def restart(self) -> None:
@@ -91,14 +126,18 @@ class Race(Mode):
 
     def _begin_round(self) -> None:
         luck = self.workspace.draw_luck()
+        self._guesses = np.random.default_rng(self.workspace.draw_luck())
         self.yours, self.theirs = Episode(self.world, luck), Episode(self.world, luck)
         for motion in self.motions:
             motion.start(None)
 
     def _rival_step(self) -> None:
-        theirs, policy = self.theirs, self.policy
-        if not theirs.over and policy is not None:
-            self.motions[1].start(theirs.step(int(policy[theirs.state])))
+        theirs, player = self.theirs, self.player
+        if not theirs.over and player:
+            action = player.policy[theirs.state]
+            if self._guesses.random() < player.epsilon:
+                action = self._guesses.integers(self.world.actions)
+            self.motions[1].start(theirs.step(int(action)))
             # With no step limit, a rival in a loop would keep you waiting for ever.
             theirs.over |= theirs.steps >= self.yours.steps + self.world.horizon
         if self.round_over:
@@ -106,7 +145,7 @@ class Race(Mode):
             self.results.append(0 if mine == its else 1 if mine > its else -1)
 
     def _skip(self) -> None:
-        while not self.theirs.over and self.policy is not None:
+        while not self.theirs.over and self.player:
             self._rival_step()
 
     @property
@@ -122,17 +161,14 @@ class Race(Mode):
 
     def _change_rival(self) -> None:
         def change() -> None:
-            self.rival = "learned" if self.rival == "optimal" else "optimal"
-            self.policy = None
+            is_trained = self.workspace.values.tried.any()
+            after = {"learning": "optimal", "optimal": "learned" if is_trained else "learning"}
+            self.rival, self._players = after.get(self.rival, "learning"), None
             self.restart()
 
-        prompts = self.workspace.context.prompts
-        if self.rival == "optimal" and not self.workspace.values.tried.any():
-            prompts.tell(
-                ["The agent has learned nothing here yet. Train it first: ", key("3"), "."]
-            )
-        elif self._under_way:
-            prompts.ask("Another rival starts the race over.", Command("y", "start over", change))
+        if self._under_way:
+            agree = Command("y", "start over", change)
+            self.workspace.context.prompts.ask("Another rival starts the race over.", agree)
         else:
             change()
 

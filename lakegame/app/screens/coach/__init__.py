@@ -1,0 +1,1 @@
+"""Coach: the penguin learns by itself, and you arrange what it learns."""
