@@ -11,7 +11,7 @@ from lakegame.worlds.kind import ARROWS, Cell, WorldKind
 USUAL, EVERY_VALUE = "best move", "every value"
 OVERLAYS = {
     USUAL: "each cell's best move, and its value.",
-    EVERY_VALUE: "each move's value, on the side that it goes to.",
+    EVERY_VALUE: "each move's value, on its side. Small cells show colours; i gives numbers.",
     "state value": "the best of a cell's values: what it is worth to be there.",
     "policy": "the action that the agent thinks best.",
     "visits": "how many steps the agent has taken from each cell.",

@@ -42,9 +42,10 @@ def kinds_for(place: Place) -> Iterator[Kind]:
             make = partial(table_bytes, table, mode.world)
             yield Kind(f"These values, {use}", ending, (ending,), make)
     elif not isinstance(workspace, RunWorkspace):
-        make = partial(_of_script, workspace.source)
-        yield from (Kind(about, end, (end,), make) for about, end in OF_ANY_SOURCE.items())
-    elif isinstance(mode, TableMode) or (mode.world is workspace.world and workspace.run.steps):
+        make, when = partial(_of_script, workspace.source), f"step {workspace.source.steps:,}"
+        for about, ending in OF_ANY_SOURCE.items():
+            yield Kind(f"{about}, as at {when}", ending, (ending,), make)
+    elif isinstance(mode, TableMode):
         run, endings = workspace.run, {"The whole run, to open again": RUN_SUFFIX} | OF_ANY_SOURCE
         for about, ending in endings.items():
             yield Kind(about, ending, (ending,), partial(export, run))

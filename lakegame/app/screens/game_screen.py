@@ -111,6 +111,10 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         """Whether the lines under the board stay on a lesson's page."""
         return True
 
+    def has_left_the_page(self) -> bool:
+        """Whether it now shows something other than what a page in its story's place tells of."""
+        return False
+
     # For all
 
     @property
@@ -129,7 +133,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         self._lower.display = not page or bool(session.notice) or self.has_news()
         if notice := session.notice:
             self.said = _notice_text(notice)
-        elif page and not self.HAS_SIDE:
+        elif page and not self.HAS_SIDE and not self.has_left_the_page():
             self.said = page_text(page, beside_the_board=False)
         else:
             self.said = [*self.story(), *([] if page or projector else self.advice())]

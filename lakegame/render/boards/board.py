@@ -66,11 +66,11 @@ def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
     if grid.gap:
         for cell, frame in frames.items():
             _draw_frame(canvas, grid, cell, Ink(frame.colour), frame.border)
-        _draw_walls(canvas, grid, painter)
         if not scene.traces:
             _draw_trail(canvas, grid, [kind.cell(state) for state in scene.trail or scene.route])
     else:
         _point_beyond(canvas, grid, kind)
+    _draw_walls(canvas, grid, painter)
     draw_marks(canvas, grid, scene)
     return canvas
 
@@ -81,6 +81,8 @@ def _is_crowded(scene: Scene, grid: Grid) -> bool:
 
 def _tile(scene: Scene, state: int, grid: Grid, painter: Painter) -> Tile:
     width, height = grid.cell_width, grid.cell_height
+    if not grid.gap and painter.has_wall_to_east(scene.world.kind.cell(state)):
+        width -= 1
     face = face_of(scene, state, min(width, 4) if scene.every_value and width < 13 else width)
     if _is_crowded(scene, grid) and not (scene.overlay and scene.overlay.verdicts):
         face = Face(face.ground, face.best, face.on_route)
@@ -119,7 +121,8 @@ def _draw_walls(canvas: Canvas, grid: Grid, painter: Painter) -> None:
             if painter.has_wall_to_east((row, column)):
                 x, y = grid.corner((row, column + 1))
                 goes_on = row + 1 in grid.rows and painter.has_wall_to_east((row + 1, column))
-                for line, block in enumerate("█" * grid.cell_height + ("█" if goes_on else "▀")):
+                foot = ("█" if goes_on else "▀") * grid.gap
+                for line, block in enumerate("█" * grid.cell_height + foot):
                     canvas.put(x - 1, y + line, block, Ink("wall"))
 
 

@@ -27,7 +27,8 @@ class Grid(NamedTuple):
             cell_height = min(cell_height, max(1, (cell_width + 1) // 2))
             cell_width = min(cell_width, max(3 * cell_height + 2, 7))
             return cls(range(kind.rows), range(kind.columns), cell_width, cell_height, 1)
-        cell_width = 5 if 5 * kind.columns <= width and kind.rows <= height else 3
+        fitting = (n for n in (8, 5) if n * kind.columns <= width and kind.rows <= height)
+        cell_width = next(fitting, 3)
         rows = _around(focus[0], height, kind.rows)
         return cls(rows, _around(focus[1], width // cell_width, kind.columns), cell_width, 1, 0)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lakegame.numerals import fitted
+from lakegame.numerals import brief_count, fitted
 from lakegame.render.boards.glyphs import PAINTERS
 from lakegame.render.boards.scene import Scene
 from lakegame.render.look import HEAT_LEVELS, Ink
@@ -29,13 +29,17 @@ def heat_scales(scene: Scene) -> Iterator[Line]:
         yield [badge("bad", " ✗ "), f" {int(overlay.amounts.sum()):,} ", Span(name, key="o")]
         return
     if scene.scale[0] != scene.scale[1]:
-        low, high = (fitted(end, 5, scene.decimals) for end in scene.scale)
+        low, high = (_end_of_scale(end, scene.decimals) for end in scene.scale)
         for lead, cells in ((f"{name} ", 12), (f"{name.split()[-1]} ", 6), ("", 5)):
             levels = (round(cell * (HEAT_LEVELS - 1) / (cells - 1)) for cell in range(cells))
             ramp = [Span("█", Ink(f"heat{level}")) for level in levels]
             yield [Span(lead, Ink("muted"), "o"), f"{low} ", *ramp, f" {high}"]
     if overlay:
         yield [muted(name)]
+
+
+def _end_of_scale(amount: float, decimals: int) -> str:
+    return brief_count(amount) if 1e5 <= amount < 1e15 else fitted(amount, 5, decimals)
 
 
 def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:

@@ -7,7 +7,8 @@ from lakegame.render.text import Line, Span, badge, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.worlds.world import World
 
-DIGITS, BEST, UNTRIED = 5, " best", "not tried"
+DIGITS, MOST_DIGITS = 5, 7
+BEST, UNTRIED = " best", "not tried"
 
 
 class StateValues(NamedTuple):
@@ -27,23 +28,32 @@ def value_lines(shown: StateValues, spaced: bool, width: int) -> list[Line]:
     best = values.best_of(row) if len(values.best_of(row)) < world.actions else ()
     low, high = min(*row, 0), max(*row, 0)
     label_width = max(len(str(action)) for action in world.kind.actions) + 1
-    room = max(width - label_width - DIGITS - len(BEST) - 1, 2)
+    digits = _digits_that_tell_the_best(row, best)
+    room = max(width - label_width - digits - len(BEST) - 1, 2)
     for action, name in enumerate(world.kind.actions):
         colour = "good" if action in best else "bad" if row[action] < 0 else "dim"
         bar = _bar(row[action], low, high, room, colour)
         if not tried[action] and room >= len(UNTRIED):
             bar = [muted(UNTRIED.ljust(room))]
-        label, text = str(name).ljust(label_width), fitted(row[action], DIGITS)
+        label, text = str(name).ljust(label_width), fitted(row[action], digits, digits - 2)
         number = tint("good", text, bold=True) if action in best else Span(text)
         lines += [[]] * spaced
         lines.append([
             tint("updated", label, bold=True) if action == chosen else label,
             *bar,
-            " " * (1 + DIGITS - len(text)),
+            " " * (1 + digits - len(text)),
             badge("updated", text) if action == chosen and updated else number,
             tint("good", BEST if action in best else ""),
         ])  # fmt: skip
     return lines
+
+
+def _digits_that_tell_the_best(row: list[float], best: tuple[int, ...]) -> int:
+    for digits in range(DIGITS, MOST_DIGITS):
+        texts = [fitted(value, digits, digits - 2) for value in row]
+        if not best or texts.count(texts[best[0]]) <= len(best):
+            return digits
+    return MOST_DIGITS
 
 
 def _bar(value: float, low: float, high: float, width: int, colour: str) -> list[Span | str]:

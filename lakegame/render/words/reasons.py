@@ -33,6 +33,7 @@ def why_best(truth: Solution, state: int, best: int) -> Reason:
     if safest:
         return Reason(only_safe)
 
+    tied = [kind.actions[a].symbol for a in range(world.actions) if a not in (best, *others)]
     rival = max(others, key=lambda action: truth.q[state, action])
     rival_moves = world.moves(state, rival)
     ours, theirs = _particular(moves, rival_moves), _particular(rival_moves, moves)
@@ -41,6 +42,8 @@ def why_best(truth: Solution, state: int, best: int) -> Reason:
         f"It {leads} {_outcome(truth, ours)}, where the next best, "
         f"{kind.actions[rival].symbol}, {would} {_outcome(truth, theirs)}."
     )
+    if tied:
+        text = f"{' and '.join(tied)} {'are' if tied[1:] else 'is'} just as good. {text}"
     return Reason(text, (ours.next_state, theirs.next_state))
 
 

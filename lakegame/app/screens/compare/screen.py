@@ -15,7 +15,7 @@ from lakegame.render import comparison as pictures
 from lakegame.render.art.picture import paint_picture
 from lakegame.render.boards.board import paint_board
 from lakegame.render.comparison import Shown
-from lakegame.render.text import Line, Span, key, muted, spans, strong, tint
+from lakegame.render.text import Line, Span, key, length, muted, spans, strong, tint
 
 ROOM_FOR_FIGURES = 100
 
@@ -41,7 +41,9 @@ class CompareScreen(GameScreen[Comparing]):
             paint = paint_picture if self.board.can_draw else paint_board
             self.board.show(partial(pictures.paint_routes, mode.world, self._pair(), paint))
             return
-        self._variants.show(self._list())
+        variants = self._list()
+        self._variants.show(variants)
+        self._variants.styles.min_width = min(max(map(length, variants)), self.app.size.width // 2)
         chart, title = None, pictures.title(mode.world, mode.showing_training)
         if shown:
             optimal = mode.comparison.optimal
@@ -57,9 +59,9 @@ class CompareScreen(GameScreen[Comparing]):
         first = max(min(before, len(shown) - 2), 0)
         return shown[first : first + 2]
 
-    def _list(self) -> Text:
+    def _list(self) -> list[Line]:
         """A ticked variant has its letter in its box."""
-        mode, lines = self.mode, []
+        mode, lines = self.mode, list[Line]()
         measure = pictures.measure_of(mode.world, mode.showing_training)
         longest = max(len(variant.label) for variant in mode.comparison.variants)
         for index, variant in enumerate(mode.comparison.variants):
@@ -84,6 +86,9 @@ class CompareScreen(GameScreen[Comparing]):
             runs = f"{comparison.done} of {comparison.total} runs"
         world = mode.world.title.removeprefix("Frozen ")
         return [strong(f"Compare {mode.experiment}"), muted(f" · {runs} · {world}")]
+
+    def has_left_the_page(self) -> bool:
+        return self.mode.is_changed
 
     def story(self) -> Text:
         mode = self.mode

@@ -46,6 +46,11 @@ class Comparing(Mode):
         self._trials: dict[tuple[str, str], dict[int, Trial]] = defaultdict(dict)
         """All that have been run, by experiment and variant."""
         self._open(next(iter(self._experiments)))
+        self._first = (self.experiment, seeds, set(self.ticked))
+
+    @property
+    def is_changed(self) -> bool:
+        return self._first != (self.experiment, self.seeds, set(self.ticked))
 
     def commands(self) -> Iterator[Command]:
         yield Command("space", "Tick or untick the chosen variant", self._tick_chosen, "tick")

@@ -134,7 +134,7 @@ def _of_step(scene: Staged, name: str) -> Fact:
         action = scene.workspace.world.kind.actions[getattr(move, name)]
         return Fact(action.name, action.symbol)
     if name in OF_STEP[5:]:
-        return Fact(getattr(update, name), figure(getattr(update, name)))
+        return Fact(getattr(update, name), _figure(getattr(update, name)))
     value = getattr(move, "next_state" if name == "next" else name)
     return Fact(value, plain(value))
 
@@ -147,7 +147,7 @@ def _of_table(scene: Staged, name: str, rest: list[str]) -> Fact:
         action = world.kind.actions[int(row.argmax())]
         return Fact(action.name, action.symbol)
     value = float(row[action_named(world, rest[1])])
-    return Fact(value, figure(value))
+    return Fact(value, _figure(value))
 
 
 def _of_plan(scene: Staged, name: str, place: str) -> Fact:
@@ -197,3 +197,7 @@ def _of_variant(scene: Staged, letter: str, what: str) -> Fact:
 
 def _brief(value: float) -> str:
     return mean(value, 2 if abs(value) < 15 and value % 1 else 0)
+
+
+def _figure(value: float) -> str:
+    return figure(value) if value % 1 else plain(value)

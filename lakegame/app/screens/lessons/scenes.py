@@ -54,6 +54,7 @@ ONLY_IN = {
     "predict": ("train", "plan"),
     "table": ("play", "watch", "train"),
     "policies": ("compare",),
+    "big": tuple(opener for opener in OPENERS if opener != "compare"),
     **dict.fromkeys(("what-if", "check-up", "quiet"), ("train",)),
     **dict.fromkeys(("overlay", "inspect"), ("play", "watch", "train", "plan")),
 }

@@ -82,7 +82,7 @@ class TrainScreen(TimelineScreen[Training]):
         mode = self.mode
         wanted = self._asks_for("timeline", "sliders", "side")
         in_use = mode.busy or mode.sliders.held or mode.board.inspecting or mode.what_if
-        return bool(wanted or in_use or mode.explained or mode.finding)
+        return bool(wanted or in_use or mode.explained or mode.finding or mode.run.earlier_curve)
 
     def chances(self, state: int) -> Sequence[float]:
         return self.mode.run.chances(state)

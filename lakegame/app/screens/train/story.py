@@ -119,12 +119,14 @@ def _summary(mode: Training) -> list[Line | str]:
     lines: list[Line | str] = [[trained, route], _scores(mode)]
     if shown and _counts_on_slips(mode):
         lines[0] = [trained, " Its likeliest win crosses the dark arrows."]
-        lines.append("They form no path, since moves slip sideways: it aims where slips are safe.")
+        lines.append(
+            "The arrows form no path: moves slip sideways, so it aims where slips are safe."
+        )
     elif shown and mode.world.kind.other_parts:
         lines.append("That is the mean reward of a whole trip. The board shows part of one trip.")
     elif shown:
         lines.append("The warmer a cell, the more it is worth. Two arrows are equally good moves.")
-    return [*lines, *filter(None, [_steering(mode)])]
+    return [*lines[:2], steered] if (steered := _steering(mode)) else lines
 
 
 def _counts_on_slips(mode: Training) -> bool:

@@ -1,5 +1,7 @@
 """Watch, on the screen."""
 
+import math
+
 from textual.app import ComposeResult
 from textual.widget import Widget
 
@@ -8,7 +10,7 @@ from lakegame.app.screens.table_screen import TableScreen
 from lakegame.app.screens.watch.state import PLAYERS, Watching
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import counted, mean, percent
+from lakegame.numerals import counted, fitted, mean, percent
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, joined, key, muted, strong
 from lakegame.render.words.action_values import StateValues
@@ -65,7 +67,7 @@ class WatchScreen(TableScreen[Watching]):
             ("steps", tally.steps, "mean_steps"),
             ("penalties", tally.penalties, "mean_penalties"),
         ):
-            written = percent if field == "win_rate" else mean
+            written = percent if field == "win_rate" else _in_a_column
             seen = written(total / tally.games) if tally.games else "–"
             exact = written(getattr(expected, field)) if expected else "…"
             lines.append([muted(f" {name:9}"), f"{seen:>7}", muted(f"{exact:>9}")])
@@ -75,7 +77,7 @@ class WatchScreen(TableScreen[Watching]):
         mode, episode = self.mode, self.mode.episode
         if mode.untrained:
             return [[strong("This agent is untrained: it has not tried a single move yet.")]]
-        lines: list[Line | str] = [] if self.page else [[muted(self._introduction())]]
+        lines: list[Line | str] = [[muted(self._introduction())]]
         if mode.pace.blurred:
             return [*lines, "Playing too fast to follow. The tally closes in on the exact figures."]
         if episode.last:
@@ -102,3 +104,7 @@ class WatchScreen(TableScreen[Watching]):
             "optimal": "The optimal player was worked out from the rules, with no learning.",
             "random": "The random player ignores the values, and rolls a die.",
         }[self.mode.player]
+
+
+def _in_a_column(value: float) -> str:
+    return fitted(value, 6, 0) if 100 <= abs(value) < math.inf else mean(value)
