@@ -3,7 +3,6 @@
 from typing import Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lakegame.catalog import WorldLike, make_world
 from lakegame.exact import solving
@@ -12,7 +11,7 @@ from lakegame.training.defaults import settings_for
 from lakegame.training.run import Run
 from lakegame.training.settings import Options, read_gamma
 from lakegame.worlds.options import WorldOptions
-from lakegame.worlds.table import table_for
+from lakegame.worlds.table import TableLike, table_for
 
 
 def train(world: WorldLike = "lake", **options: Unpack[Options]) -> Run:
@@ -31,7 +30,7 @@ def solve(
     return solving.solve(world, settings_for(world, {}).gamma if discount is None else discount)
 
 
-def score(q: ArrayLike, world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Score:
+def score(q: TableLike, world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Score:
     """The exact score of playing `numpy.argmax(q[state])`, within the step limit."""
     world = make_world(world, **options)
     return score_policy(world, np.argmax(table_for(world, q), axis=1))

@@ -1,5 +1,6 @@
 """The worlds by name."""
 
+import math
 import re
 from dataclasses import replace
 from os import PathLike
@@ -23,6 +24,7 @@ from lakegame.worlds.world import World
 WorldLike: TypeAlias = "World | str | PathLike[str] | gymnasium.Env[Any, Any]"
 MOST_SEED = 2**63 - 1
 HOLE_SHARE = 0.1
+ENDLESS_LIMIT = 100
 
 
 def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> World:
@@ -34,7 +36,7 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
             return World(name, rules_with(rules, options))
         world = found
     if not isinstance(world, World) and isinstance(world, gymnasium.Env):
-        world = adopt(world)
+        world = _with_an_end(adopt(world))
     if not isinstance(world, World):
         raise InputError(
             f"A world is a name or a Gymnasium environment, not a {type(world).__name__}."
@@ -47,6 +49,16 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
     if replace(rules, max_steps=world.max_steps) != world.rules:
         raise InputError("This world has a table of its own, so only max-steps can be changed.")
     return World(world.name, rules, world.model)
+
+
+def _with_an_end(world: World) -> World:
+    """A user's table may describe a task that goes on for ever, and episodes need an end."""
+    table = world.rules.table
+    if table is None or world.max_steps:
+        return world
+    if table.can_always_end and solve(world).score.mean_steps < math.inf:
+        return world
+    return World(world.name, replace(world.rules, max_steps=ENDLESS_LIMIT))
 
 
 def named_world(given: str, longest_side: int = LONGEST_SIDE) -> tuple[str, Rules] | None:

@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from lakegame.training import loops as loops
     from lakegame.worlds import lake_env as lake_env
     from lakegame.worlds import maps as maps
+    from lakegame.worlds import own_env as own_env
     from lakegame.worlds import saved as saved
+    from lakegame.worlds import table_env as table_env
 else:
     charset_normalizer = Later("charset_normalizer")
     gymnasium = Later("gymnasium")
@@ -44,3 +46,5 @@ else:
     lake_env = Later("lakegame.worlds.lake_env")
     maps = Later("lakegame.worlds.maps")
     saved = Later("lakegame.worlds.saved")
+    own_env = Later("lakegame.worlds.own_env")
+    table_env = Later("lakegame.worlds.table_env")

@@ -73,7 +73,7 @@ class Standards:
     @cached_property
     def other_ice(self) -> "Standards | None":
         """The same lake, firm if this one is slippery and slippery if it is firm."""
-        if self.world.edited or not self.world.kind.on_ice:
+        if self.world.edited or not self.world.kind.played_both_ways:
             return None
         return Standards(make_world(self.world, slippery=not self.world.rules.slippery))
 

@@ -51,12 +51,13 @@ def distinct(commands: Iterable[Command]) -> list[Command]:
 def action_commands(world: World, act: Callable[[int], object], verb: str) -> Iterator[Command]:
     """One command for each of a world's actions."""
     numbers = {action.key: number for number, action in enumerate(world.kind.actions)}
-    for key in dict.fromkeys([*ARROWS, *numbers]):
+    few = world.actions - len(world.kind.moves) <= 2
+    for key in world.kind.keys:
         name, do = world.kind.actions[numbers[key]].name, partial(act, numbers[key])
         if key in ARROWS:
             yield Command(key, f"{verb.capitalize()} {name}", do, verb, is_action=True)
         else:
-            yield Command(key, name.capitalize(), do, name, is_action=True)
+            yield Command(key, name.capitalize(), do, name if few else verb, is_action=True)
 
 
 def action_towards(world: World, state: int, cell: Cell) -> int | None:

@@ -2,8 +2,6 @@
 
 from typing import Unpack
 
-from numpy.typing import ArrayLike
-
 from lakegame.app import later
 from lakegame.app.context import Context
 from lakegame.app.session import Session
@@ -17,11 +15,11 @@ from lakegame.reports.replay import table_page
 from lakegame.storage.tables.opening import open_array
 from lakegame.training.run import Run
 from lakegame.worlds.options import WorldOptions
-from lakegame.worlds.table import trainable
+from lakegame.worlds.table import TableLike, trainable
 
 
 def show(
-    q: ArrayLike | Run, world: "WorldLike | None" = None, **options: Unpack[WorldOptions]
+    q: "TableLike | Run", world: "WorldLike | None" = None, **options: Unpack[WorldOptions]
 ) -> None:
     """Watch a run learn, or a table play. The game gets a copy, and leaves yours as it is."""
     if isinstance(q, Run):

@@ -116,11 +116,12 @@ class RunWorkspace(Workspace):
     def ready(self) -> bool:
         if self._run is None:
             return False
-        return later.warming.is_warm(self._run.settings.algorithm, bool(self._run.settings.softmax))
+        settings = self._run.settings
+        return later.warming.is_warm(settings.algorithm, bool(settings.softmax), self.world.actions)
 
     def prepare(self) -> None:
         settings = later.settings.settings_with(later.settings.Settings(), self.options)
-        later.warming.warm_up(settings.algorithm, by_softmax=bool(settings.softmax))
+        later.warming.warm_up(settings.algorithm, bool(settings.softmax), self.world.actions)
         run = self._run or later.run.Run(self.world, self.table, **self.options)
         self._run = self._run or run
 

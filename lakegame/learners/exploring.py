@@ -86,15 +86,26 @@ def mean_q(table: Table, state: int, rates: Rates) -> float:
 
 
 # For each set of best actions, its members over and over. Up to six share 60 places evenly.
-_PLACES = 60
-_SETS = [[action for action in range(6) if bits >> action & 1] or [0] for bits in range(64)]
+_LISTED, _PLACES = 6, 60
+_SETS = [[action for action in range(_LISTED) if bits >> action & 1] or [0] for bits in range(64)]
 _MEMBERS = np.array([[each[n % len(each)] for n in range(64)] for each in _SETS], np.uint8)
 
 
 @rule
 def greedy_action(table: Table, state: int, roll: int) -> int:
     """An action with the best value. The roll picks among ties, and 0 picks the first."""
-    return int(_MEMBERS[np.uint8(best_actions(table, state)), one_of(_PLACES, roll)])
+    bits = best_actions(table, state)
+    if len(table.actions) <= _LISTED:
+        return int(_MEMBERS[np.uint8(bits), one_of(_PLACES, roll)])
+    tied = 0
+    for action in range(len(table.actions)):
+        tied += bits >> action & 1
+    to_skip = one_of(tied, roll)
+    for action in range(len(table.actions)):
+        to_skip -= bits >> action & 1
+        if to_skip < 0:
+            return action
+    return 0  # Only a row of NaN has no best action.
 
 
 @rule

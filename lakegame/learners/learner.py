@@ -92,4 +92,4 @@ class Learner:
     """Whether its arrays, read from a file, hold only indices that the loop can safely use."""
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Options that differ from Q-learning's, in the worlds that `training/defaults.py` calls
-    `zeros`, `optimistic` and `costs`. Episodes are never fewer than Q-learning's."""
+    `zeros`, `optimistic`, `costs` and `unknown`. Episodes are never fewer than Q-learning's."""

@@ -83,6 +83,7 @@ LEARNER = Learner(
     is_sound=is_sound,
     # Whole returns are noisy, so it needs many of them.
     defaults={
+        "unknown": {"alpha": "0.03:0.001", "epsilon": "0.5:0", "decay_over": 0.8},
         "zeros": {"episodes": 200_000, "alpha": "visits:30"},
         "optimistic": {"episodes": 200_000, "alpha": "0.03:0.001", "epsilon": "0.1:0"},
         "costs": {"episodes": 20_000, "alpha": "0.03:0.001", "epsilon": "0.1:0", "decay_over": 0.8},

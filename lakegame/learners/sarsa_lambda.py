@@ -98,6 +98,7 @@ LEARNER = Learner(
     traces=strengths,
     is_sound=is_sound,
     defaults={
+        "unknown": {"alpha": "0.03:0.0003", "epsilon": "0.5:0", "decay_over": 0.8},
         "zeros": {"episodes": 100_000, "alpha": "visits:100"},
         "optimistic": {
             "episodes": 300_000,

@@ -75,7 +75,7 @@ class Table(NamedTuple):
     """0, 1, 2 and so on. As a tuple, their number is known to the compiler."""
     tries: Ints
     """By state and action: in the steps before this one."""
-    greedy: NDArray[np.uint8]
+    greedy: NDArray[np.uint16]
     """What `best_actions` last found for each state, or 0 if a value has changed since."""
     changed_at: Ints
     """The step that last changed each value; 0 if none has."""
@@ -91,7 +91,7 @@ class Table(NamedTuple):
         q = np.array(values, float)
         counts = np.zeros(q.shape, np.int64)
         updates, count = np.zeros(most_updates, UPDATE), np.zeros(1, np.int64)
-        actions, greedy = tuple(range(q.shape[1])), np.zeros(len(q), np.uint8)
+        actions, greedy = tuple(range(q.shape[1])), np.zeros(len(q), np.uint16)
         return cls(q, actions, counts, greedy, counts.copy(), updates, count, 1, True)
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from numpy.typing import ArrayLike
-
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
@@ -16,6 +14,7 @@ from lakegame.shown import ShownInNotebooks
 from lakegame.storage.tables.opening import Opened, open_array
 from lakegame.training.run import Run
 from lakegame.training.settings import Options, split_options
+from lakegame.worlds.table import TableLike
 
 NOTHING_YET = "This run has not finished training, and nothing is wrong with it so far."
 
@@ -33,7 +32,7 @@ class Findings(list[Finding], ShownInNotebooks):
 
 
 def doctor(
-    q: ArrayLike | Run, world: "WorldLike | None" = None, **options: Unpack[Options]
+    q: "TableLike | Run", world: "WorldLike | None" = None, **options: Unpack[Options]
 ) -> Findings:
     """Why a table or a run does badly. Learning options say what a table was trained with."""
     of_world, of_learning = split_options(options)

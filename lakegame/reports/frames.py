@@ -91,9 +91,9 @@ def typical_game(world: World, policy: Ints, score: Score) -> Episode:
     """The first game that ends as most of them do."""
     for luck in range(LUCKS_TRIED):
         game, seen = Episode(world, luck), set()
-        # Where nothing slips, a state that comes again is a loop.
+        # Without luck, a state that comes again is a loop.
         while not game.over and game.steps < world.horizon and game.state not in seen:
-            if not world.rules.slippery:
+            if not world.has_luck:
                 seen.add(game.state)
             game.step(int(policy[game.state]))
         if game.won == (score.win_rate >= 0.5):

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def run_bytes(run: Run) -> bytes:
         "format": "lakegame run",
         "version": VERSION,
         "world": run.world.name,
-        "rules": asdict(run.world.rules),
+        "rules": asdict(replace(run.world.rules, table=None)),
     }
     arrays |= {f"model_{name}": array for name, array in asdict(run.world.model).items()}
     buffer = io.BytesIO()

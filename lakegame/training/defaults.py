@@ -59,7 +59,11 @@ def general_defaults(world: World, learner: Learner) -> Settings:
 
 @lru_cache(8)
 def _for_q_learning(world: World) -> tuple[str, Settings]:
-    slippery, on_ice = world.rules.slippery, world.kind.on_ice
+    if world.name == "random-walk":
+        return "book", Settings(100, Schedule(0.1, 0.1), initial_q=0.5)
+    if world.kind.rewards_are == "unknown":
+        return "unknown", _for_any_world(world)
+    slippery = world.rules.slippery
     if world.kind.measure == "mean_return" and _every_step_costs(world):
         # Zeros are optimistic here, and with no discount a loop can never look as good as an end.
         if slippery:
@@ -69,7 +73,7 @@ def _for_q_learning(world: World) -> tuple[str, Settings]:
     # A table of zeros teaches best, since value visibly spreads from the goal. On a lake it learns
     # only if random play finds the goal, and nothing frightens the agent away from looking.
     lucky = random_baseline(world).win_rate
-    if on_ice and (lucky < RARE_WIN or world.model.reward.min() < 0):
+    if world.kind.rewards_are == "anywhere" and (lucky < RARE_WIN or world.model.reward.min() < 0):
         return "optimistic", _optimistic(world)
     # Only luck needs averaging out by a small final alpha.
     alpha = Settings.alpha if slippery else Schedule(0.5, 0.1)
@@ -97,5 +101,15 @@ def _optimistic(world: World) -> Settings:
         # A few random moves an episode give a risky action that was unlucky another chance.
         epsilon=Schedule(float(f"{1 / side:.2g}"), 0),
         decay_over=0.7,
+        initial_q=max(float(world.model.reward.max()), 0.0),
+    )
+
+
+def _for_any_world(world: World) -> Settings:
+    """Nothing is known of it, so it gets time, much exploring, and an α that averages luck out."""
+    return Settings(
+        episodes=200_000,
+        alpha=Visits(20),
+        epsilon=Schedule(1, 0.1),
         initial_q=max(float(world.model.reward.max()), 0.0),
     )

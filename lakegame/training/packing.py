@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakegame.errors import whole_number
+from lakegame.learners.table import NO_ACTION
 from lakegame.training.curve import POINT, Curve
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
 from lakegame.training.run import MOST_COUNTED, Run
@@ -104,7 +105,7 @@ def _state(run: Run, arrays: Arrays, index: int) -> RunState:
         ("kind", len(learner.wordings)),
     ):
         _require(((state.updates[name] >= 0) & (state.updates[name] < size)).all())
-    _require((abs(state.updates["source_action"]) < world.actions).all())
+    _require(np.isin(state.updates["source_action"], range(NO_ACTION, world.actions)).all())
     _require(learner.is_sound(state.memory, world.states, world.actions))
     return state
 

@@ -25,7 +25,7 @@ CLOCK = record(
     steps="i8", episodes="i8", wins="i8", total_return="f8",
     state="u4", episode_steps="i8", episode_return="f8",
     first_reward_step="i8", first_reward_episode="i8", first_win_step="i8", first_win_episode="i8",
-    promised="?", promised_action="u1", promised_best="u1", promised_epsilon="f8",
+    promised="?", promised_action="u1", promised_best="u2", promised_epsilon="f8",
     promised_temperature="f8",
 )  # fmt: skip
 """`promised` says that the next action is chosen already; the rest of those say how it was."""
@@ -35,7 +35,7 @@ ORDER = record(
 )  # fmt: skip
 STEP = record(
     state="i8", action="i8", outcome="i8", roll="f8", epsilon="f8", temperature="f8", steered="?",
-    best_actions="u1", alpha="f8", gamma="f8", truncated="?",
+    best_actions="u2", alpha="f8", gamma="f8", truncated="?",
     episode="i8", episode_steps="i8", episode_return="f8",
 )  # fmt: skip
 
@@ -78,7 +78,7 @@ class RunState(NamedTuple):
 
     q: Floats
     tries: Ints
-    greedy: NDArray[np.uint8]
+    greedy: NDArray[np.uint16]
     changed_at: Ints
     updates: Records
     """Those of the latest step: the first `update_count` of them."""
@@ -100,7 +100,7 @@ class RunState(NamedTuple):
         return cls(
             q=q.copy(),
             tries=np.zeros(q.shape, np.int64),
-            greedy=np.zeros(len(q), np.uint8),
+            greedy=np.zeros(len(q), np.uint16),
             changed_at=np.zeros(q.shape, np.int64),
             updates=np.zeros(learner.most_updates(sizes), UPDATE),
             update_count=np.zeros(1, np.int64),

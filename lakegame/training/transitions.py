@@ -45,7 +45,7 @@ def draw_outcome(world: Transitions, choice: Any, dice: Dice) -> int:
     if len(bounds) > 1:
         roll = world_rolls(dice)[0]
         outcome = int(roll >= bounds[0, choice]) + int(roll >= bounds[1, choice])
-        if len(bounds) > 3:  # Only a table that someone has edited has so many outcomes.
+        if len(bounds) > 3:  # Only users' own worlds have so many outcomes.
             while roll >= bounds[outcome, choice]:
                 outcome += 1
     return outcome

@@ -5,44 +5,49 @@ import subprocess
 import sys
 import threading
 
-from lakegame.catalog import make_world
+import numpy as np
+
 from lakegame.exact.solving import solve
-from lakegame.later import event
+from lakegame.later import event, toy_text
 from lakegame.training.run import Run
+from lakegame.worlds.model import Model, Table
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import World
 
 _ONE_AT_A_TIME = threading.Lock()
-_LOADED: set[tuple[str, bool]] = set()
+_LOADED: set[tuple[str, bool, int]] = set()
 
 
 class _NotCached(Exception):
     pass
 
 
-def exercise(algorithm: str, by_softmax: bool) -> None:
+def exercise(algorithm: str, by_softmax: bool, actions: int) -> None:
     """Use every kernel that this learner needs, once."""
-    for name in ("lake", "taxi"):
-        world = make_world(name, max_steps=0)
+    table: Table = {0: {action: [(1, 0, 0, True)] for action in range(actions)}}
+    for limit in (0, 1):
+        world = World("", Rules("plain", limit, table=Model.read(table, np.ones(1))))
         Run(world, algorithm=algorithm, softmax=1 if by_softmax else None).advance()
-        _ = solve(world).score, solve(make_world(name)).score
+        _ = solve(world).score
 
 
-def warm_up(*algorithms: str, by_softmax: bool = False) -> None:
+def warm_up(algorithm: str = "q-learning", by_softmax: bool = False, actions: int = 4) -> None:
     """Load the kernels. If they must be compiled, a child process does that.
 
     Compiling holds Python's lock for long stretches, which would make a screen stutter.
     """
-    for algorithm in algorithms or ["q-learning"]:
-        if not is_warm(algorithm, by_softmax):  # Or it would wait behind another's compiling.
-            with _ONE_AT_A_TIME:
-                _load(algorithm, by_softmax)
-            _LOADED.add((algorithm, by_softmax))
+    if not is_warm(algorithm, by_softmax, actions):  # Or it would wait behind another's compiling.
+        with _ONE_AT_A_TIME:
+            _load(algorithm, by_softmax, actions)
+        _ = toy_text.FrozenLakeEnv  # A played game needs Gymnasium.
+        _LOADED.add((algorithm, by_softmax, actions))
 
 
-def is_warm(algorithm: str, by_softmax: bool) -> bool:
-    return (algorithm, by_softmax) in _LOADED
+def is_warm(algorithm: str, by_softmax: bool, actions: int) -> bool:
+    return (algorithm, by_softmax, actions) in _LOADED
 
 
-def _load(algorithm: str, by_softmax: bool) -> None:
+def _load(algorithm: str, by_softmax: bool, actions: int) -> None:
     class Objector(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
             if threading.current_thread() is me:
@@ -54,15 +59,15 @@ def _load(algorithm: str, by_softmax: bool) -> None:
     me = threading.current_thread()
     try:
         with event.install_listener("numba:compile", Objector()):
-            exercise(algorithm, by_softmax)
+            exercise(algorithm, by_softmax, actions)
     except _NotCached:
         quiet = subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__, algorithm, str(by_softmax)]
+        command = [sys.executable, "-P", "-m", __name__, algorithm, str(by_softmax), str(actions)]
         child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
         atexit.register(child.kill)
         child.wait()
-        exercise(algorithm, by_softmax)
+        exercise(algorithm, by_softmax, actions)
 
 
 if __name__ == "__main__":
-    exercise(sys.argv[1], sys.argv[2] == "True")
+    exercise(sys.argv[1], sys.argv[2] == "True", int(sys.argv[3]))

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 from datetime import date
+from itertools import product
 
 from lakegame.app import later, levels
 from lakegame.app.app import LakeGame
@@ -29,7 +30,8 @@ async def _rehearse() -> None:
         await asyncio.sleep(0.01)
 
 
-warm_up(*LEARNERS)
+for learner, actions in product(LEARNERS, (4, 6)):  # Those of the lakes and of Taxi.
+    warm_up(learner, actions=actions)
 later.import_screens()
 levels.of_the_day(date.today())
 named_offers()

@@ -1,12 +1,16 @@
 """A world from a user's own Gymnasium environment."""
 
+from dataclasses import replace
 from typing import Any
 
 from lakegame.errors import InputError, whole_number
-from lakegame.later import gymnasium, toy_text
+from lakegame.later import gymnasium, own_env, table_env, toy_text
+from lakegame.worlds.cliff import Cliff
+from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_STEPS
-from lakegame.worlds.world import KINDS, World
+from lakegame.worlds.taxi import Taxi
+from lakegame.worlds.world import World
 
 # Any other wrapper may change rewards, states or endings where the table cannot show it.
 ONLOOKERS = (
@@ -33,11 +37,14 @@ def adopt(env: "gymnasium.Env[Any, Any]") -> World:
             )
         inner = inner.env
     max_steps = whole_number("The step limit", min(limits, default=0), 0, MOST_STEPS)
-    for kind in KINDS.values():
+    name = inner.spec.id if inner.spec else getattr(inner, "world_name", "")
+    for kind in (Lake, Taxi, Cliff):
         if type(inner).step is getattr(toy_text, kind.env_name).step:
             rules = kind.rules_of(inner, max_steps)
-            model = Model.read(inner.P, inner.initial_state_distrib)
-            name = inner.spec.id if inner.spec else getattr(inner, "world_name", rules.kind)
-            return World(name, rules, model)
-    known = ", ".join(kind.env_name for kind in KINDS.values())
-    raise InputError(f"{type(inner).__name__} does not step like a world that is known: {known}.")
+            return World(
+                name or rules.kind, rules, Model.read(inner.P, inner.initial_state_distrib)
+            )
+    if type(inner) is table_env.TableEnv:
+        table = Model.read(inner.P, inner.initial_state_distrib)
+        return World(name, replace(inner.rules, max_steps=max_steps), table)
+    return World(name or type(inner).__name__, own_env.rules_of_own(inner, max_steps))

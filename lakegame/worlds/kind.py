@@ -2,15 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from lakegame.errors import InputError
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 
 Cell = tuple[int, int]
-MOVES = 4
-"""Every world's first actions are its moves. Only those can slip."""
 ARROWS = {"left": (0, -1), "up": (-1, 0), "down": (1, 0), "right": (0, 1)}
 """How many rows and columns each move goes, by its key."""
 
@@ -24,18 +22,25 @@ class Action(NamedTuple):
     def __str__(self) -> str:
         return f"{self.symbol} {self.name}"
 
+    @property
+    def is_move(self) -> bool:
+        return self.key in ARROWS
+
 
 class WorldKind(ABC):
     """Where a world's states are on its board, and what things there are called."""
 
-    actions: ClassVar[tuple[Action, ...]]
+    actions: tuple[Action, ...]
     env_name: ClassVar[str]
     """Of its class in Gymnasium's toy_text."""
     options: ClassVar[frozenset[str]]
     """The world options that only some kinds take."""
-    on_ice: ClassVar[bool] = False
-    """Whether it has a map of its own, and is commonly played both slippery and firm."""
-    usual_success_rate: ClassVar[float]
+    rewards_are: ClassVar[Literal["near", "anywhere", "unknown"]] = "near"
+    """For the defaults: whether plain exploring finds them, or that depends on the map."""
+    played_both_ways: ClassVar[bool] = False
+    """Whether people use it with and without slips, so that a table could be for either."""
+    usual_success_rate: ClassVar[float] = 1
+    slips: ClassVar[tuple[str, str]] = ("without slips", "with slips")
     measure: str
     """The field of a score that tells good play from bad here."""
     slip_cause: ClassVar[str]
@@ -53,11 +58,6 @@ class WorldKind(ABC):
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-
-    @classmethod
-    @abstractmethod
-    def rules_of(cls, env: Any, max_steps: int) -> Rules:
-        """The rules that come closest to an unwrapped environment of this kind."""
 
     @abstractmethod
     def make_env(self) -> Any:
@@ -132,6 +132,17 @@ class WorldKind(ABC):
                 f"Give a number from 0 to {self.states - 1}, or {self.state_form}."
             )
         return state
+
+    @property
+    def moves(self) -> list[int]:
+        """The actions that go to a neighbouring cell."""
+        return [number for number, action in enumerate(self.actions) if action.is_move]
+
+    @property
+    def keys(self) -> list[str]:
+        """Those of its actions, with the arrows first."""
+        own = [action.key for action in self.actions]
+        return list(dict.fromkeys([*(key for key in ARROWS if key in own), *own]))
 
     def action_for(self, key: str) -> int | None:
         return next((i for i, action in enumerate(self.actions) if action.key == key), None)

@@ -40,7 +40,9 @@ class Lake(Tiled):
     )
     env_name = "FrozenLakeEnv"
     options = frozenset({"slippery", "success_rate", "rewards", "wind"})
-    on_ice = True
+    rewards_are = "anywhere"
+    played_both_ways = True
+    slips = ("on firm ice", "on slippery ice")
     usual_success_rate = 1 / 3
     measure = "win_rate"
     slip_cause = "the ice"

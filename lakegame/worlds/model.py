@@ -1,5 +1,6 @@
 """A Gymnasium transition table as arrays."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -66,8 +67,11 @@ class Model:
             for state, row in enumerate(zip(*(column.tolist() for column in columns), strict=True))
         }
 
-    def same_as(self, other: "Model") -> bool:
-        return all(
+    def __hash__(self) -> int:
+        return hash(self.chance.shape)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and all(
             np.array_equal(getattr(self, name), getattr(other, name))
             for name in self.__dataclass_fields__
         )
@@ -82,10 +86,36 @@ class Model:
         """By state and action: whether the episode may end there."""
         return self.expected(self.terminated) > 0
 
+    @cached_property
+    def reached(self) -> Flags:
+        """The states in which play can have to choose."""
+        state, _, _ = np.nonzero(self.goes_on)
+        return _spread(self.starts > 0, state, self.next_state[self.goes_on > 0])
+
+    @property
+    def can_always_end(self) -> bool:
+        """Whether there is a way to an end from wherever play can be."""
+        state, _, _ = np.nonzero(self.goes_on)
+        ending = _spread(
+            np.asarray(self.can_end.any(axis=1)), self.next_state[self.goes_on > 0], state
+        )
+        return bool(ending[self.reached].all())
+
     def expected(self, amount: Floats | Flags) -> Floats:
         """The mean of something that each outcome brings, by state and action."""
         mean: Floats = np.einsum("sak,sak->sa", self.chance, amount)
         return mean
+
+
+def _spread(first: Flags, sources: Ints, targets: Ints) -> Flags:
+    """The states that these edges lead to, from the first ones on."""
+    leads_to = defaultdict(set)
+    for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
+        leads_to[source].add(target)
+    found = new = set(np.flatnonzero(first).tolist())
+    while new := {target for state in new for target in leads_to[state]} - found:
+        found |= new
+    return np.isin(np.arange(len(first)), list(found))
 
 
 def _without_padding(outcomes: list[Any]) -> list[Any]:

@@ -3,7 +3,11 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lakegame.worlds.lake import LARGE_MAP, SMALL_MAP, lake_rules
+from lakegame.worlds.lake_model import lake_model
+from lakegame.worlds.model import Model, Table
 from lakegame.worlds.rules import Rules
 
 
@@ -40,6 +44,26 @@ MAZE = Rules(
     tiles=("FFFFFFF#G", "FF#FFFF#F", "SF#FFFF#F", "FF#FFFFFF", "FFFFF#FFF", "FFFFFFFFF"),
 )
 
+
+def _random_walk() -> Rules:
+    """Sutton and Barto's example 6.2."""
+    table: Table = {end: {0: [(1, end, 0, True)]} for end in (0, 6)}
+    for state in range(1, 6):
+        table[state] = {0: [(0.5, to, to == 6, to in (0, 6)) for to in (state - 1, state + 1)]}
+    return Rules("plain", 0, table=Model.read(table, np.eye(7)[3]))
+
+
+def _casino() -> Rules:
+    """After van Hasselt, 2010: a firm lake, whose steps pay by the toss of a coin."""
+    lake = lake_model(Rules("lake", 0, tiles=("FFG", "FFF", "SFF"), rewards=(5, 0, 0)))
+    table = lake.table()
+    for row in table.values():
+        for action, [(_, to, _, ended)] in row.items():
+            if not ended:
+                row[action] = [(0.5, to, -12, False), (0.5, to, 10, False)]
+    return Rules("plain", 100, table=Model.read(table, lake.starts), columns=3)
+
+
 NAMED = {
     "lake": Named(lake_rules(SMALL_MAP), "Frozen Lake, 4×4", "frozenlake(-v[01])?"),
     "lake8": Named(lake_rules(LARGE_MAP), "Frozen Lake, 8×8", "frozenlake8x8(-v[01])?"),
@@ -54,4 +78,6 @@ NAMED = {
     "bridge": Named(BRIDGE, "+1 near, +10 far", gamma=0.9, title="The bridge"),
     "windy": Named(WINDY, "Wind pushes you up", gamma=1.0, title="The windy gridworld"),
     "maze": Named(MAZE, "Dyna's maze", gamma=0.95, title="The Dyna maze"),
+    "random-walk": Named(_random_walk(), "No choices: predict", gamma=1.0, title="The random walk"),
+    "casino": Named(_casino(), "Steps pay by luck", gamma=0.95, title="The casino"),
 }

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypedDict
 
 from lakegame.errors import InputError, choice, number, whole_number
+from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_REWARD, MOST_STEPS, STRONGEST_WIND, Rules
 from lakegame.worlds.world import KINDS
 
@@ -58,7 +59,7 @@ def rules_with(rules: Rules, options: WorldOptions) -> Rules:
     return rules
 
 
-def checked_rules(stored: dict[str, Any]) -> Rules:
+def checked_rules(stored: dict[str, Any], table: Model) -> Rules:
     """Rules from a file, held to the same limits as typed ones."""
     edge = stored["edge_reward"]
     rules = Rules(
@@ -69,7 +70,13 @@ def checked_rules(stored: dict[str, Any]) -> Rules:
         exits=tuple(map(read_reward, stored.get("exits", ()))),
         edge_reward=None if edge is None else read_reward(edge),
     )
-    options: Any = {name: stored[name] for name in ("success_rate", "start", "max_steps")}
+    options: Any = {name: stored[name] for name in ("start", "max_steps")}
+    if rules.kind == "plain":
+        columns = whole_number("columns", stored["columns"], 0, len(table.chance))
+        sampled = bool(stored["sampled_starts"])
+        rules = replace(rules, table=table, columns=columns, sampled_starts=sampled)
+    else:
+        options["success_rate"] = stored["success_rate"]
     options["wind"] = stored.get("wind") or None
     return rules_with(rules, options)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lakegame.worlds.model import Model
+
 MOST_STEPS = 100_000
 MOST_REWARD = 1_000_000
 STRONGEST_WIND = 9
@@ -28,6 +30,12 @@ class Rules:
     """What each exit pays, in reading order."""
     wind: tuple[int, ...] = ()
     """How many rows it pushes up in each column; empty if there is none."""
+    table: Model | None = None
+    """All that can happen in a plain world."""
+    columns: int = 0
+    """Of a plain world's grid; 0 if it has no shape."""
+    sampled_starts: bool = False
+    """Whether a plain world's starts are known only from trying its `reset`."""
 
     @property
     def extended(self) -> bool:

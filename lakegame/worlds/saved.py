@@ -62,7 +62,8 @@ def reading_run(path: Path) -> Iterator[tuple[dict[str, Any], Arrays]]:
 def saved_world(about: dict[str, Any], arrays: Arrays) -> World:
     kinds = {"next_state": np.int64, "terminated": bool}
     parts = {n: arrays[f"model_{n}"].astype(kinds.get(n, float)) for n in Model.__annotations__}
-    return World(str(about["world"]), checked_rules(about["rules"]), Model(**parts))
+    model = Model(**parts)
+    return World(str(about["world"]), checked_rules(about["rules"], model), model)
 
 
 def read_saved_world(path: Path) -> World:

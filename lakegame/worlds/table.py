@@ -1,11 +1,18 @@
 """Whether a Q-table fits a world."""
 
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lakegame.errors import InputError
+from lakegame.numerals import counted
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
+
+TableLike: TypeAlias = "ArrayLike | Callable[[int], Any]"
+"""A table, or a function from a state to its action values."""
 
 
 def numbers_of(q: ArrayLike) -> Floats:
@@ -25,8 +32,10 @@ def size_of(shape: tuple[int, ...]) -> str:
     return "×".join(map(str, shape)) if len(shape) > 1 else f"a flat list of {np.prod(shape):.0f}"
 
 
-def table_for(world: World, q: ArrayLike) -> Floats:
+def table_for(world: World, q: TableLike) -> Floats:
     """The table, if it has a row for each state and a column for each action."""
+    if callable(q):
+        q = [_row_of(q, state, world.actions) for state in range(world.states)]
     table, needed = numbers_of(q), (world.states, world.actions)
     if table.shape != needed:
         hint = " It looks transposed: use q.T." if table.shape == needed[::-1] else ""
@@ -37,6 +46,18 @@ def table_for(world: World, q: ArrayLike) -> Floats:
             f"(states × actions).{hint}"
         )
     return table
+
+
+def _row_of(function: Callable[[int], Any], state: int, actions: int) -> Floats:
+    values = function(state)
+    # A tensor that tracks gradients gives its numbers only as a list.
+    row = numbers_of(values.tolist() if hasattr(values, "tolist") else values).ravel()
+    if len(row) != actions:
+        raise InputError(
+            f"For state {state} the function gave {counted(len(row), 'number')}. It must give "
+            f"one for each of the {actions} actions."
+        )
+    return row
 
 
 def unmasked(table: Floats) -> Floats:

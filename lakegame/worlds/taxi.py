@@ -49,6 +49,7 @@ class Taxi(WorldKind):
     env_name = "TaxiEnv"
     options = frozenset({"rainy", "success_rate"})
     usual_success_rate = 0.8
+    slips = ("without rain", "with rain")
     measure = "mean_return"
     slip_cause = "the rain"
     hazard = "penalty"

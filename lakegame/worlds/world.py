@@ -15,10 +15,11 @@ from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Flags, Floats, Model
 from lakegame.worlds.named import NAMED
+from lakegame.worlds.plain import Plain
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import Taxi
 
-KINDS: dict[str, type[WorldKind]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff}
+KINDS: dict[str, type[WorldKind]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff, "plain": Plain}
 CURVE_HORIZON = 200
 
 
@@ -53,7 +54,7 @@ class World(ShownInNotebooks):
         self.model = self.kind.make_model()
         if rules.start is not None:
             self.model = replace(self.model, starts=np.eye(1, self.states, rules.start)[0])
-        self.edited = model is not None and not model.same_as(self.model)
+        self.edited = model is not None and model != self.model
         if model is not None and self.edited:
             if model.chance.shape[:2] != (self.states, self.actions):
                 raise InputError("This world's transition table does not fit its board.")
@@ -64,12 +65,13 @@ class World(ShownInNotebooks):
 
     def same_as(self, other: "World") -> bool:
         alike = (self.name, self.rules) == (other.name, other.rules)
-        return alike and self.model.same_as(other.model)
+        return alike and self.model == other.model
 
     @property
     def title(self) -> str:
         if self.name in NAMED and (title := NAMED[self.name].title):
-            return f"{title} · {'slippery' if self.rules.slippery else 'firm'}"
+            ice = "slippery" if self.rules.slippery else "firm"
+            return f"{title} · {ice}" if self.can_slip else title
         return self.kind.title
 
     @property
@@ -77,6 +79,8 @@ class World(ShownInNotebooks):
         """The options that it was made with, briefly."""
         rules = self.rules
         parts = [f"{rules.success_rate:.0%} straight" if rules.slippery else "no slips"]
+        if "success_rate" not in self.kind.options:
+            parts = ["starts as sampled"] if rules.sampled_starts else []
         if "rewards" in self.kind.options and rules.rewards != Rules.rewards:
             if rules.exits and not set("GH") & set("".join(rules.tiles)):
                 parts.append(f"{rules.rewards[2]:g} a step")
@@ -88,6 +92,16 @@ class World(ShownInNotebooks):
             parts.append(f"from state {rules.start}")
         parts.append(f"{rules.max_steps:,} steps at most" if rules.max_steps else "no step limit")
         return ", ".join(parts)
+
+    @property
+    def can_slip(self) -> bool:
+        """Whether its chance of slipping can be set."""
+        return "success_rate" in self.kind.options and not self.edited
+
+    @cached_property
+    def has_luck(self) -> bool:
+        """Whether an action can have more than one outcome."""
+        return bool((self.model.chance.max(axis=2) < 1).any())
 
     @property
     def max_steps(self) -> int:

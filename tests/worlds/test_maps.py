@@ -51,7 +51,7 @@ FORMS = {
 def test_every_form_is_the_lake_that_gymnasium_makes(form):
     Path("lake.txt").write_bytes(FORMS[form].encode())
     env = gymnasium.make("FrozenLake-v1", desc=ROWS).unwrapped
-    assert make_world("lake.txt").model.same_as(Model.read(env.P, env.initial_state_distrib))
+    assert make_world("lake.txt").model == Model.read(env.P, env.initial_state_distrib)
 
 
 @pytest.mark.parametrize("line", ["run", "solve", "inspect"])

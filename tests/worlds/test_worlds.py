@@ -117,4 +117,4 @@ def test_a_lakes_table_is_the_one_that_gymnasium_builds(rows, success_rate):
         success_rate=success_rate,
         reward_schedule=rules.rewards,
     )
-    assert World("any", rules).model.same_as(Model.read(env.P, env.initial_state_distrib))
+    assert World("any", rules).model == Model.read(env.P, env.initial_state_distrib)

@@ -37,11 +37,7 @@ def _how(difference: str, origin: Origin) -> str:
 
 
 def _slips(world: World) -> str:
-    slippery = world.rules.slippery
-    if world.kind.on_ice:
-        return "on slippery ice" if slippery else "on firm ice"
-    noun = "rain" if "rainy" in world.kind.options else "slips"
-    return f"with {noun}" if slippery else f"without {noun}"
+    return world.kind.slips[world.rules.slippery]
 
 
 def _clue(difference: str, origin: Origin, given: World) -> str:

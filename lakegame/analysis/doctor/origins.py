@@ -81,7 +81,7 @@ def _origins(evidence: Evidence, given: World) -> Iterator[Origin]:
 def _with_and_without_slips(given: World) -> list[World]:
     rates = {given.kind.usual_success_rate, 1.0} - {given.rules.success_rate}
     others = [replace(given.rules, success_rate=rate) for rate in sorted(rates)]
-    return [given] if given.edited else [given, *(World(given.name, rules) for rules in others)]
+    return [given, *(World(given.name, rules) for rules in others if given.can_slip)]
 
 
 @lru_cache(8)

@@ -26,9 +26,9 @@ from lakegame.errors import InputError
 from lakegame.numerals import printable
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
-from lakegame.worlds.lake import SMALL_MAP, lake_rules
+from lakegame.worlds.lake import SMALL_MAP, Lake, lake_rules
 from lakegame.worlds.rules import Rules
-from lakegame.worlds.world import KINDS, World
+from lakegame.worlds.world import World
 
 GUEST_SIDE = 32
 FIELDS = {
@@ -118,13 +118,17 @@ class WorldPicker(Dialog[Editor | Workspace]):
         return self._offer.world.rules if self._offer.world else lake_rules(SMALL_MAP)
 
     @property
+    def _options(self) -> frozenset[str]:
+        return self._offer.world.kind.options if self._offer.world else Lake.options
+
+    @property
     def _switch(self) -> str:
-        return "rainy" if "rainy" in KINDS[self._rules.kind].options else "slippery"
+        return "rainy" if "rainy" in self._options else "slippery"
 
     @on(OptionList.OptionHighlighted)
     def _show_offer(self) -> None:
         offer = self._offer
-        fields = {"start", "max_steps", *KINDS[self._rules.kind].options, *offer.fields}
+        fields = {"start", "max_steps", *self._options, *offer.fields}
         if offer.path or (offer.piece and not isinstance(offer.piece, RunWorkspace)):
             fields = set()
         for name in FIELDS:

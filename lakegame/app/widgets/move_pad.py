@@ -9,9 +9,8 @@ from textual.widget import Widget
 
 from lakegame.app.widgets.lines import KeyClicked, Lines, Text
 from lakegame.render.text import muted, tint
-from lakegame.worlds.kind import ARROWS, WorldKind
-
-MOST_ACTIONS = 6
+from lakegame.worlds.kind import WorldKind
+from lakegame.worlds.plain import MOST_ACTIONS
 
 
 class MoveButton(Lines):
@@ -43,7 +42,7 @@ class MovePad(Widget):
 
     def show_actions(self, kind: WorldKind, live: bool) -> None:
         labels = {action.key: str(action) for action in kind.actions}
-        self.show_keys([(key, labels[key]) for key in dict.fromkeys([*ARROWS, *labels])], live)
+        self.show_keys([(key, labels[key]) for key in kind.keys], live)
 
     def show_keys(self, keys: Sequence[tuple[str, str]], live: bool) -> None:
         """After a game they stay where they are, so that one click too many does nothing."""

@@ -12,6 +12,7 @@ from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import Cell
 from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Floats
+from lakegame.worlds.plain import Plain
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import ABOARD, DEPOT_NAMES, DEPOTS, Fare, has_wall_to_east
 from lakegame.worlds.tiles import EXIT, ROCK
@@ -182,6 +183,20 @@ class CliffArtist(LakeArtist):
         face[-1] = np.where(dice.random(width) < 0.3, ord("v"), ord("d"))
 
 
+class PlainArtist(LakeArtist):
+    def ground(self, rules: Rules) -> Pixels:
+        kind = Plain(rules)
+        pixels = self.floor(kind.rows, kind.columns, "ij")
+        for state, tile in enumerate(kind.tiles):
+            patch = self.inside(pixels, kind.cell(state))
+            if tile == "G":
+                self._goal(patch)
+            elif tile == "H":
+                self._hole(patch, np.random.default_rng(state))
+        pixels[-self.height :, (kind.cell(kind.states - 1)[1] + 1) * self.width :] = ord("_")
+        return pixels
+
+
 class TaxiArtist(Artist):
     smallest_cell = (7, 6)
     wall_width, figures_on_heat = 1, False
@@ -233,4 +248,9 @@ class TaxiArtist(Artist):
             stamp(pixels, figure, x, y)
 
 
-ARTISTS: dict[str, type[Artist]] = {"lake": LakeArtist, "taxi": TaxiArtist, "cliff": CliffArtist}
+ARTISTS: dict[str, type[Artist]] = {
+    "lake": LakeArtist,
+    "taxi": TaxiArtist,
+    "cliff": CliffArtist,
+    "plain": PlainArtist,
+}

@@ -1,6 +1,6 @@
 """The animation of the latest move. The game has already moved on, so no key waits for it."""
 
-from lakegame.worlds.kind import MOVES
+from lakegame.worlds.kind import ARROWS
 from lakegame.worlds.world import Move
 
 STEP, SLIDE, FLOURISH = 0.12, 0.3, 0.8
@@ -36,7 +36,7 @@ class Motion:
         if self.move is None:
             return False
         self.seconds += seconds
-        eventful = self.move.terminated or self.move.penalty or self.move.action >= MOVES
+        eventful = self.move.terminated or self.move.penalty or self.move.action >= len(ARROWS)
         if self.seconds >= self.travel + max(FLOURISH if eventful else 0, self._flow):
             self.move = None
         return True

@@ -11,7 +11,7 @@ from lakegame.render.art.motion import FLOURISH, Motion
 from lakegame.render.art.pixels import CLEAR, Pixels, dots, stamp, to_canvas
 from lakegame.render.boards.board import paint_cells
 from lakegame.render.boards.faces import face_of
-from lakegame.render.boards.glyphs import PAINTERS, exit_label
+from lakegame.render.boards.glyphs import exit_label, painter_of
 from lakegame.render.boards.grid import Grid
 from lakegame.render.boards.marks import draw_marks, over_wind_row
 from lakegame.render.boards.scene import Scene
@@ -47,7 +47,7 @@ def _paint_art(
         return None
     artist, ground = _ground(scene.world.rules, columns, 2 * rows, bool(scene.known.any()))
     grid = Grid(range(kind.rows), range(kind.columns), columns, rows, 0)
-    cells = product(grid.rows, grid.columns)
+    cells = filter(kind.holds, product(grid.rows, grid.columns))
     room = value_room(columns, scene.every_value)
     faces = {cell: face_of(scene, kind.state_at(cell, scene.focus), room) for cell in cells}
     figures = np.full_like(ground, CLEAR)
@@ -101,7 +101,7 @@ def _write_names(canvas: Canvas, grid: Grid, scene: Scene) -> None:
             label = badge("gain" if kind.is_won(state) else "loss", text)
             x += (grid.cell_width - len(text) + 1) // 2
             canvas.write(x, y + grid.cell_height // 2, [label])
-    for cell, name in PAINTERS[scene.world.rules.kind].place_names.items():
+    for cell, name in painter_of(scene.world).place_names.items():
         x, y = grid.corner(cell)
         canvas.write(x + grid.cell_width - 2, y, [badge(name, name)])
 

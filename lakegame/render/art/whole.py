@@ -5,7 +5,7 @@ import numpy as np
 from lakegame.render.art.picture import paint_picture
 from lakegame.render.art.pixels import CODES, to_canvas
 from lakegame.render.boards.board import paint_board
-from lakegame.render.boards.glyphs import PAINTERS
+from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 
@@ -30,7 +30,7 @@ def _paint_from_afar(scene: Scene) -> Canvas:
     """One pixel for each cell."""
     world = scene.world
     rows, columns = world.kind.rows, world.kind.columns
-    things = np.array(PAINTERS[world.rules.kind].things(scene, list(range(world.states))))
+    things = np.array(painter_of(world).things(scene, list(range(world.states))))
     pixels = np.where(scene.known, CODES["heat0"] + scene.heat, ord("i")).astype(np.uint8)
     for thing, colour in PIXELS.items():
         pixels[things == thing] = ord(colour)
@@ -38,6 +38,7 @@ def _paint_from_afar(scene: Scene) -> Canvas:
         pixels[state] = ord("4" if world.kind.is_won(state) else "5")
     pixels[list(scene.route)] = ord("N")
     pixels[list(scene.trail)] = ord("u")
+    pixels = np.append(pixels, np.full(rows * columns - world.states, ord("k"), np.uint8))
     pixels = pixels.reshape(rows, columns)
     if scene.player is not None:
         row, column = world.kind.cell(scene.player)

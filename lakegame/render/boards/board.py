@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from lakegame.render.boards.faces import Face, face_of
-from lakegame.render.boards.glyphs import PAINTERS, Painter, Tile
+from lakegame.render.boards.glyphs import Painter, Tile, painter_of
 from lakegame.render.boards.grid import Grid
 from lakegame.render.boards.marks import draw_marks, over_wind_row
 from lakegame.render.boards.scene import Scene
@@ -41,7 +41,7 @@ def paint_board(scene: Scene, width: int, height: int) -> Canvas:
 
 
 def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
-    kind, painter = scene.world.kind, PAINTERS[scene.world.rules.kind]
+    kind, painter = scene.world.kind, painter_of(scene.world)
     grid = Grid.fitting(kind, width, height, kind.cell(scene.focus))
     canvas = Canvas(*grid.size)
     canvas.grid = grid
@@ -52,7 +52,7 @@ def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
         _draw_crowd(canvas, grid, replace(scene, player=None, route=(), also_updated=()), painter)
         special = {*frames, *walked, *map(kind.cell, (*scene.route, *scene.also_updated))}
         cells = filter(grid.shows, special)
-    for cell in cells:
+    for cell in filter(kind.holds, cells):
         state = kind.state_at(cell, scene.focus)
         tile = _tile(scene, state, grid, painter)
         if not grid.gap and cell in frames and not tile.player:
@@ -103,6 +103,9 @@ def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter) -> N
         row = [drawn[look] for look in looks[y * across : (y + 1) * across]]
         canvas.characters[y] = [each for tile in row for each in tile.characters[0]]
         canvas.inks[y] = [each for tile in row for each in tile.inks[0]]
+    for cell in product(grid.rows[-1:], grid.columns):
+        if not kind.holds(cell):
+            canvas.put(*grid.corner(cell), " " * grid.cell_width, Ink())
 
 
 def _draw_frame(canvas: Canvas, grid: Grid, cell: Cell, ink: Ink, border: str) -> None:

@@ -43,11 +43,12 @@ def face_of(scene: Scene, state: int, width: int) -> Face:
     face = Face(name=str(state) if scene.numbered or state in scene.named else "")
     row = scene.values.q[state].tolist()
     best = scene.values.best_of(row)
+    has_arrows = len(actions) > 1 and (not overlay or overlay.arrows)
     if scene.known[state]:
         value = fitted(scene.amounts[state], width, scene.decimals)
         face = face._replace(
             ground=f"heat{scene.heat[state]}",
-            best=tuple(actions[action] for action in best if not overlay or overlay.arrows),
+            best=tuple(actions[action] for action in best if has_arrows),
             on_route=state in scene.on_route,
             value=value if not overlay or overlay.numbers else "",
         )
@@ -55,14 +56,15 @@ def face_of(scene: Scene, state: int, width: int) -> Face:
             face = face._replace(value=overlay.label(state))
         if overlay and overlay.verdicts:
             face = face._replace(ground="bad" if overlay.amounts[state] else "heat0")
-        if scene.every_value:
+        if scene.every_value and scene.has_room_for_every_value:
             face = face._replace(each=_every_value(scene, state, width))
     if state in scene.also_updated and face.ground:
         face = face._replace(ground=f"glow:{face.ground}")
     if not overlay and (used := _value_in_use(scene, state, best[0])):
         mark, action = used
         # It says which action's value it is, unless the cell's own arrow does.
-        sign = "" if face.best == (actions[action],) or width < 4 else actions[action].symbol
+        is_plain = face.best == (actions[action],) or len(actions) == 1
+        sign = "" if is_plain or width < 4 else actions[action].symbol
         face = face._replace(mark=mark, value=sign + fitted(row[action], width - len(sign)))
     return face
 
@@ -92,13 +94,14 @@ def _value_in_use(scene: Scene, state: int, best: int) -> tuple[str, int] | None
 def places_of_values(face: Face, width: int, height: int) -> list[tuple[int, int, str, str]]:
     """Each value on the side that it moves to, as x, y, text and colour, if they all fit."""
     longest = max((len(text) for *_, text in face.each), default=0)
-    has_others = any(action.symbol.isalpha() for action, *_ in face.each)
+    others = [action for action, *_ in face.each if not action.is_move]
+    has_others = bool(others)
     if width < 2 * longest + (5 if has_others else 3) or height < (4 if has_others else 3):
         return []
     places = []
     middle, margin = (height - 1) // 2, 1 if width >= 2 * longest + 7 else 0
     for action, colour, text in face.each:
-        if action.symbol.isalpha():
+        if not action.is_move:
             text = f"{action.symbol} {text}"
         centre, right = (width - len(text)) // 2, width - len(text) - margin
         x, y = {
@@ -106,7 +109,6 @@ def places_of_values(face: Face, width: int, height: int) -> list[tuple[int, int
             "down": (centre, height - (2 if has_others else 1)),
             "left": (margin, middle),
             "right": (right, middle),
-            "p": (0, height - 1),
-        }.get(action.key, (width - len(text), height - 1))
+        }.get(action.key, (0 if action in others[:1] else width - len(text), height - 1))
         places.append((x, y, text, colour))
     return places

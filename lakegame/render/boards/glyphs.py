@@ -16,6 +16,7 @@ from lakegame.worlds.kind import Cell
 from lakegame.worlds.taxi import ABOARD, DEPOT_NAMES, DEPOTS, Fare
 from lakegame.worlds.tiled import Tiled
 from lakegame.worlds.tiles import ROCK, exit_tile, is_exit
+from lakegame.worlds.world import World
 
 
 class Tile(NamedTuple):
@@ -46,6 +47,9 @@ class Painter(ABC):
     @abstractmethod
     def draw_on(self, canvas: Canvas, tile: Tile) -> None: ...
 
+    def key_for(self, world: World) -> Sequence[tuple[Span, str]]:
+        return self.key
+
     def things(self, scene: Scene, states: list[int]) -> Sequence[object]:
         """Equal for states on which the same thing stands."""
         return states
@@ -59,7 +63,7 @@ class Painter(ABC):
         self.draw_on(canvas, tile)
         if (name := tile.face.name) and tile.height > 1:
             for x in (0, tile.width - len(name)):
-                if set(canvas.characters[0][max(x - 1, 0) : x + len(name) + 1]) <= set(" ≈^"):
+                if set(canvas.characters[0][max(x - 1, 0) : x + len(name) + 1]) <= set(" ≈^×"):
                     canvas.write(x, 0, [Span(name, Ink("on:tag", "tag"))])
                     break
         for x, bracket in zip((0, tile.width - 1), tile.brackets, strict=False):
@@ -101,6 +105,11 @@ class LakePainter(Painter):
         (badge("finish", "★"), "goal"),
         (badge("rock", ROCK), "rock"),
     )
+
+    def key_for(self, world: World) -> Sequence[tuple[Span, str]]:
+        assert isinstance(world.kind, Tiled)
+        tiles = dict(zip(self.key, ("", "H", "G", ROCK), strict=False))
+        return [entry for entry in self.key if tiles[entry] in world.kind.tiles]
 
     def things(self, scene: Scene, states: list[int]) -> list[str]:
         kind = scene.world.kind
@@ -157,6 +166,15 @@ class CliffPainter(LakePainter):
     )
 
 
+class PlainPainter(LakePainter):
+    hazard = ("×", "end", "wave")
+    key = (
+        (badge("player", "@"), "player"),
+        (Span("×", Ink("wave", "water")), "end without a win"),
+        (badge("finish", "★"), "win"),
+    )
+
+
 class TaxiPainter(Painter):
     ground = "street"
     key = (
@@ -202,4 +220,9 @@ PAINTERS: dict[str, Painter] = {
     "lake": LakePainter(),
     "taxi": TaxiPainter(),
     "cliff": CliffPainter(),
+    "plain": PlainPainter(),
 }
+
+
+def painter_of(world: World) -> Painter:
+    return PAINTERS[world.rules.kind]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lakegame.numerals import brief_count, fitted
-from lakegame.render.boards.glyphs import PAINTERS
+from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.boards.scene import Scene
 from lakegame.render.look import HEAT_LEVELS, Ink
 from lakegame.render.text import Line, Span, badge, muted, tint
@@ -44,7 +44,7 @@ def _end_of_scale(amount: float, decimals: int) -> str:
 
 def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
     """Only what is on the board, which was `drawn` with these characters."""
-    for symbol, meaning in PAINTERS[scene.world.rules.kind].key:
+    for symbol, meaning in painter_of(scene.world).key:
         if symbol.text in drawn:
             yield symbol, f"The {meaning}."
     if scene.world.rules.exits:
@@ -53,7 +53,7 @@ def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
         yield tint("accent", "↑2", True), "Wind: a move from this column ends so many rows higher."
     if scene.known.any():
         yield Span("███", Ink("heat18")), "The warmer a cell, the more it is worth."
-    if scene.every_value:
+    if scene.every_value and scene.has_room_for_every_value:
         yield Span(".52"), "Each move's value, on the side that it goes to."
     elif scene.known.any() and not scene.overlay:
         yield Span("→ .52"), "A cell's best move, and its value. Plain cells have learned nothing."

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lakegame.render.look import HEAT_LEVELS
 from lakegame.render.values import Values
-from lakegame.worlds.kind import MOVES, Cell
+from lakegame.worlds.kind import Cell
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
@@ -92,6 +92,12 @@ class Scene:
         return {self.world.kind.cell(state): why for state, why in frames.items()}
 
     @cached_property
+    def has_room_for_every_value(self) -> bool:
+        """A cell has a side for each move, and two corners for other actions."""
+        moves = len(self.world.kind.moves)
+        return moves > 0 and self.world.actions - moves <= 2
+
+    @cached_property
     def on_route(self) -> frozenset[int]:
         return frozenset(self.route)
 
@@ -124,7 +130,8 @@ class Scene:
             return 0, 0
         low, high = float(shown.min()), float(shown.max())
         if self.every_value:  # One ruinous move must not flatten all the rest.
-            moves = self.values.q[:, :MOVES][self.values.learned[:, :MOVES] & self.known[:, None]]
+            seen = (self.values.learned & self.known[:, None])[:, self.world.kind.moves]
+            moves = self.values.q[:, self.world.kind.moves][seen]
             low = max(float(moves.min(initial=low)), 2 * low - high)
         return low, high
 
@@ -165,7 +172,7 @@ class Scene:
         """Equal for states that look the same, numbers apart."""
         best = self.best_values[states, None]
         leads = self.values.q[states] >= best - self.values.tie * abs(best)
-        code = self.heat[states] << 8 | np.packbits(leads, axis=1).ravel()
+        code = self.heat[states] + HEAT_LEVELS * (leads @ 2 ** np.arange(self.world.actions))
         if self.overlay and self.overlay.verdicts:
             code = np.where(self.overlay.amounts[states], -2 - np.array(states), 0)
         result: list[int] = np.where(self.known[states], code, -1).tolist()

@@ -3,7 +3,6 @@
 from lakegame.numerals import exact_chance, figure, plain
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
 from lakegame.render.words.sums import bracketed, printed_terms
-from lakegame.worlds.kind import MOVES
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import Move, World
 
@@ -79,6 +78,6 @@ def _place(world: World, move: Move) -> Span:
         return tint("good", world.kind.goal)
     if move.penalty:
         return tint("bad", world.kind.hazard)
-    if move.next_state == move.state and move.action < MOVES:
+    if move.next_state == move.state and world.kind.actions[move.action].is_move:
         return muted("wall")
     return tint("source", f"to {move.next_state}")

@@ -1,9 +1,8 @@
 """Sentences that several views share."""
 
 from lakegame.numerals import chance, signed
-from lakegame.render.boards.glyphs import PAINTERS
+from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
-from lakegame.worlds.lake import Lake
 from lakegame.worlds.world import Move, World
 
 
@@ -35,12 +34,5 @@ def slipping(world: World) -> str:
 
 
 def board_key(world: World) -> Line:
-    absent = {
-        name for tile, name in Lake.tile_names.items() if tile not in "".join(world.rules.tiles)
-    }
-    symbols = [
-        each
-        for each in PAINTERS[world.rules.kind].key
-        if not world.kind.on_ice or each[1] not in absent
-    ]
+    symbols = painter_of(world).key_for(world)
     return joined(([symbol, muted(f" {meaning}")] for symbol, meaning in symbols), "   ")

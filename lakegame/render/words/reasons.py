@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from lakegame.exact.solving import Solution
 from lakegame.numerals import figure
-from lakegame.worlds.kind import MOVES
 from lakegame.worlds.world import Move
 
 OPPOSITE = {"left": "right", "right": "left", "up": "down", "down": "up"}
@@ -20,13 +19,17 @@ class Reason(NamedTuple):
 def why_best(truth: Solution, state: int, best: int) -> Reason:
     world, kind = truth.world, truth.world.kind
     others = [a for a in range(world.actions) if not truth.best_actions[state, a]]
+    if world.actions == 1:
+        return Reason("There is no other action.")
     if not others:
         return Reason("No reason: all actions are equally good.")
     moves = world.moves(state, best)
-    risks = world.step_means[state, :MOVES, 3]
-    safest = best < MOVES and risks[best] == 0 and (risks > 0).sum() == MOVES - 1
+    risks = world.step_means[state, :, 3]
+    risky = [action for action in kind.moves if risks[action] > 0]
+    safest = bool(risky) and [best] == [action for action in kind.moves if action not in risky]
     only_safe = f"It alone cannot end in a {kind.hazard}."
-    if best < MOVES and len(moves) > 1 and moves[0].next_state == state and not moves[0].slipped:
+    slips = any(move.slipped for move in moves)
+    if slips and moves[0].next_state == state and not moves[0].slipped:
         back = kind.actions[kind.action_for(OPPOSITE[kind.actions[best].key]) or 0].symbol
         why = only_safe if safest else f"So it rules out {back}, and slips do the moving."
         return Reason(f"Into the wall, on purpose: a move never slips backwards. {why}")

@@ -12,11 +12,8 @@ from lakegame.worlds.table import size_of
 from lakegame.worlds.world import KINDS
 
 SHAPES = {"lake": (16, 4), "cliff": (48, 4), "lake8": (64, 4), "taxi": (500, 6)}
-TEXTBOOK_SHAPES = {
-    name: (len(named.rules.tiles) * len(named.rules.tiles[0]), 4)
-    for name, named in NAMED.items()
-    if named.title
-}
+_TEXTBOOK = {name: KINDS[each.rules.kind](each.rules) for name, each in NAMED.items() if each.title}
+TEXTBOOK_SHAPES = {name: (kind.states, len(kind.actions)) for name, kind in _TEXTBOOK.items()}
 """These are taken only where a table has just their size."""
 EVERY_SHAPE = SHAPES | TEXTBOOK_SHAPES
 
@@ -45,7 +42,7 @@ def gymnasium_world(found: Found) -> Described:
     if isinstance(own_limit, int | float) and 1 <= own_limit < (limit or MOST_STEPS):
         limit = int(own_limit)
     options: dict[str, Any] = {"max_steps": limit}
-    if not KINDS[NAMED[name].rules.kind].on_ice:
+    if not KINDS[NAMED[name].rules.kind].played_both_ways:
         if "slippery" in env_id:
             options["slippery"] = True
         return Described(name, options)

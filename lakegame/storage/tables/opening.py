@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lakegame.analysis.doctor.subject import Adjustment, Subject
 from lakegame.catalog import WorldLike, make_world
@@ -29,7 +28,7 @@ from lakegame.training.settings import MOST_EPISODES
 from lakegame.worlds.model import Floats
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.saved import holds_run
-from lakegame.worlds.table import numbers_of, table_for
+from lakegame.worlds.table import TableLike, numbers_of, table_for
 from lakegame.worlds.world import World
 
 USUAL_ROWS = [states for states, _ in SHAPES.values()]
@@ -43,14 +42,18 @@ class Opened:
     ice_unknown: bool = False
 
 
-def open_array(q: ArrayLike, world: "WorldLike | None", options: WorldOptions) -> Opened:
+def open_array(q: TableLike, world: "WorldLike | None", options: WorldOptions) -> Opened:
     """A table from Python. With no world, its shape says which it is for."""
-    table, notes = numbers_of(q), []
+    notes = []
     if world is None:
-        world = world_for_shape(table.shape)
+        if callable(q):
+            raise InputError(
+                'A function does not say which world it is for. Give one, as in "lake".'
+            )
+        world = world_for_shape(numbers_of(q).shape)
         notes.append(f"Assumed {world}, from the table's shape.")
     made = make_world(world, **options)
-    return Opened(Subject(made, table_for(made, table)), notes)
+    return Opened(Subject(made, table_for(made, q)), notes)
 
 
 class Opener:
@@ -83,7 +86,7 @@ class Opener:
 
     def _place(self, found: Found) -> Opened:
         world, notes, ice_known = self._world_of(found)
-        ice_unknown = not ice_known and world.name in SHAPES and world.kind.on_ice
+        ice_unknown = not ice_known and world.name in SHAPES and world.kind.played_both_ways
         notes += found.notes
         about = found.about
         q = policy_table(found, world) if found.is_policy else _padded(found, world)

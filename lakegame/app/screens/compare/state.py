@@ -173,4 +173,6 @@ class Comparing(Mode):
 
 def _warm_up(comparison: Comparison) -> None:
     for variant in comparison.wanted:
-        warm_up(variant.settings.algorithm, by_softmax=bool(variant.settings.softmax))
+        warm_up(
+            variant.settings.algorithm, bool(variant.settings.softmax), comparison.world.actions
+        )

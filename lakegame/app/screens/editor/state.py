@@ -54,7 +54,7 @@ class Editor(Mode):
     def __init__(self, context: Context, like: World, name: str) -> None:
         """Starts from the lake that is open, if that can be edited."""
         self._context, self._name, rules = context, name, like.rules
-        if not like.kind.on_ice or max(like.kind.rows, like.kind.columns) > LONGEST_SIDE:
+        if not rules.tiles or max(like.kind.rows, like.kind.columns) > LONGEST_SIDE:
             rules = lake_rules(SMALL_MAP)
         self.solution: Solution | None = None
         self.ceiling: Ceiling | None = None
@@ -68,7 +68,7 @@ class Editor(Mode):
         self._future: list[Rules] = []
         self._show(with_tiles(replace(rules, start=None, edge_reward=None), written_tiles(rules)))
         self.saved = self.world.rules
-        if like.kind.on_ice and self.saved != like.rules:
+        if like.rules.tiles and self.saved != like.rules:
             context.prompts.tell(LIMITS)
 
     def update(self) -> None:

@@ -205,7 +205,7 @@ class Planning(Mode):
 
     def _slider_values(self) -> dict[str, float]:
         values, rules = {"gamma": self.asked_gamma}, self.world.rules
-        if not self.world.edited:
+        if self.world.can_slip:
             values["slip"] = slip_of(rules)
             if "rewards" in self.world.kind.options:
                 values["step"] = rules.rewards[2]

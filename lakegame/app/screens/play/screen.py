@@ -59,7 +59,7 @@ class PlayScreen(TableScreen[Playing]):
     def _figures(self) -> Text:
         mode, rows = self.mode, game_figures(self.mode.episode)
         if par := mode.par:
-            about = "about " if mode.world.rules.slippery else ""
+            about = "about " if mode.world.has_luck else ""
             rows.append(("par", f"{about}{par.mean_steps:.0f} steps"))
             if par.win_rate < 0.9995:
                 rows.append(("par wins", percent(par.win_rate)))

@@ -81,7 +81,7 @@ class Judgement:
     def _time_out(self) -> tuple[float, float]:
         """The value left on the board when time ran out: the part due to skill, and to luck."""
         left = self.truth.gamma ** len(self.played) * self._ahead(self.played[-1])
-        blame = min(self.wasted, 1) if self.truth.world.rules.slippery else self.wasted > 0
+        blame = min(self.wasted, 1) if self.truth.world.has_luck else self.wasted > 0
         return left * blame, left * (1 - blame)
 
     def _ahead(self, move: Move) -> float:

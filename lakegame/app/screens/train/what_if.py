@@ -75,7 +75,7 @@ class WhatIf:
         workspace = self._latest = like.beside(world, settings.as_options(), like.table)
         workspace.prepare()
         self._values = workspace.run.rates
-        if not world.edited:
+        if world.can_slip:
             self._values["slip"] = slip_of(world.rules)
         training = workspace.mode(self._make_mode)
         training.what_if = WhatIfRun(self._sliders, self._first, self._differs)
