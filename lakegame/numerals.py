@@ -84,7 +84,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def headline(measure: str, value: float) -> str:
-    """A win rate or a mean return, briefly."""
+    """A win rate, a mean return or an error, briefly."""
+    if measure == "error":
+        return mean(value, 3 if value < 10 else 1)
     return percent(value) if measure == "win_rate" else mean(value, 2 if abs(value) < 100 else 0)
 
 
@@ -93,7 +95,7 @@ def measure_noun(measure: str) -> str:
 
 
 def measure_verb(measure: str) -> str:
-    return "wins" if measure == "win_rate" else "earns"
+    return {"win_rate": "wins", "error": "is off by"}.get(measure, "earns")
 
 
 def measure_plural_verb(measure: str) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from lakegame.analysis.compare.comparison import USUAL_SEEDS, Comparison
+from lakegame.analysis.compare.comparison import BY, USUAL_SEEDS, Comparison
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.reports.as_json import print_json
 from lakegame.reports.comparisons import report_comparison
-from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib, write_plot
+from lakegame.reports.plots import write_plot
 from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.writing import write_csv
 
@@ -24,6 +24,8 @@ from lakegame.storage.tables.writing import write_csv
 @click.option(
     "--seeds", metavar="N", default=str(USUAL_SEEDS), help="How many runs of each variant."
 )
+@click.option("--against", metavar="SETTING", help="Sweep a setting, along the plot's x axis.")
+@click.option("--by", metavar="WHAT", help=f"Measure one thing: {', '.join(BY)}.")
 @click.option("--threads", metavar="N", help="How many cores to use; by default all.")
 @click.option(
     "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each variant."
@@ -50,9 +52,8 @@ def compare(
     if sheet:
         outputs.check(sheet, (".csv",))
     if plot:
-        outputs.check(plot, FIGURE_SUFFIXES)
-        check_matplotlib()
-    listed = {
+        outputs.check_plot(plot)
+    listed: dict[str, Any] = {
         name: list(value) if isinstance(value, tuple) else value for name, value in options.items()
     }
     comparison = Comparison(world_name, seeds, **listed)
@@ -93,5 +94,5 @@ def _as_json(comparison: Comparison) -> dict[str, Any]:
             details = {"settings": variant.settings.as_options(), "curves": curves}
             variants.append({"variant": variant.label} | result.figures | details)
     world = comparison.world
-    about = {"world": world.name, "measure": world.kind.measure, "horizon": world.horizon}
+    about = {"world": world.name, "measure": comparison.measure, "horizon": world.horizon}
     return about | {"optimal": comparison.optimal, "variants": variants}

@@ -9,8 +9,8 @@ from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, adding
 
 WORLDS = """\b
 WORLD is lake (the default), lake8, taxi, cliff, lake-tutorial, taxi-tutorial,
-four-by-three, bridge, windy, maze, random:SIZE[:SEED], a Gymnasium id such as
-Taxi-v3, a map file, or a saved run."""
+four-by-three, bridge, windy, maze, random-walk, casino, random:SIZE[:SEED],
+a Gymnasium id such as Taxi-v3, a map file, or a saved run."""
 FILE = click.Path(path_type=Path, readable=False)
 world_argument = click.argument("world_name", metavar="[WORLD]", default="lake")
 world_options = adding(WORLD_FLAGS)
@@ -18,6 +18,9 @@ learning_options = adding(LEARNING_FLAGS)
 repeatable_learning_options = adding(LEARNING_FLAGS, multiple=True)
 plot_option = click.option(
     "--plot", type=FILE, metavar="FILE", help="Draw the curves: .png, .pdf or .svg."
+)
+board_option = click.option(
+    "--plot", type=FILE, metavar="FILE", help="Draw its values and arrows: .png, .pdf or .svg."
 )
 gamma_option = click.option("--gamma", metavar="G", help="The discount that optimal play is for.")
 table_world_option = click.option(

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from lakegame.errors import InputError
+from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib
 from lakegame.storage.receipts import is_as_written, keep_receipt
 from lakegame.writing import check_writable
 
@@ -31,6 +32,10 @@ class Outputs:
         """Call this before any work is done."""
         self.check_place(path, suffixes)
         self._refuse_to_lose_work(path)
+
+    def check_plot(self, path: Path) -> None:
+        self.check(path, FIGURE_SUFFIXES)
+        check_matplotlib()
 
     def check_place(self, path: Path, suffixes: tuple[str, ...]) -> None:
         """The part of the rule that `--force` does not lift."""

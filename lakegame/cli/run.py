@@ -10,8 +10,8 @@ from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
 from lakegame.exact.scoring import score_policy
 from lakegame.reports.as_json import print_json, score_as_json, yardsticks
-from lakegame.reports.exports import RUN_SUFFIXES, save
-from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib, write_plot
+from lakegame.reports.exports import GIF_SUFFIX, RUN_SUFFIXES, save
+from lakegame.reports.plots import check_matplotlib, write_plot
 from lakegame.reports.runs import report_run
 from lakegame.reports.terminal import TerminalReport
 from lakegame.training.run import Run
@@ -26,7 +26,7 @@ from lakegame.training.settings import split_options
     "--out",
     type=shared.FILE,
     metavar="FILE",
-    help="Write the table (.npy, .csv), the run (.lakegame) or a replay page (.html).",
+    help="Write the table (.npy, .csv), the run (.lakegame) or a replay (.html, .gif).",
 )
 @shared.plot_option
 @force_option
@@ -39,9 +39,10 @@ def run(
     outputs = Outputs("run", force, inputs=[world_name])
     if out:
         outputs.check(out, RUN_SUFFIXES)
+        if out.suffix.lower() == GIF_SUFFIX:
+            check_matplotlib()
     if plot:
-        outputs.check(plot, FIGURE_SUFFIXES)
-        check_matplotlib()
+        outputs.check_plot(plot)
     world = make_world(world_name, **of_world)
     trained = Run(world, **of_learning)
     trained.finish()

@@ -15,6 +15,7 @@ from lakegame.reading import reason_of
 from lakegame.render.values import Values
 from lakegame.reports.as_json import finding_as_json, print_json, score_as_json
 from lakegame.reports.grade import Grade
+from lakegame.reports.plots import write_plot
 from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.opening import Opener
 from lakegame.storage.tables.writing import write_csv
@@ -46,6 +47,7 @@ COLUMNS = (
 @click.option(
     "--csv", "sheet", type=shared.FILE, metavar="FILE", help="Write a row for each table."
 )
+@shared.board_option
 @force_option
 @shared.output_options
 def score(
@@ -53,6 +55,7 @@ def score(
     world_name: str | None,
     gamma: str | None,
     sheet: Path | None,
+    plot: Path | None,
     force: bool,
     as_json: bool,
     **options: Any,
@@ -68,6 +71,13 @@ def score(
     if sheet:
         outputs.check(sheet, (".csv",))
     opener = Opener(world_name, options)  # type: ignore[arg-type]
+    if plot:
+        if len(tables) > 1:
+            raise InputError(f"--plot draws one table, and there are {len(tables)} here.")
+        outputs.check_plot(plot)
+        subject = opener.open(tables[0]).subject
+        with outputs.writing(plot):
+            write_plot(plot, subject)
     if len(tables) == 1 and not sheet:
         _one(Grade(opener.open(tables[0]), {"gamma": gamma}), as_json)
         return

@@ -111,7 +111,7 @@ def _range_of(chart: Chart) -> tuple[float, float, str]:
     high = max(finite)
     if chart.measure == "win_rate":
         return 0, 1 if high > 0.5 or not high else max(high, 0.01), ""
-    if chart.measure == "mean_steps":
+    if chart.measure in ("mean_steps", "error"):
         return 0, high or 1, ""
     fixed = [line.values for line in chart.lines]
     if chart.growing:

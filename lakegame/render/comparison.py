@@ -16,6 +16,7 @@ from lakegame.numerals import counted, measure_noun, measure_verb
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import Chart, ChartLine
+from lakegame.render.error_curve import ERROR_TITLE
 from lakegame.render.look import SERIES
 from lakegame.render.text import Line, Span, badge, length, muted, strong, tint
 from lakegame.render.values import Values
@@ -23,6 +24,7 @@ from lakegame.training.series import learning_span
 from lakegame.worlds.world import World
 
 Painter = Callable[[Scene, int, int], Canvas]
+UNITS = {"win_rate": "of its games", "mean_steps": "steps a game", "error": "a state"}
 
 
 class Shown(NamedTuple):
@@ -39,7 +41,7 @@ class Shown(NamedTuple):
     @property
     def mention(self) -> Span:
         """A label with commas in it would break up a sentence."""
-        bracketed = f"{ascii_uppercase[self.place]} ({self.label})"
+        bracketed = f"{tag(self.place).text} ({self.label})"
         return self.name._replace(text=bracketed) if "," in self.label else self.name
 
 
@@ -49,12 +51,13 @@ def colour(place: int) -> str:
 
 def tag(place: int) -> Span:
     """A variant's letter, which tells it apart even without its colour."""
-    return badge(colour(place), ascii_uppercase[place])
+    return badge(colour(place), ascii_uppercase[place : place + 1] or str(place + 1))
 
 
-def measure_of(world: World, training: bool) -> str:
+def measure_of(world: World, shown: Sequence[Shown], training: bool) -> str:
     if not training:
-        return world.kind.measure
+        usual = world.kind.measure if world.has_choices else "error"
+        return shown[0].result.measure if shown else usual
     return "mean_steps" if pays_always_the_same(world) else "mean_return"
 
 
@@ -67,13 +70,15 @@ def estimate_of(result: Summary, measure: str, training: bool) -> Estimate:
 def with_margin(estimate: Estimate, measure: str) -> str:
     share = measure == "win_rate"
     mean, margin = (100 * part if share else part for part in estimate)
-    decimals = 1 if share or abs(mean) >= 10 else 2
+    decimals = 1 if share or abs(mean) >= 10 else 3 if measure == "error" else 2
     spread = "" if math.isnan(margin) else f" ±{margin:.{decimals}f}"
     return f"{mean:.{decimals}f}{'%' if share else ''}{spread}"
 
 
-def title(world: World, training: bool) -> Line:
-    measure = measure_of(world, training)
+def title(world: World, shown: Sequence[Shown], training: bool) -> Line:
+    measure = measure_of(world, shown, training)
+    if measure == "error":
+        return ERROR_TITLE
     if not training:
         note = ", with no exploring" if world.max_steps else f", in {world.horizon} steps"
         return [strong(f"Greedy {measure_noun(measure)}"), muted(note)]
@@ -82,7 +87,7 @@ def title(world: World, training: bool) -> Line:
 
 
 def chart(world: World, shown: Sequence[Shown], optimal: float, training: bool) -> Chart:
-    measure, lines = measure_of(world, training), []
+    measure, lines = measure_of(world, shown, training), []
     for place, _, result in reversed(shown):
         episodes, greedy, earned, lengths = result.with_early_points
         means, _ = (lengths if measure == "mean_steps" else earned) if training else greedy
@@ -90,28 +95,32 @@ def chart(world: World, shown: Sequence[Shown], optimal: float, training: bool) 
     total = max(line.episodes[-1] for line in lines)
     size = optimal if measure == world.kind.measure else 0
     span = max(learning_span(line.episodes, line.values, size) for line in lines)
-    return Chart(measure, min(span, total), total, lines, {} if training else {"optimal": optimal})
+    marks = {} if training or measure == "error" else {"optimal": optimal}
+    return Chart(measure, min(span, total), total, lines, marks)
 
 
 def ranked(world: World, shown: Sequence[Shown], training: bool) -> list[Shown]:
     """The best first. Of equals, the one that came near optimal sooner."""
-    measure = measure_of(world, training)
+    measure = measure_of(world, shown, training)
 
     def badness(each: Shown) -> tuple[float, float]:
         mean = round(estimate_of(each.result, measure, training).mean, 9)
-        return mean if measure == "mean_steps" else -mean, each.result.episodes_to_near_optimal
+        return mean if measure in (
+            "mean_steps",
+            "error",
+        ) else -mean, each.result.episodes_to_near_optimal
 
     return sorted(shown, key=badness)
 
 
 def verdict(world: World, shown: Sequence[Shown], optimal: float, training: bool) -> Line:
     """One sentence on the best two. One is called better only if their intervals are apart."""
-    measure, best = measure_of(world, training), ranked(world, shown, training)[:2]
+    measure, best = measure_of(world, shown, training), ranked(world, shown, training)[:2]
     first, second = best[0], best[-1]
     ours, theirs = (estimate_of(each.result, measure, training) for each in (first, second))
     one, other = (with_margin(Estimate(each.mean, math.nan), measure) for each in (ours, theirs))
     verb = "takes" if measure == "mean_steps" else measure_verb(measure)
-    unit = {"win_rate": "of its games", "mean_steps": "steps a game"}.get(measure, "a game")
+    unit = UNITS.get(measure, "a game")
     when = "Late in training, " if training else "After training, "
     if first is second:
         return [when, first.mention, f" {verb} {one} {unit}."]

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from lakegame.exact.scoring import remembering_scorer
+from lakegame.reports.plots import check_matplotlib
 from lakegame.reports.replay import replay_page
 from lakegame.storage import runs
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, csv_bytes, table_bytes
@@ -12,12 +13,12 @@ from lakegame.training.run import Run
 from lakegame.worlds.saved import RUN_SUFFIX
 from lakegame.writing import check_writable, write_whole
 
-PAGE_SUFFIX = ".html"
-RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX, PAGE_SUFFIX)
+PAGE_SUFFIX, GIF_SUFFIX = ".html", ".gif"
+RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX, PAGE_SUFFIX, GIF_SUFFIX)
 
 
 def save(run: Run, path: str | PathLike[str]) -> None:
-    """As its name says: the whole run (.lakegame), a replay (.html) or the table (.npy, .csv)."""
+    """As its name says: the run (.lakegame), a replay (.html, .gif) or the table (.npy, .csv)."""
     path = Path(path)
     check_writable(path, RUN_SUFFIXES)
     write_whole(path, export(run, path.suffix.lower()))
@@ -28,6 +29,11 @@ def export(run: Run, suffix: str) -> bytes:
         return runs.run_bytes(run)
     if suffix == PAGE_SUFFIX:
         return page_of(run).encode()
+    if suffix == GIF_SUFFIX:
+        check_matplotlib()
+        from lakegame.reports.figures.gif import gif_of
+
+        return gif_of(run)
     return table_bytes(run.q, run.world, suffix)
 
 

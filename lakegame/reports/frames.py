@@ -6,17 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lakegame.analysis.standards import standards_of
 from lakegame.errors import InputError
-from lakegame.exact.scoring import Score, remembering_scorer
+from lakegame.exact.scoring import Score, remembering_scorer, score_policy
 from lakegame.numerals import counted, headline, measure_verb, percent, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import AXIS, Chart, paint_chart
+from lakegame.render.error_curve import off_by
 from lakegame.render.text import Line, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.moves import move_made
 from lakegame.reports.report import route_of
 from lakegame.reports.runs import learning_chart
+from lakegame.training.series import value_error
 from lakegame.training.source import StepSource
 from lakegame.worlds.episode import Episode
 from lakegame.worlds.model import Ints
@@ -43,7 +46,19 @@ class _Moment(NamedTuple):
     values: Values
 
 
-def training_frames(source: StepSource, start: int) -> list[Frame]:
+def replay_frames(source: StepSource) -> tuple[list[Frame], list[Frame]]:
+    """Its training up to where it stands, and then a greedy game."""
+    game = game_of(source.world, Values.of(source))
+    return _training_frames(source, game[0].scene.focus) if source.steps else [], game
+
+
+def game_of(world: World, values: Values) -> list[Frame]:
+    policy = values.q.argmax(axis=1)
+    score = score_policy(world, policy)
+    return _game_frames(typical_game(world, policy, score), values, score)
+
+
+def _training_frames(source: StepSource, start: int) -> list[Frame]:
     """From its first step to where it stands. `start` is the state that the board is shown for."""
     world, scorer, chart = source.world, remembering_scorer(source.world), learning_chart(source)
     measure = world.kind.measure
@@ -58,6 +73,10 @@ def training_frames(source: StepSource, start: int) -> list[Frame]:
             tint("good", headline(measure, score), bold=True),
             muted(f" ({beside})."),
         ]
+        if not world.has_choices:
+            text = off_by(
+                value_error(standards_of(world).solution(source.settings.gamma), values.q)
+            )
         scene = Scene(world, values, start)
         scene.route = list(filter(scene.shows, route_of(world, values, start)))
         frames.append(Frame(scene, title, text, _paint_until(chart, episodes)))
@@ -101,7 +120,7 @@ def typical_game(world: World, policy: Ints, score: Score) -> Episode:
     return game
 
 
-def game_frames(game: Episode, values: Values, score: Score) -> list[Frame]:
+def _game_frames(game: Episode, values: Values, score: Score) -> list[Frame]:
     """A long game is shown at evenly spaced moves."""
     world, moves = game.world, list(game.moves)
     states = [game.start, *(move.next_state for move in moves)]

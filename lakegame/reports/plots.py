@@ -1,26 +1,27 @@
-"""Curves as a figure for a report. This needs matplotlib, from the `plot` extra."""
+"""Figures for slides and papers. They need matplotlib, from the `plot` extra."""
 
 import io
-from collections.abc import Mapping
 from importlib.util import find_spec
-from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from lakegame.analysis.compare.comparison import Comparison
-from lakegame.analysis.compare.trials import Summary, Trial, pays_always_the_same, view_of
-from lakegame.analysis.standards import standards_of
+from lakegame.analysis.doctor.subject import Subject
+from lakegame.catalog import WorldLike
 from lakegame.errors import InputError
+from lakegame.exact.solving import Solution
+from lakegame.render.values import Values
+from lakegame.storage.tables.opening import open_array
 from lakegame.training.run import Run
-from lakegame.worlds.world import World
+from lakegame.worlds.options import WorldOptions
+from lakegame.worlds.table import TableLike
 from lakegame.writing import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-DASHES = ("-", "--", "-.", ":")
+Plottable: TypeAlias = "Run | Comparison | Solution | Subject | TableLike"
 
 
 def check_matplotlib() -> None:
@@ -28,62 +29,33 @@ def check_matplotlib() -> None:
         raise InputError('Plots need matplotlib. In the project\'s folder: pip install ".[plot]"')
 
 
-def plot(result: Run | Comparison) -> "Figure":
-    """A Matplotlib figure of the training return and of the greedy policy's exact score."""
+def plot(
+    result: Plottable, world: "WorldLike | None" = None, **options: Unpack[WorldOptions]
+) -> "Figure":
+    """A Matplotlib figure: the curves of a run or a comparison, or the board of a solution or a
+    table. Only a table takes a world.
+    """
     check_matplotlib()
-    if isinstance(result, Comparison):
-        return _figure(result.world, result.results, result.optimal)
-    if not isinstance(result, Run):
-        raise InputError(f"plot takes a run or a comparison, not a {type(result).__name__}.")
-    if not result.episodes:
-        raise InputError("This run has not ended an episode yet, so it has no curve.")
-    optimal = standards_of(result.world).curve_mark(result.settings.gamma)
-    results = {result.settings.algorithm: Summary.of([Trial.of(result)], optimal)}
-    return _figure(result.world, results, optimal)
+    from lakegame.reports.figures import boards, curves
+
+    if not isinstance(result, Run | Comparison | Solution | Subject):
+        result = open_array(result, world, options).subject
+    elif world is not None or options:
+        raise InputError("Only a table takes a world. To draw a run's board, give run.q.")
+    match result:
+        case Comparison():
+            return curves.of_comparison(result)
+        case Run():
+            return curves.of_run(result)
+        case Solution():
+            return boards.figure_of(
+                result.world, Values.true(result), f"true values at γ {result.gamma:g}"
+            )
+    what = "a policy" if result.is_policy else "a table's best values"
+    return boards.figure_of(result.world, Values.given(result.q), what, not result.is_policy)
 
 
-def write_plot(path: Path, result: Run | Comparison) -> None:
+def write_plot(path: Path, result: Plottable) -> None:
     buffer = io.BytesIO()
     plot(result).savefig(buffer, format=path.suffix.lower()[1:], dpi=200)
     write_whole(path, buffer.getvalue())
-
-
-def _figure(world: World, results: Mapping[str, Summary], optimal: float) -> "Figure":
-    from matplotlib.ticker import PercentFormatter
-
-    from lakegame.reports.figure import ShownFigure
-
-    figure = ShownFigure(figsize=(10, 4), layout="constrained")
-    training, greedy = figure.subplots(1, 2, sharex=True)
-    by_steps = pays_always_the_same(world)
-    for (label, result), colour, dashes in zip(results.items(), cycle(COLOURS), cycle(DASHES)):
-        for axes, (mean, margin) in (
-            (training, result.length_curve if by_steps else result.training_curve),
-            (greedy, result.greedy_curve),
-        ):
-            axes.plot(result.episodes, mean, dashes, color=colour, label=label)
-            axes.fill_between(
-                result.episodes, mean - margin, mean + margin, color=colour, alpha=0.18, linewidth=0
-            )
-    greedy.axhline(optimal, color="0.4", linewidth=0.8, label="optimal")
-
-    training.set(title="While training, exploration included", ylabel="Mean return")
-    if by_steps:
-        training.set(ylabel="Mean steps", yscale="log")
-    else:
-        low, high = view_of([result.training_curve[0] for result in results.values()])
-        training.set_ylim(low - 0.05 * (high - low), high + 0.08 * (high - low))
-    greedy.set(title=f"Greedy policy, exact within {world.horizon:,} steps", ylabel="Mean return")
-    if world.kind.measure == "win_rate":
-        greedy.set_ylabel("Win rate")
-        greedy.yaxis.set_major_formatter(PercentFormatter(1))
-    for axes in (training, greedy):
-        axes.set_xlabel("Episodes")
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(alpha=0.2)
-    figure.legend(*greedy.get_legend_handles_labels(), loc="outside right center", frameon=False)
-    seeds = min(result.seeds for result in results.values())
-    bands = f"means of {seeds} seeds, with 95% confidence bands" if seeds > 1 else "one seed"
-    figure.suptitle(f"{world.title}: {bands}")
-
-    return figure

@@ -8,10 +8,9 @@ import gzip
 import json
 from string import Template
 
-from lakegame.exact.scoring import score_policy
 from lakegame.render.text import muted
 from lakegame.render.values import Values
-from lakegame.reports.frames import Frame, game_frames, training_frames, typical_game
+from lakegame.reports.frames import Frame, game_of, replay_frames
 from lakegame.reports.html import asset, board_html, chart_html, line_html, styles
 from lakegame.reports.report import shown_for
 from lakegame.reports.runs import curve_title
@@ -22,20 +21,15 @@ from lakegame.worlds.world import World
 
 def replay_page(source: StepSource, about: str) -> str:
     """Its training up to where it stands, and then the greedy game. `about` says how it learned."""
-    return _page(source.world, Values.of(source), source, about)
+    return _page(source.world, *replay_frames(source), about)
 
 
 def table_page(world: World, q: Floats) -> str:
-    return _page(world, Values.given(q), None, "A Q-table")
+    return _page(world, [], game_of(world, Values.given(q)), "A Q-table")
 
 
-def _page(world: World, values: Values, source: StepSource | None, about: str) -> str:
-    policy = values.q.argmax(axis=1)
-    score = score_policy(world, policy)
-    game, training = typical_game(world, policy, score), []
-    if source and source.steps:
-        training = training_frames(source, game.start)
-    frames = [_parts(frame) for frame in training + game_frames(game, values, score)]
+def _page(world: World, training: list[Frame], game: list[Frame], about: str) -> str:
+    frames = [_parts(frame) for frame in training + game]
 
     # It opens on the finished table, which is also what a reader with no scripts sees.
     first = max(len(training) - 1, 0)

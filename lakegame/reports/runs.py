@@ -13,11 +13,12 @@ from lakegame.exact.scoring import remembering_scorer, score_policy
 from lakegame.exact.solving import Solution
 from lakegame.numerals import counted, measure_noun, percent
 from lakegame.render.chart import Chart, ChartLine
+from lakegame.render.error_curve import ERROR_TITLE, error_chart, off_by
 from lakegame.render.text import Line, muted, strong
 from lakegame.render.values import Values
 from lakegame.reports.report import Report, said, standing
 from lakegame.training.run import Run
-from lakegame.training.series import close_up, learning
+from lakegame.training.series import close_up, learning, value_error
 from lakegame.training.source import StepSource
 from lakegame.worlds.world import World
 
@@ -25,13 +26,17 @@ from lakegame.worlds.world import World
 def report_run(report: Report, run: Run) -> None:
     world, settings = run.world, run.settings
     score = score_policy(world, run.q.argmax(axis=1))
-    report.answer(standing("The agent", score, world, settings.gamma))
+    if world.has_choices:
+        report.answer(standing("The agent", score, world, settings.gamma))
+    else:
+        report.answer(off_by(value_error(standards_of(world).solution(settings.gamma), run.q)))
     report.findings(
         islice((each for each in diagnose(Subject.of_run(run)) if each.kind != "healthy"), 1)
     )
     report.heading(world)
     report.say(f"{settings.brief}, seed {settings.seed}", _progress(run))
-    report.scores({"agent": score}, world, settings.gamma)
+    if world.has_choices:
+        report.scores({"agent": score}, world, settings.gamma)
     if run.episodes:
         report.chart(learning_chart(run), curve_title(world))
     report.policy(world, Values.of(run))
@@ -46,6 +51,8 @@ def report_solution(report: Report, solution: Solution) -> None:
 
 
 def curve_title(world: World) -> Line:
+    if not world.has_choices:
+        return ERROR_TITLE
     title = strong(f"Greedy {measure_noun(world.kind.measure)}")
     return [title, muted(", as it trained")]
 
@@ -53,6 +60,8 @@ def curve_title(world: World) -> Line:
 def learning_chart(source: StepSource) -> Chart:
     """The greedy score, in the episodes where it still changes."""
     world, standards, total = source.world, standards_of(source.world), max(source.episodes, 1)
+    if not world.has_choices:
+        return error_chart(source.fork(), standards.solution(source.settings.gamma))
     optimal, scorer = standards.solution(source.settings.gamma).score, remembering_scorer(world)
     marks = {"optimal": optimal.headline(world), "random": standards.random.headline(world)}
 

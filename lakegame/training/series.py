@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakegame.errors import InputError
+from lakegame.exact.solving import Solution
 from lakegame.training.curve import POINT, Curve
 from lakegame.training.source import StepSource
-from lakegame.worlds.model import Ints
+from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
 MOST_WORK = 300_000_000  # States × steps that are scored for one chart: about half a second.
@@ -126,6 +128,23 @@ def close_up(source: StepSource, episodes: Iterable[int]) -> Curve | None:
         totals.append(tuple(source.totals))
         policies.append(source.q.argmax(axis=1))
     return Curve(np.array(totals, POINT), np.array(policies, np.uint8))
+
+
+def value_error(truth: Solution, q: Floats) -> float:
+    """The root mean square, over the states, of each one's best value less its true one."""
+    errors = (q.max(axis=1) - truth.values)[truth.world.playable]
+    return float(np.sqrt(np.mean(errors**2)))
+
+
+def error_series(source: StepSource, truth: Solution, episodes: Iterable[int]) -> Series:
+    """A curve keeps no values, so the episodes are taken again. The source ends at the last."""
+    series = Series([], [])
+    for episode in episodes:
+        with suppress(InputError):  # A run whose dice fell differently cannot go back.
+            source.seek_episode(episode)
+            series.episodes.append(episode)
+            series.values.append(value_error(truth, source.q))
+    return series
 
 
 def training_series(world: World, curve: Curve, span: int) -> Series:

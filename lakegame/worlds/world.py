@@ -94,6 +94,11 @@ class World(ShownInNotebooks):
         return ", ".join(parts)
 
     @property
+    def has_choices(self) -> bool:
+        """With one action, all that there is to learn is what each state is worth."""
+        return self.actions > 1
+
+    @property
     def can_slip(self) -> bool:
         """Whether its chance of slipping can be set."""
         return "success_rate" in self.kind.options and not self.edited

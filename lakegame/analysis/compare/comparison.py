@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,24 +10,33 @@ from itertools import product
 from threading import Event, Lock, Thread
 from typing import Any
 
-from lakegame.analysis.compare.trials import Summary, Trial
+from lakegame.analysis.compare.trials import Summary, Trial, pays_always_the_same
 from lakegame.analysis.standards import standards_of
 from lakegame.catalog import MOST_SEED, WorldLike, make_world
-from lakegame.errors import InputError, whole_number
+from lakegame.errors import InputError, choice, whole_number
 from lakegame.learners import OWN_SETTINGS
 from lakegame.progress import progress_bar
 from lakegame.shown import ShownInNotebooks
 from lakegame.training.defaults import settings_for
 from lakegame.training.run import Run
 from lakegame.training.series import close_up
-from lakegame.training.settings import LEARNING_OPTIONS, Settings, settings_with
+from lakegame.training.settings import LEARNING_OPTIONS, Schedule, Settings, settings_with
 
-MOST_SEEDS, MOST_VARIANTS = 1000, 26
+MOST_SEEDS, MOST_VARIANTS, MOST_RUNS = 1000, 500, 100_000
 USUAL_SEEDS = 20
 EARLY = (1, 2, 3, 5, 8, 12, 18, 26, 38, 55, 80, 120, 180)
 """Episodes to look at too, where they come before the first point of a run's curve."""
 SHORT_NAMES = {"alpha": "α ", "gamma": "γ ", "epsilon": "ε ", "algorithm": ""}
 SHORT_NAMES |= {name: f"{setting.symbol} " for name, setting in OWN_SETTINGS.items()}
+BY = ("greedy", "training", "steps", "error")
+_TENTHS = [n / 10 for n in range(1, 11)]
+SWEEPS: dict[str, list[Any]] = {
+    "alpha": _TENTHS,
+    "epsilon": [0.01, 0.05, *_TENTHS],
+    "gamma": [*_TENTHS[4:-1], 0.95, 0.99],
+    **{name: list(setting.stops) for name, setting in OWN_SETTINGS.items()},
+}
+"""The values for `against`, where none are given."""
 
 
 class _Cancelled(Exception):
@@ -44,8 +54,18 @@ class Comparison(ShownInNotebooks):
     """Each trial depends on its settings and seed alone, so threads cannot change a result."""
 
     def __init__(
-        self, world: WorldLike = "lake", seeds: int | str = USUAL_SEEDS, **options: Any
+        self,
+        world: WorldLike = "lake",
+        seeds: int | str = USUAL_SEEDS,
+        against: str | None = None,
+        by: str | None = None,
+        **options: Any,
     ) -> None:
+        """`against` is a setting for the x axis, and `by` is the one thing to measure."""
+        self.by = by and choice("by", by, BY)
+        self.against = against and choice("against", against.replace("-", "_"), LEARNING_OPTIONS)
+        if self.against in SWEEPS and options.get(self.against) in (None, []):
+            options[self.against] = SWEEPS[self.against]
         listed = {name: options.pop(name) for name in options.keys() & LEARNING_OPTIONS}
         self.seeds = whole_number("seeds", seeds, 1, MOST_SEEDS)
         grid = _grid(
@@ -61,6 +81,14 @@ class Comparison(ShownInNotebooks):
         self.first_seed = whole_number("seed", shared.seed, 0, MOST_SEED - self.seeds)
         every = list(dict.fromkeys(settings_with(shared, cell) for cell in grid))
         self.variants = [Variant(_label(settings, every), settings) for settings in every]
+        if self.seeds * len(every) > MOST_RUNS:
+            raise InputError(
+                f"That makes {self.seeds * len(every):,} runs; {MOST_RUNS:,} is the most."
+            )
+        if self.by == "greedy" and not self.world.has_choices:
+            raise InputError("With one action, every policy is the same. Compare by error.")
+        self.lines = _lines(self.variants, self.against) if self.against else {}
+        """For `against`: by the label of all else that varies, each value with its variant's."""
         self.error: BaseException | None = None
         self.wanted = self.variants
         """Those to train and report. A trial that one of them has already is not run again."""
@@ -76,8 +104,22 @@ class Comparison(ShownInNotebooks):
 
     @cached_property
     def optimal(self) -> float:
+        if self.measure == "error":
+            return 0
         gamma = max(variant.settings.gamma for variant in self.variants)
         return standards_of(self.world).curve_mark(gamma)
+
+    @property
+    def measure(self) -> str:
+        by_error = self.by == "error" or not self.world.has_choices
+        return "error" if by_error else self.world.kind.measure
+
+    @property
+    def panels(self) -> list[str]:
+        """What its plot shows."""
+        if self.by or self.measure == "error":
+            return [self.by or "error"]
+        return ["steps" if pays_always_the_same(self.world) else "training", "greedy"]
 
     @property
     def done(self) -> int:
@@ -163,7 +205,7 @@ class Comparison(ShownInNotebooks):
                 episodes = [each for each in EARLY if each < run.curve_stride]
                 early = close_up(run, episodes) if episodes else None
                 run.finish(self._check)
-                job[1].trials[job[0]] = Trial.of(run, early)
+                job[1].trials[job[0]] = Trial.of(run, early, by_error=self.by == "error")
         except _Cancelled:
             pass
         except Exception as error:
@@ -220,7 +262,23 @@ def _for_its_learner(cell: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in cell.items() if name not in foreign}
 
 
-def _label(settings: Settings, every: list[Settings]) -> str:
+def _lines(variants: list[Variant], against: str) -> dict[str, dict[float, str]]:
+    lines: dict[str, dict[float, str]] = defaultdict(dict)
+    every, spelled = [variant.settings for variant in variants], against.replace("_", "-")
+    for variant in variants:
+        value = variant.settings.as_options().get(against)
+        value = value.start if isinstance(value, Schedule) and value.constant else value
+        if not isinstance(value, int | float):
+            raise InputError(
+                f"To go against {spelled}, each variant needs one fixed number for it."
+            )
+        lines[_label(variant.settings, every, against)][value] = variant.label
+    if all(len(line) < 2 for line in lines.values()):
+        raise InputError(f"To go against {spelled}, give it two values or more.")
+    return {label: dict(sorted(line.items())) for label, line in lines.items()}
+
+
+def _label(settings: Settings, every: list[Settings], without: str = "") -> str:
     own, others = settings.as_options(), [each.as_options() for each in every]
 
     def varies(name: str) -> bool:
@@ -231,5 +289,5 @@ def _label(settings: Settings, every: list[Settings]) -> str:
         prefix = SHORT_NAMES.get(name, name.replace("_", "-") + " ")
         return prefix + str(own[name]).removesuffix(".0")
 
-    names = ["algorithm", *(name for name in own if name != "algorithm")]
+    names = ["algorithm", *(name for name in own if name not in ("algorithm", without))]
     return ", ".join(map(spelled, list(filter(varies, names)) or ["algorithm"]))

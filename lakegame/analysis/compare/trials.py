@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.analysis.standards import is_near
+from lakegame.analysis.standards import is_near, standards_of
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_policies
 from lakegame.later import special
 from lakegame.training.curve import POINT, Curve
 from lakegame.training.run import Run
-from lakegame.training.series import ENOUGH_POINTS, picked
+from lakegame.training.series import ENOUGH_POINTS, error_series, picked
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -28,14 +28,16 @@ class Trial(NamedTuple):
     """Its totals, at evenly spaced episodes and at some early ones between them."""
     even: Ints
     """Which points are the evenly spaced ones."""
+    measure: str
     greedy: Floats
+    """That measure at each point: the greedy policy's score, or the error of the values."""
     late_return: float
     late_steps: float
     loops: bool
     policy: Ints
 
     @classmethod
-    def of(cls, run: Run, early: Curve | None = None) -> Self:
+    def of(cls, run: Run, early: Curve | None = None, by_error: bool = False) -> Self:
         """`early` has points from before those of the run's own curve."""
         world, (points, policies), policy = run.world, run.curve, run.q.argmax(axis=1)
         points = np.append(points, np.array(tuple(run.totals), POINT))
@@ -53,19 +55,39 @@ class Trial(NamedTuple):
             scores[-1, 0] < 1 - 1e-9
             and Chain.following(world, policy).usual_trap(world) is not None
         )
+        measure = world.kind.measure
+        greedy = scores[:, 0 if measure == "win_rate" else 1]
+        if by_error or not world.has_choices:
+            truth = standards_of(world).solution(run.settings.gamma)
+            errors = error_series(run.fork(), truth, kept["episodes"].tolist())
+            measure, greedy = "error", np.interp(kept["episodes"], *errors)
         return cls(
             run.settings.seed,
             kept,
             np.searchsorted(kept["episodes"], episodes[even]),
-            scores[:, 0 if world.kind.measure == "win_rate" else 1],
+            measure,
+            greedy,
             float((end["total_return"] - late["total_return"]) / late_episodes),
             float((end["steps"] - late["steps"]) / late_episodes),
             loops,
             policy,
         )
 
+    @property
+    def overall(self) -> dict[str, float]:
+        """One figure for each of the things that a sweep can go by."""
+        end = self.points[-1]
+        return {
+            "greedy": self.greedy[-1],
+            "error": self.greedy[self.even].mean(),
+            "training": end["total_return"] / end["episodes"],
+            "steps": end["steps"] / end["episodes"],
+        }
+
     def time_to(self, best: float) -> float:
         """The episodes until its greedy score first came near the best; infinite if never."""
+        if self.measure == "error":
+            return math.nan
         scores = zip(self.points["episodes"][self.even], self.greedy[self.even], strict=True)
         return next((float(at) for at, score in scores if is_near(score, best)), math.inf)
 
@@ -100,6 +122,10 @@ def view_of(curves: Sequence[Floats]) -> tuple[float, float]:
     low = min(float(curve.min()) for curve in curves)
     settled = min(float(curve[len(curve) // 5 :].min()) for curve in curves)
     return max(low, high - 2 * (high - settled)) if settled < high else min(low, high - 1e-6), high
+
+
+def estimate(samples: Sequence[float]) -> Estimate:
+    return Estimate(*map(float, means_and_margins(samples)))
 
 
 class MeanCurves(NamedTuple):
@@ -142,6 +168,11 @@ class Summary(NamedTuple):
     loop_share: float
     typical: Trial
     """The seed with the median final score."""
+    overall: dict[str, Estimate]
+
+    @property
+    def measure(self) -> str:
+        return self.typical.measure
 
     @property
     def figures(self) -> dict[str, float]:
@@ -154,20 +185,25 @@ class Summary(NamedTuple):
             "episodes_to_near_optimal": self.episodes_to_near_optimal,
             "near_optimal_share": self.near_optimal_share,
             "loop_share": self.loop_share,
+            "overall_return": self.overall["training"].mean,
+            "overall_steps": self.overall["steps"].mean,
         }
 
     @classmethod
     def of(cls, trials: Sequence[Trial], best: float) -> Self:
         finals = [float(trial.greedy[-1]) for trial in trials]
+        overall = [trial.overall for trial in trials]
+        near = sum(is_near(final, best) for final in finals) / len(trials)
         return cls(
             len(trials),
             *MeanCurves.of(trials, trials[0].even),
             MeanCurves.of(trials, slice(None)),
-            Estimate(*map(float, means_and_margins(finals))),
-            Estimate(*map(float, means_and_margins([trial.late_return for trial in trials]))),
-            Estimate(*map(float, means_and_margins([trial.late_steps for trial in trials]))),
-            sum(is_near(final, best) for final in finals) / len(trials),
+            estimate(finals),
+            estimate([trial.late_return for trial in trials]),
+            estimate([trial.late_steps for trial in trials]),
+            math.nan if trials[0].measure == "error" else near,
             sorted(trial.time_to(best) for trial in trials)[(len(trials) - 1) // 2],
             sum(trial.loops for trial in trials) / len(trials),
             trials[int(np.argsort(finals, kind="stable")[len(trials) // 2])],
+            {by: estimate([each[by] for each in overall]) for by in overall[0]},
         )

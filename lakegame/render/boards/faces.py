@@ -43,7 +43,7 @@ def face_of(scene: Scene, state: int, width: int) -> Face:
     face = Face(name=str(state) if scene.numbered or state in scene.named else "")
     row = scene.values.q[state].tolist()
     best = scene.values.best_of(row)
-    has_arrows = len(actions) > 1 and (not overlay or overlay.arrows)
+    has_arrows = scene.world.has_choices and (not overlay or overlay.arrows)
     if scene.known[state]:
         value = fitted(scene.amounts[state], width, scene.decimals)
         face = face._replace(
@@ -63,7 +63,7 @@ def face_of(scene: Scene, state: int, width: int) -> Face:
     if not overlay and (used := _value_in_use(scene, state, best[0])):
         mark, action = used
         # It says which action's value it is, unless the cell's own arrow does.
-        is_plain = face.best == (actions[action],) or len(actions) == 1
+        is_plain = face.best == (actions[action],) or not scene.world.has_choices
         sign = "" if is_plain or width < 4 else actions[action].symbol
         face = face._replace(mark=mark, value=sign + fitted(row[action], width - len(sign)))
     return face

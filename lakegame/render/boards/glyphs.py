@@ -50,6 +50,10 @@ class Painter(ABC):
     def key_for(self, world: World) -> Sequence[tuple[Span, str]]:
         return self.key
 
+    @abstractmethod
+    def caption(self, tile: Tile) -> str:
+        """What stands there, in a word or two."""
+
     def things(self, scene: Scene, states: list[int]) -> Sequence[object]:
         """Equal for states on which the same thing stands."""
         return states
@@ -110,6 +114,11 @@ class LakePainter(Painter):
         assert isinstance(world.kind, Tiled)
         tiles = dict(zip(self.key, ("", "H", "G", ROCK), strict=False))
         return [entry for entry in self.key if tiles[entry] in world.kind.tiles]
+
+    def caption(self, tile: Tile) -> str:
+        if is_exit(tile.thing):
+            return signed(float(tile.thing))
+        return {"S": "start", "G": "goal", "H": self.hazard[1]}.get(tile.thing, "")
 
     def things(self, scene: Scene, states: list[int]) -> list[str]:
         kind = scene.world.kind
@@ -186,6 +195,9 @@ class TaxiPainter(Painter):
 
     def has_wall_to_east(self, cell: Cell) -> bool:
         return taxi.has_wall_to_east(cell)
+
+    def caption(self, tile: Tile) -> str:
+        return tile.thing.replace("★", " to").replace("@", " from")
 
     def furnish(self, scene: Scene, state: int, tile: Tile) -> Tile:
         """A cell's `thing` is its depot's letter, then ★ for the destination and @ for a fare."""

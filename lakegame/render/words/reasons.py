@@ -19,7 +19,7 @@ class Reason(NamedTuple):
 def why_best(truth: Solution, state: int, best: int) -> Reason:
     world, kind = truth.world, truth.world.kind
     others = [a for a in range(world.actions) if not truth.best_actions[state, a]]
-    if world.actions == 1:
+    if not world.has_choices:
         return Reason("There is no other action.")
     if not others:
         return Reason("No reason: all actions are equally good.")

@@ -7,9 +7,11 @@ import numpy as np
 from lakegame.errors import InputError
 from lakegame.storage.tables.found import Found
 from lakegame.worlds.model import Floats
-from lakegame.worlds.world import KINDS, World
+from lakegame.worlds.taxi import Taxi
+from lakegame.worlds.world import World
 
-MOST_ACTIONS = max(len(kind.actions) for kind in KINDS.values())
+MOST_ACTIONS = len(Taxi.actions)
+"""In any named world."""
 NOTE = "The file is a policy, one action a state. Its actions are shown as 1, and the others as 0."
 
 

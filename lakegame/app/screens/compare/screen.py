@@ -44,7 +44,7 @@ class CompareScreen(GameScreen[Comparing]):
         variants = self._list()
         self._variants.show(variants)
         self._variants.styles.min_width = min(max(map(length, variants)), self.app.size.width // 2)
-        chart, title = None, pictures.title(mode.world, mode.showing_training)
+        chart, title = None, pictures.title(mode.world, shown, mode.showing_training)
         if shown:
             optimal = mode.comparison.optimal
             chart = pictures.chart(mode.world, shown, optimal, mode.showing_training)
@@ -62,7 +62,7 @@ class CompareScreen(GameScreen[Comparing]):
     def _list(self) -> list[Line]:
         """A ticked variant has its letter in its box."""
         mode, lines = self.mode, list[Line]()
-        measure = pictures.measure_of(mode.world, mode.showing_training)
+        measure = pictures.measure_of(mode.world, mode.shown, mode.showing_training)
         longest = max(len(variant.label) for variant in mode.comparison.variants)
         for index, variant in enumerate(mode.comparison.variants):
             box, name = Span(" "), muted(variant.label)

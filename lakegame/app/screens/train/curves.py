@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from lakegame.app.exact_cache import ExactCache
 from lakegame.exact.scoring import Score
 from lakegame.render.chart import Chart, ChartLine
+from lakegame.render.error_curve import error_chart
 from lakegame.training import series
 from lakegame.training.curve import Curve
 from lakegame.training.series import Scorer, Series
@@ -24,6 +25,9 @@ class Curves:
         self.greedy: Chart | None = None
         self.training: Chart | None = None
         self.lately: float | None = None
+        self.error: float | None = None
+        """In a world with no choices, this and its chart take the greedy score's place."""
+        self.errors: Chart | None = None
         self._learned, self._furthest = Series([], []), 0
 
     def update(
@@ -39,6 +43,11 @@ class Curves:
         self.lately = series.lately(source)
         if not moving:  # At rest the figure matters most; in motion it would starve the curve.
             self.score = exact.score(policy)
+        if not world.has_choices and (truth := exact.solution(source.settings.gamma)):
+            self.error = series.value_error(truth, source.q)
+            key = (source.settings, source.steps, self.error)
+            chart = exact.ask_about(key, source.fork, partial(error_chart, truth=truth))
+            self.errors = chart or self.errors
         if not (random and self.optimal):
             return
         marks = {"optimal": self.optimal.headline(world), "random": random.headline(world)}

@@ -137,6 +137,9 @@ class TrainScreen(TimelineScreen[Training]):
             earned = "–" if curves.lately is None else headline(measure, curves.lately)
             chart, number = curves.training, tint("accent", earned, bold=True)
             title = f"Lately in training: {measure_noun(measure)} "
+        elif curves.error is not None:
+            chart, number = curves.errors, tint("good", headline("error", curves.error), bold=True)
+            title = "Its values are off by "
         else:
             chart, number = curves.greedy, tint("good", mode.greedy_score, bold=True)
             title = f"Its best play {measure_verb(measure)} "

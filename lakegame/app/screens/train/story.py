@@ -8,6 +8,7 @@ from lakegame.app.screens.train.state import Training
 from lakegame.app.sliders import SLIDERS
 from lakegame.exact.solving import USUAL_GAMMA
 from lakegame.numerals import counted, headline, measure_verb, roughly
+from lakegame.render.error_curve import off_by
 from lakegame.render.text import Line, Span, badge, key, muted, strong, tint
 from lakegame.render.words.moves import slipping
 from lakegame.render.words.steps import explain, in_plain_words
@@ -46,7 +47,7 @@ def tell(mode: Training) -> list[Line | str]:
     belief = "knows nothing yet: every value is 0"
     if start := run.settings.initial_q:
         belief = f"starts with every value at {start:g}"
-        belief += ", so untried moves look good" if start > 0 else ""
+        belief += ", so untried moves look good" if start > 0 and mode.world.has_choices else ""
     return [
         [strong(f"The agent {belief}.")],
         "It learns by trying moves and seeing what they bring.",
@@ -68,7 +69,8 @@ def advise(mode: Training) -> list[Line | str]:
         watch = key("2" if mode.what_if else "enter")
         return [] if mode.unsteered else [["Press ", watch, " to watch it play."]]
     if mode.run.steps:
-        return ["A new episode starts here. Steer with the arrows, or let it choose."]
+        steer = " Steer with the arrows, or let it choose." if mode.world.kind.moves else ""
+        return [f"A new episode starts here.{steer}"]
     return [
         ["Press ", key("space"), " to watch it learn, or ", key("n"), " for one step, explained."]
     ]
@@ -97,6 +99,8 @@ def _progress(mode: Training, says: str) -> list[Line | str]:
 
 
 def _scores(mode: Training) -> Line:
+    if mode.curves.error is not None:
+        return off_by(mode.curves.error)
     world, gamma = mode.world, mode.run.settings.gamma
     score, optimal, gets = mode.curves.score, mode.curves.optimal, measure_verb(world.kind.measure)
     best = headline(world.kind.measure, optimal.headline(world)) if optimal else "…"
@@ -114,8 +118,9 @@ def _scores(mode: Training) -> Line:
 
 def _summary(mode: Training) -> list[Line | str]:
     trained = strong(f"Trained for {counted(mode.run.episodes, 'episode')}.")
-    shown = mode.route and mode.board.overlay in (USUAL, "policy")
-    route = " The dark arrows mark its likeliest way to win." if shown else ""
+    shown = mode.world.has_choices and mode.route and mode.board.overlay in (USUAL, "policy")
+    signs = "arrows" if mode.world.kind.moves else "letters"
+    route = f" The dark {signs} mark its likeliest way to win." if shown else ""
     lines: list[Line | str] = [[trained, route], _scores(mode)]
     if shown and _counts_on_slips(mode):
         lines[0] = [trained, " Its likeliest win crosses the dark arrows."]
@@ -125,17 +130,22 @@ def _summary(mode: Training) -> list[Line | str]:
     elif shown and mode.world.kind.other_parts:
         lines.append("That is the mean reward of a whole trip. The board shows part of one trip.")
     elif shown:
-        lines.append("The warmer a cell, the more it is worth. Two arrows are equally good moves.")
+        ties = " Two arrows are equally good moves." if mode.world.kind.moves else ""
+        lines.append(f"The warmer a cell, the more it is worth.{ties}")
     return [*lines[:2], steered] if (steered := _steering(mode)) else lines
 
 
 def _counts_on_slips(mode: Training) -> bool:
     """Whether a move of its route aims at a wall, and is as good as any there."""
     truth, policy = mode.best_play, mode.values.policy
-    return truth is not None and any(
-        mode.world.moves(state, policy[state])[0].next_state == state
-        and truth.best_actions[state, policy[state]]
-        for state in mode.route[:-1]
+    return (
+        truth is not None
+        and mode.world.rules.slippery
+        and any(
+            mode.world.moves(state, policy[state])[0].next_state == state
+            and truth.best_actions[state, policy[state]]
+            for state in mode.route[:-1]
+        )
     )
 
 
