@@ -44,14 +44,14 @@ class Sweep(NamedTuple):
 
 
 def planning_gamma(world: World, gamma: float) -> float:
-    """γ 1 serves only where every move costs, and every state has a way to an end.
+    """γ 1 serves only where every state has a way to an end, and every choice costs.
 
     Elsewhere a loop could pass for the best policy, or a value could fall for ever.
     """
     model = world.model
     if gamma < 1:
         return gamma
-    if (model.reward[model.goes_on > 0] >= 0).any():
+    if world.has_choices and (model.reward[model.goes_on > 0] >= 0).any():
         return USUAL_GAMMA
     steps = unlimited.totals(
         Chain.at_random(world, random_policy(world)), np.ones((world.states, 1))

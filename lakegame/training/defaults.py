@@ -60,7 +60,7 @@ def general_defaults(world: World, learner: Learner) -> Settings:
 @lru_cache(8)
 def _for_q_learning(world: World) -> tuple[str, Settings]:
     if world.name == "random-walk":
-        return "book", Settings(100, Schedule(0.1, 0.1), initial_q=0.5)
+        return "book", Settings(100, Schedule(0.1, 0.1), epsilon=Schedule(0, 0), initial_q=0.5)
     if world.kind.rewards_are == "unknown":
         return "unknown", _for_any_world(world)
     slippery = world.rules.slippery

@@ -5,12 +5,9 @@ from typing import Any
 
 from lakegame.errors import InputError, whole_number
 from lakegame.later import gymnasium, own_env, table_env, toy_text
-from lakegame.worlds.cliff import Cliff
-from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_STEPS
-from lakegame.worlds.taxi import Taxi
-from lakegame.worlds.world import World
+from lakegame.worlds.world import OF_GYMNASIUM, World
 
 # Any other wrapper may change rewards, states or endings where the table cannot show it.
 ONLOOKERS = (
@@ -38,7 +35,7 @@ def adopt(env: "gymnasium.Env[Any, Any]") -> World:
         inner = inner.env
     max_steps = whole_number("The step limit", min(limits, default=0), 0, MOST_STEPS)
     name = inner.spec.id if inner.spec else getattr(inner, "world_name", "")
-    for kind in (Lake, Taxi, Cliff):
+    for kind in OF_GYMNASIUM:
         if type(inner).step is getattr(toy_text, kind.env_name).step:
             rules = kind.rules_of(inner, max_steps)
             return World(

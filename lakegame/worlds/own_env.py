@@ -123,14 +123,16 @@ def _try_out(env: Any, model: Model) -> int:
     count = min(max(STEPS_FOR_EACH_MOVE * states * actions, FEWEST_STEPS), MOST_STEPS)
     seen: dict[tuple[int, int], Counter[Outcome]] = defaultdict(Counter)
     state, length, longest, cut_at = _reset(env, states), 0, 0, set()
-    for action in np.random.default_rng(0).integers(actions, size=count).tolist():
+    for step, action in enumerate(np.random.default_rng(0).integers(actions, size=count).tolist()):
         after, reward, terminated, truncated, _ = env.step(action)
         seen[state, action][_outcome(after, reward, terminated)] += 1
         state, length = int(after), length + 1
         longest = max(longest, length)
         if truncated:
             cut_at.add(length)
-        if terminated or truncated or length == LONGEST_EPISODE or not 0 <= state < states:
+        # Short episodes get out of dead ends, and long ones find its step limit.
+        enough = 3 * states if step < count // 2 else LONGEST_EPISODE
+        if terminated or truncated or length >= enough or not 0 <= state < states:
             state, length = _reset(env, states), 0
     table = model.table()
     for (state, action), counts in seen.items():

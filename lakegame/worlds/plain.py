@@ -40,7 +40,7 @@ class Plain(Tiled):
     measure = "mean_return"
     goal, hazard = "win", "loss"
     aim = "Earn as much as you can."
-    tile_names: ClassVar[dict[str, str]] = {"S": "start", "F": "state", "H": "end", "G": "end"}
+    tile_names: ClassVar[dict[str, str]] = {"S": "start", "F": "cell", "H": "end", "G": "end"}
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
@@ -73,7 +73,7 @@ class Plain(Tiled):
         return tuple(
             Action(key, SIGNS[key], key)
             if key and keys.count(key) == 1
-            else Action(f"action {number}", LETTERS[number], LETTERS[number])
+            else Action(f"#{number}", LETTERS[number], LETTERS[number])
             for number, key in enumerate(keys)
         )
 
@@ -100,7 +100,9 @@ class Plain(Tiled):
         return f"{counted(self.states, 'state')}, {counted(len(self.actions), 'action')}"
 
     def describe(self, state: int) -> str:
-        return super().describe(state) if self.rules.columns else self.tile_names[self.tiles[state]]
+        if self.rules.columns:
+            return super().describe(state)
+        return {"S": "the start", "F": "play goes on from here"}.get(self.tiles[state], "an end")
 
     def holds(self, cell: Cell) -> bool:
         """The last row may be short."""
@@ -124,4 +126,4 @@ class Plain(Tiled):
         return (action,)
 
     def event(self, state: int, action: int, next_state: int, reward: float) -> str:
-        return "stayed put" if next_state == state else f"came to state {next_state}"
+        return "stayed put" if next_state == state else ""

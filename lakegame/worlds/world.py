@@ -20,6 +20,7 @@ from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import Taxi
 
 KINDS: dict[str, type[WorldKind]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff, "plain": Plain}
+OF_GYMNASIUM = (Lake, Taxi, Cliff)
 CURVE_HORIZON = 200
 
 

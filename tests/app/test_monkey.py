@@ -9,6 +9,7 @@ from textual import events
 
 from tests.app.driving import opened
 from tests.helpers import Game
+from tests.worlds.own_worlds import random_env
 
 SEEDS = range(300 if os.environ.get("LAKEGAME_LONG") else 2)
 SIZES = [
@@ -35,6 +36,8 @@ WORLDS = [
     ("windy", {"success_rate": 0.9}),
     ("bridge", {"wind": "0,1,0,2,0,0,0"}),
     ("random:20", {"rewards": (0, 0, 0)}),
+    ("random-walk", {}),
+    (random_env(0, 16, states=11), {}),
 ]
 KEYS = [
     *"123nebEfurocihtwpdjvsymgkazlPBLA>[]?+-0x",

@@ -56,7 +56,7 @@ def test_plots_and_rows():
     assert isinstance(figure, Figure)
     assert [line.get_label() for line in figure.axes[1].lines] == ["q-learning", "sarsa", "optimal"]
     assert lakegame.plot(lakegame.train("cliff")).axes[1].lines[0].get_ydata()[-1] == -13
-    for wrong in (np.zeros((16, 4)), lakegame.Run()):
+    for wrong in (np.zeros((17, 4)), "lake", lakegame.Run()):
         with pytest.raises(lakegame.InputError):
             lakegame.plot(wrong)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from lakegame.exact.solving import Solution
-from lakegame.numerals import figure
+from lakegame.numerals import figure, signed
 from lakegame.worlds.world import Move
 
 OPPOSITE = {"left": "right", "right": "left", "up": "down", "down": "up"}
@@ -41,10 +41,13 @@ def why_best(truth: Solution, state: int, best: int) -> Reason:
     rival_moves = world.moves(state, rival)
     ours, theirs = _particular(moves, rival_moves), _particular(rival_moves, moves)
     leads, would = ("leads", "leads") if len(moves) == 1 else ("can lead", "would lead")
-    text = (
-        f"It {leads} {_outcome(truth, ours)}, where the next best, "
-        f"{kind.actions[rival].symbol}, {would} {_outcome(truth, theirs)}."
-    )
+    outcomes = [_outcome(truth, move) for move in (ours, theirs)]
+    if ours.reward != theirs.reward and not any(m.won or m.penalty for m in (ours, theirs)):
+        outcomes = [
+            f"{_outcome(truth, move)}, for {signed(move.reward)}" for move in (ours, theirs)
+        ]
+    symbol = kind.actions[rival].symbol
+    text = f"It {leads} {outcomes[0]}, where the next best, {symbol}, {would} {outcomes[1]}."
     if tied:
         text = f"{' and '.join(tied)} {'are' if tied[1:] else 'is'} just as good. {text}"
     return Reason(text, (ours.next_state, theirs.next_state))

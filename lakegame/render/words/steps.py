@@ -67,6 +67,8 @@ def heading(word: str, symbol: str = "") -> Span:
 
 def _choice(world: World, step: Step) -> Line:
     start = heading("Chose", world.kind.actions[step.move.action].symbol)
+    if not world.has_choices:
+        return [start, "the only action that there is"]
     if step.steered:
         return [start, "because you steered; it learns from your move as from its own"]
     if step.temperature:

@@ -8,6 +8,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from lakegame.exact.route import shown_start
+from lakegame.numerals import plain
 from lakegame.render.boards.faces import Face, face_of
 from lakegame.render.boards.glyphs import Tile, painter_of
 from lakegame.render.boards.scene import Scene
@@ -19,8 +20,8 @@ from lakegame.worlds.kind import ARROWS, Cell
 from lakegame.worlds.world import World
 
 LOOK = look_for(light=True)
-GROUNDS = {"water": "#22456e"}
-"""On paper, the screen's would be a blot."""
+GROUNDS = {"water": "#22456e", "finish": "gain"}
+"""With no art, the screen's would be a blot, and pass for heat."""
 LONGEST_WITH_TEXT = 20
 INK = "#14202e"
 
@@ -39,7 +40,8 @@ def figure_of(world: World, values: Values, about: str, numbers: bool = True) ->
         if not numbers:
             face = Face(best=face.best)
         tile = painter.furnish(scene, state, Tile(0, 0, face.ground or painter.ground, face))
-        colours[cell] = to_rgb(GROUNDS.get(tile.ground) or LOOK.colour(tile.ground))
+        tile = tile._replace(ground=GROUNDS.get(tile.ground, tile.ground))
+        colours[cell] = to_rgb(LOOK.colour(tile.ground))
         arrows += [(*cell, *ARROWS[action.key]) for action in face.best if action.is_move]
         if has_text:
             _write(axes, cell, tile, painter.caption(tile), 13 * inches, world.playable[state])
@@ -53,7 +55,12 @@ def figure_of(world: World, values: Values, about: str, numbers: bool = True) ->
     axes.set_axis_off()
     for column, push in enumerate(world.rules.wind if has_text else ()):
         axes.text(column, kind.rows - 0.4, f"wind {push}" if push else "", ha="center", va="top")
-    axes.set_title(f"{world.title}: {about}\n{shown_for(world, scene.focus)}".strip(), fontsize=11)
+    caption = shown_for(world, scene.focus)
+    if numbers and not has_text:
+        caption = (
+            f"Warmer is worth more, from {plain(scene.scale[0], 3)} to {plain(scene.scale[1], 3)}."
+        )
+    axes.set_title(f"{world.title}: {about}\n{caption}".strip(), fontsize=11)
     return figure
 
 

@@ -32,7 +32,7 @@ def of_run(run: Run) -> Figure:
 
 def of_comparison(comparison: Comparison) -> Figure:
     results, panels = comparison.results, comparison.panels
-    figure = ShownFigure(figsize=(3 + 4 * len(panels), 4.2), layout="constrained")
+    figure = ShownFigure(figsize=(4 + 4 * len(panels), 4.5), layout="constrained")
     for by, axes in zip(panels, figure.subplots(1, len(panels), squeeze=False)[0], strict=True):
         if against := comparison.against:
             bands = {label: _swept(line, results, by) for label, line in comparison.lines.items()}

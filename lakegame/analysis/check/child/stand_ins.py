@@ -21,7 +21,7 @@ from gymnasium.envs import toy_text
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.spying.spy import Spy
 from lakegame.numerals import printable
-from lakegame.worlds.world import KINDS
+from lakegame.worlds.world import OF_GYMNASIUM
 
 FOR_SHOW = ("IPython", "imageio", "matplotlib", "pygame", "seaborn", "tqdm")
 PATIENCE = 1000
@@ -113,7 +113,7 @@ def install(channel: Channel, spy: Spy) -> None:
     can_draw = find_spec("pygame") is not None
     warnings.filterwarnings("ignore", ".*(non-interactive|render).*")
     sys.meta_path.append(Missing(channel))
-    known = tuple(getattr(toy_text, kind.env_name) for kind in KINDS.values())
+    known = tuple(getattr(toy_text, kind.env_name) for kind in OF_GYMNASIUM)
     for env_class in known:
         _open_no_window(env_class, channel, can_draw)
     real_make = gymnasium.make

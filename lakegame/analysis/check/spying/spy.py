@@ -15,7 +15,7 @@ from lakegame.analysis.check.spying.own_code import OwnCode, stack
 from lakegame.analysis.check.spying.recorder import Recorder
 from lakegame.errors import InputError
 from lakegame.worlds.adopt import adopt
-from lakegame.worlds.world import KINDS, World
+from lakegame.worlds.world import OF_GYMNASIUM, World
 
 MOST_RUNS = 200
 CHANGES_PER_STEP = 2
@@ -39,7 +39,7 @@ class Spy:
         self._recording = self._unsettled = self._rebinds = False
         self._flushed = time.monotonic()
         self._originals: dict[Any, tuple[Any, Any]] = {}
-        for kind in KINDS.values():
+        for kind in OF_GYMNASIUM:
             self._hook(getattr(toy_text, kind.env_name))
 
     @property

@@ -15,7 +15,8 @@ from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.state import Predict
 from lakegame.errors import InputError, choice
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.numerals import figure, mean, percent, plain
+from lakegame.numerals import figure, headline, mean, percent, plain
+from lakegame.training.series import value_error
 
 BRACES = re.compile(r"\{([^{}]*)\}")
 COMPARISONS = {
@@ -44,6 +45,7 @@ OF_RUN = (
     "actions",
     "learned",
     "finding",
+    "error",
 )
 OF_STEP = ("state", "action", "went", "next", "reward", "old", "future", "target", "new")
 OF_TABLE = ("q", "true", "best", "true-best")
@@ -107,6 +109,9 @@ def _of_run(scene: Staged, name: str) -> Fact:
     if name == "finding":
         finding = next(iter(diagnose(Subject.of_run(run))), None)
         return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
+    if name == "error":
+        error = value_error(standards_of(world).solution(run.settings.gamma), run.q)
+        return Fact(error, headline("error", error))
     if name in ("alpha", "gamma", "epsilon"):
         rate = getattr(run.last_step, name) if run.last_step else run.rates.get(name, 0.0)
         return Fact(rate, plain(rate, 3))
@@ -187,12 +192,14 @@ def _of_variant(scene: Staged, letter: str, what: str) -> Fact:
     figures = {
         "greedy": result.score.mean,
         "training": result.training_return.mean,
+        "steps": result.training_steps.mean,
         "typical": float(result.typical.greedy[-1]),
         "episodes": result.episodes_to_near_optimal,
     }
     value = figures[choice("The word after a variant's letter", what, figures)]
-    is_share = what in ("greedy", "typical") and mode.world.kind.measure == "win_rate"
-    return Fact(value, percent(value) if is_share else _brief(value))
+    if what in ("greedy", "typical") and result.measure != "mean_return":
+        return Fact(value, headline(result.measure, value))
+    return Fact(value, _brief(value))
 
 
 def _brief(value: float) -> str:
