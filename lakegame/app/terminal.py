@@ -64,7 +64,8 @@ def _hang_up_when_gone(closed: Event) -> None:
 
 def _forgive_stray_bytes() -> None:
     """Textual decodes strictly, and has no option for it. Old mouse reports are not UTF-8."""
-    driver: Any = import_module("textual.drivers.linux_driver")
-    driver.getincrementaldecoder = lambda name: partial(
-        codecs.getincrementaldecoder(name), errors="replace"
-    )
+    with suppress(ImportError):  # If Textual changes, only this is lost.
+        driver: Any = import_module("textual.drivers.linux_driver")
+        driver.getincrementaldecoder = lambda name: partial(
+            codecs.getincrementaldecoder(name), errors="replace"
+        )

@@ -10,8 +10,8 @@ Indices = NDArray[np.uint32]
 NEGLIGIBLE = 1e-200  # Smaller chances would soon be denormal, and slow the processor down.
 
 
-@compiled
-def count_visits(
+@inlined
+def _count_visits(
     next_state: Indices, goes_on: Floats, steps: int, here: Floats, there: Floats, visits: Floats
 ) -> bool:
     """Add up the chance of being in each state over so many steps; say whether all play ended.
@@ -33,6 +33,9 @@ def count_visits(
             return True
         here, there = there, here
     return False
+
+
+count_visits = compiled(_count_visits)
 
 
 @compiled
@@ -144,7 +147,7 @@ def total_for_each(
         if not same:
             for state in range(len(starts)):
                 spare[1, state] = spare[2, state] = 0.0
-            count_visits(chain[0], chain[1], steps, spare[0], spare[1], spare[2])
+            _count_visits(chain[0], chain[1], steps, spare[0], spare[1], spare[2])
         for state in range(len(starts)):
             for kind in range(step_means.shape[2]):
                 totals[index, kind] += (

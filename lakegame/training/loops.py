@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
-from lakegame.compiling import compiled, compiled_where_called
+from lakegame.compiling import compiled, inlined
 from lakegame.learners.learner import Learner
 from lakegame.learners.rule import RULES
 from lakegame.training.loop import Loop, make_loop
@@ -14,7 +14,7 @@ from lakegame.training.loop import Loop, make_loop
 @cache
 def compiled_loop(learner: Learner, actions: int, by_softmax: bool) -> Loop:
     for function in RULES:
-        compiled_where_called(function)
+        inlined(function)
     # Numba notices an edit only in the loop's own file, so the rules' text is part of the key.
     ours = [function for function in RULES if function.__module__.startswith("lakegame.")]
     files = sorted(set(map(inspect.getfile, ours)))

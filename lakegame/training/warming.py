@@ -1,6 +1,7 @@
 """Loading the compiled code ahead of its first use."""
 
 import atexit
+import gc
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ import numpy as np
 
 from lakegame.exact.solving import solve
 from lakegame.later import event, toy_text
+from lakegame.learners import LEARNERS
 from lakegame.training.run import Run
 from lakegame.worlds.model import Model, Table
 from lakegame.worlds.rules import Rules
@@ -61,13 +63,25 @@ def _load(algorithm: str, by_softmax: bool, actions: int) -> None:
         with event.install_listener("numba:compile", Objector()):
             exercise(algorithm, by_softmax, actions)
     except _NotCached:
-        quiet = subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__, algorithm, str(by_softmax), str(actions)]
-        child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
-        atexit.register(child.kill)
-        child.wait()
+        _compile_in_a_child([algorithm], by_softmax, actions).wait()
         exercise(algorithm, by_softmax, actions)
+        if (
+            algorithm == "q-learning"
+        ):  # A new installation. The others are then ready when asked for.
+            _compile_in_a_child(list(LEARNERS), by_softmax, actions)
+
+
+def _compile_in_a_child(
+    algorithms: list[str], by_softmax: bool, actions: int
+) -> subprocess.Popen[bytes]:
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", __name__, str(by_softmax), str(actions), *algorithms]
+    child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+    atexit.register(child.kill)
+    return child
 
 
 if __name__ == "__main__":
-    exercise(sys.argv[1], sys.argv[2] == "True", int(sys.argv[3]))
+    gc.disable()  # It takes a tenth of the compiler's time.
+    for name in sys.argv[3:]:
+        exercise(name, sys.argv[1] == "True", int(sys.argv[2]))

@@ -22,11 +22,13 @@ ONLOOKERS = (
 
 def adopt(env: "gymnasium.Env[Any, Any]") -> World:
     """Read an environment's table, starts and step limit, and leave it untouched."""
-    limits, onlookers = [], [getattr(gymnasium.wrappers, name) for name in ONLOOKERS]
+    limits: list[Any] = []
+    onlookers = [getattr(gymnasium.wrappers, name) for name in ONLOOKERS]
     inner: Any = env
     while isinstance(inner, gymnasium.Wrapper):
         if type(inner) is gymnasium.wrappers.TimeLimit:
-            limits.append(inner._max_episode_steps)  # noqa: SLF001 - It has no public name.
+            # With no spec, it has no public name.
+            limits.append(inner.spec.max_episode_steps if inner.spec else inner._max_episode_steps)  # noqa: SLF001
         elif type(inner) not in onlookers and not getattr(inner, "only_watches", False):
             raise InputError(
                 f"The wrapper {type(inner).__name__} may change the rules in ways that the "

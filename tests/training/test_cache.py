@@ -2,10 +2,13 @@
 
 import errno
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numba
 import pytest
+from numba.core import event
 
 from lakegame.compiling import compiled
 
@@ -26,8 +29,9 @@ def test_a_damaged_cache_heals(pattern, damage):
     [path] = Path().rglob(pattern)
     path.write_bytes(damage)
     assert compiled(double)(2) == 4
-    healed = compiled(double)
-    assert (healed(3), healed.stats.cache_hits.total()) == (6, 1)
+    with event.install_recorder("numba:compile") as compiles:
+        assert compiled(double)(3) == 6
+    assert not compiles.buffer
 
 
 def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
@@ -36,3 +40,28 @@ def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
 
     monkeypatch.setattr(os, "replace", full)
     assert compiled(double)(2) == 4
+
+
+def test_a_kernel_that_cannot_compile_says_why():
+    with pytest.raises(numba.TypingError):
+        compiled(double)(None)
+
+
+WITHOUT_PRIVATE_PARTS = """
+import sys, numba
+numba.njit(lambda: 0)()
+known = sys.modules["numba.core.cpu"].CPUTargetOptions
+del sys.modules["numba.core.cpu"].CPUTargetOptions, sys.modules["llvmlite.binding"].ffi
+import lakegame.compiling
+sys.modules["numba.core.cpu"].CPUTargetOptions = known
+print(lakegame.compiling.INLINED, lakegame.train("cliff").wins)
+"""
+
+
+def test_training_works_without_numbas_private_parts(tmp_path):
+    command, settings = (
+        [sys.executable, "-c", WITHOUT_PRIVATE_PARTS],
+        {"NUMBA_CACHE_DIR": str(tmp_path)},
+    )
+    ended = subprocess.run(command, capture_output=True, text=True, env=os.environ | settings)
+    assert (ended.stdout, ended.stderr) == ("{'error_model': 'numpy'} 500\n", "")
