@@ -12,7 +12,7 @@ class Context:
         """A guest neither reads nor writes the host's files."""
         self.guest = guest
         self.preferences = Preferences() if guest else remembered()
-        self.download: Callable[[str, bytes], object] = lambda name, data: None
-        """How a guest is given a file, by its name and content."""
+        self.download: Callable[[str, bytes], str] = lambda name, data: ""
+        """Gives a guest a file, by its name and content. Returns what to tell them."""
         self.prompts = Prompts()
         self.jobs = Jobs(lambda problem: self.prompts.tell(str(problem)))

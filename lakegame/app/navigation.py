@@ -11,6 +11,7 @@ from lakegame.errors import InputError
 from lakegame.render.text import Line
 
 if TYPE_CHECKING:
+    from lakegame.app.screens.lessons.choice import Choice
     from lakegame.classroom.script import Lesson
 
 Result = TypeVar("Result")
@@ -31,6 +32,7 @@ class OpenPage(NamedTuple):
     """A caption, and a number to write large."""
     states: list[int]
     """Those that its text names."""
+    question: "Choice | None"
 
 
 class Place(NamedTuple):
@@ -50,6 +52,10 @@ class Navigation:
         self._context = context
         self.places = [first]
         self.waiting: Wait | None = None
+        self.set_aside: list[Place] = []
+        """A student's own places. They stay under whatever is opened in class, until Escape."""
+        self.borrowed: Workspace | None = None
+        """Their copy of the teacher's. It is scratch, as a lesson's page is."""
 
     @property
     def here(self) -> Place:
@@ -65,6 +71,9 @@ class Navigation:
         self.go(self.places[:-1] or self.places)
 
     def go(self, places: list[Place]) -> None:
+        if places[-1] in self.set_aside:
+            self.set_aside = []
+        places = self.set_aside + [place for place in places if place not in self.set_aside]
         places = places[:1] + places[1:][-DEEPEST:]
         for place in self.places:
             if not any(place.mode is each.mode for each in places):

@@ -56,7 +56,7 @@ class Navigator:
         branches: list[Piece] = []
         for mode, workspace, page in self.navigation.places:
             if isinstance(workspace, RunWorkspace):
-                if not page:
+                if not page and workspace is not self.navigation.borrowed:
                     pieces.append(workspace)
                     branches += workspace.branches
                 workspace.branches.clear()

@@ -38,6 +38,8 @@ class Session:
         """The ways to everywhere else, once the engine has loaded."""
         self.own_commands: Callable[[], Iterable[Command]] = tuple
         """Those that the screen adds, such as help."""
+        self.class_commands: Callable[[], Iterable[Command]] = tuple
+        """Those of a live class."""
         self._early_keys = [] if tab == "play" else [OPENING_KEYS[tab]]
 
     @property
@@ -73,6 +75,7 @@ class Session:
         if self.prompts.question:
             yield from self.prompts.commands()
             return
+        yield from self.class_commands()
         if self.navigator:
             yield from self.navigator.lessons.page_commands()
             yield from self.mode.links(self.navigator)
@@ -95,11 +98,14 @@ class Session:
         """While something is being got ready, keys are kept for it; Escape stops waiting."""
         held_up = self.held_up
         if (held_up and key == "escape") or (key == "1" and not self.navigator):
-            self._early_keys, self.navigation.waiting = [], None
+            self.stop_waiting()
         elif key != "q" and (held_up or (key in NEED_ENGINE and not self.navigator)):
             self._early_keys.append(key)
         else:
             self._obey(key)
+
+    def stop_waiting(self) -> None:
+        self._early_keys, self.navigation.waiting = [], None
 
     def _obey(self, key: str) -> None:
         if not self.prompts.question and self.mode.takes(key):

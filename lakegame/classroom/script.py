@@ -12,6 +12,8 @@ from lakegame.reading import reading, text_of
 
 MOST_BYTES, MOST_PAGES = 200_000, 100
 OPENERS = ("play", "watch", "train", "blind", "compare", "plan")
+QUESTION_WORDS = ("ask", "choice", "answer", "because")
+LETTERS = "abcde"
 
 
 class Placed(NamedTuple):
@@ -24,6 +26,15 @@ class LessonError(InputError):
 
 
 @dataclass
+class Question:
+    text: Placed
+    choices: list[Placed] = field(default_factory=list)
+    answers: list[Placed] = field(default_factory=list)
+    """The choices that are marked as right. There must be one."""
+    because: list[Placed] = field(default_factory=list)
+
+
+@dataclass
 class Page:
     title: Placed
     scene: list[Placed] = field(default_factory=list)
@@ -31,6 +42,7 @@ class Page:
     own_from: int = 0
     """Where in `scene` its own lines begin."""
     paragraphs: list[list[Placed]] = field(default_factory=list)
+    question: Question | None = None
 
 
 @dataclass
@@ -81,9 +93,13 @@ def parse(text: str, source: str, folder: Path) -> Lesson:
             else:
                 lesson.about = f"{lesson.about} {line}".strip()
         elif line.startswith(">"):
-            if line[1:].strip().lower().partition(" ")[0] in OPENERS:
+            verb, _, rest = " ".join(line[1:].split()).partition(" ")
+            if verb.lower() in OPENERS:
                 page.scene, page.own_from = [], 0
-            page.scene.append(Placed(number, line[1:].strip()))
+            if verb.lower() in QUESTION_WORDS:
+                _add_to_question(lesson, page, verb.lower(), Placed(number, rest))
+            else:
+                page.scene.append(Placed(number, line[1:].strip()))
         elif line:
             if not in_paragraph or line.startswith("- "):
                 page.paragraphs.append([])
@@ -91,4 +107,26 @@ def parse(text: str, source: str, folder: Path) -> Lesson:
         in_paragraph = bool(line) and not line.startswith(("##", ">"))
     if not lesson.pages:
         raise InputError(f"{source} has no pages. Begin each one with a line such as: ## Its title")
+    for question in (page.question for page in lesson.pages if page.question):
+        if len(question.answers) != 1 or not 2 <= len(question.choices) <= len(LETTERS):
+            problem = f"a question needs one answer line, and 1 to {len(LETTERS) - 1} choice lines."
+            raise lesson.mistake(question.text.line, problem)
     return lesson
+
+
+def _add_to_question(lesson: Lesson, page: Page, verb: str, words: Placed) -> None:
+    question = page.question
+    if not words.text:
+        raise lesson.mistake(words.line, f"{verb} needs some words after it.")
+    if verb == "ask":
+        if question:
+            raise lesson.mistake(words.line, "a page can ask only one question.")
+        page.question = Question(words)
+    elif not question:
+        raise lesson.mistake(words.line, f"{verb} belongs under an ask line.")
+    elif verb == "because":
+        question.because.append(words)
+    else:
+        question.choices.append(words)
+        if verb == "answer":
+            question.answers.append(words)

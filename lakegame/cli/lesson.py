@@ -18,28 +18,27 @@ from lakegame.errors import whole_number
 from lakegame.numerals import counted, printable
 
 
+def lesson_named(which: str) -> Lesson:
+    """By its number or its file. Every page of a file is set up, so that a mistake shows now."""
+    if which.isdecimal() and not lexists(which):
+        return built_in()[whole_number("A lesson's number", which, 1, len(built_in())) - 1]
+    own = read_lesson(Path(which))
+    rehearse(own)
+    return own
+
+
 @click.command()
 @click.argument("which", metavar="[NUMBER | FILE]", required=False)
 @click.option("--check", is_flag=True, help="Only set up every page, and report any mistake.")
 @look_options
 def lesson(which: str | None, check: bool) -> None:
     """Go through the lessons, or through one of your own."""
-    chosen: Lesson | None = None
-    own = which is not None and (lexists(which) or not which.isdecimal())
-    if which:
-        chosen = (
-            read_lesson(Path(which))
-            if own
-            else built_in()[whole_number("A lesson's number", which, 1, len(built_in())) - 1]
-        )
-    if own or check:
-        for each in [chosen] if chosen else built_in():
-            rehearse(each)
-            if check:
-                click.echo(
-                    printable(f"{each.title}: {counted(len(each.pages), 'page')}, no mistakes.")
-                )
+    chosen = lesson_named(which) if which else None
     if check:
+        for each in [chosen] if chosen else built_in():
+            if each in built_in():
+                rehearse(each)
+            click.echo(printable(f"{each.title}: {counted(len(each.pages), 'page')}, no mistakes."))
         return
     later.launch.require_terminal()
     session = Session(RunWorkspace(Context(), make_world()))

@@ -1,4 +1,4 @@
-"""The link to hand out."""
+"""The links: one to hand out, and the teacher's."""
 
 import ipaddress
 import socket
@@ -24,18 +24,19 @@ def origin_of(public_url: str) -> str:
     return origin if port in (None, USUAL_PORTS[url.scheme]) else f"{origin}:{port}"
 
 
-def invitation(address: str, port: int, key: str, public_url: str | None) -> str:
+def links(address: str, port: int, public_url: str | None) -> tuple[str, str]:
+    """A link up to its key, and what else to know about it."""
     bound = ipaddress.ip_address(address)
     name = socket.gethostname() if bound.is_unspecified else _bracketed(address)
     own = f"http://{name}:{port}"
-    lines = ["Hand out this link:", f"  {(public_url or own).rstrip('/')}/?key={key}"]
+    note = ""
     if public_url:
-        lines.append(f"Your proxy must pass it on to {own}, WebSockets included.")
+        note = f"Your proxy must pass it on to {own}, WebSockets included.\n"
     elif bound.is_loopback:
-        lines.append("Only this computer can open it. To let the room in, add --host 0.0.0.0.")
+        note = "Only this computer can open it. To let the room in, add --host 0.0.0.0.\n"
     elif bound.is_unspecified:
-        lines.append(f"If others cannot find {name}, put this computer's address in its place.")
-    return "\n".join([*lines, "Ctrl+C stops it."])
+        note = f"If others cannot find {name}, give --host this computer's address.\n"
+    return f"{(public_url or own).rstrip('/')}/?key=", note
 
 
 def _bracketed(host: str) -> str:

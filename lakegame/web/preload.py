@@ -2,20 +2,29 @@
 
 import asyncio
 import gc
+import socket
 from datetime import date
 
 from lakegame.app import later, levels
 from lakegame.app.app import LakeGame
 from lakegame.app.context import Context
 from lakegame.app.dialogs.offers import named_offers
-from lakegame.app.guest.game import play
+from lakegame.app.guest.driver import size_within_reason
+from lakegame.app.guest.student import StudentGame
+from lakegame.app.guest.teacher import TeacherGame
 from lakegame.app.opening import first_workspace
 from lakegame.app.session import Session
-from lakegame.classroom.script import built_in
+from lakegame.classroom.script import Lesson, built_in
 from lakegame.learners import LEARNERS
 from lakegame.training.warming import warm_up
 
-__all__ = ["play"]
+
+def play(
+    line: socket.socket, size: tuple[int, int], lesson: Lesson | None, link: str | None = None
+) -> None:
+    """Only the teacher's game is given the students' link."""
+    game = TeacherGame(line, lesson, link) if link else StudentGame(line, lesson)
+    game.run(size=size_within_reason(*size))
 
 
 async def _rehearse() -> None:

@@ -1,10 +1,14 @@
 """Who has which seat, who waits, and how the processor is shared."""
 
 import asyncio
+import json
 import os
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
+from lakegame.app.guest.messages import FOR_SERVER, SCREEN
 from lakegame.web.games import Game
 from lakegame.web.visitor import Visitor
 
@@ -17,15 +21,18 @@ FOR_MOVING_PICTURES = 0.4
 class Seat:
     game: Game
 
-    def __init__(self) -> None:
+    def __init__(self, heard: Callable[["Seat", list[Any]], None]) -> None:
+        self._heard = heard
         self.visitor: Visitor | None = None
         self.left_at = self.drew_at = time.monotonic()
         self.share = 0.0
 
-    def show(self, is_screen: bool, data: bytes) -> None:
+    def show(self, kind: int, data: bytes) -> None:
         self.drew_at = time.monotonic()
-        if self.visitor:
-            self.visitor.pass_on(is_screen, data)
+        if kind == FOR_SERVER:
+            self._heard(self, json.loads(data))
+        elif self.visitor:
+            self.visitor.pass_on(kind == SCREEN, data)
 
     def give_to(self, visitor: Visitor, is_new: bool) -> None:
         if self.visitor:
@@ -39,10 +46,19 @@ class Seat:
 class Room:
     def __init__(self, most_seats: int, keep_seconds: float) -> None:
         self._most_seats, self._keep_seconds = most_seats, keep_seconds
+        self.game_arguments: tuple[object, ...] = ()
+        self.heard: Callable[[Seat, list[Any]], None] = lambda seat, message: None
+        """Gets what each game says to the server."""
+        self.is_closed = False
+        """To newcomers. They wait, and those who have a seat can still come back to it."""
         self._seats: dict[str, Seat] = {}
         self._waiting: dict[str, Visitor] = {}
         self._places: dict[str, float] = {}
         """The queue: each ticket, and when it was last seen. A place is held as a seat is."""
+
+    @property
+    def seats(self) -> list[Seat]:
+        return list(self._seats.values())
 
     def arrive(self, visitor: Visitor) -> None:
         if seat := self._seats.get(visitor.ticket):
@@ -84,7 +100,8 @@ class Room:
         """The longest gone first."""
         gone = [(seat.left_at, ticket) for ticket, seat in self._seats.items() if not seat.visitor]
         for left_at, ticket in sorted(gone):
-            needed = len(self._seats) + len(self._waiting) > self._most_seats
+            wanting = 0 if self.is_closed else len(self._waiting)
+            needed = len(self._seats) + wanting > self._most_seats
             if now - left_at > self._keep_seconds or (needed and now - left_at > SAFE_SECONDS):
                 self._seats.pop(ticket).game.end()
 
@@ -96,23 +113,24 @@ class Room:
                     del self._places[ticket]
                 else:
                     ahead += 1
-            elif len(self._seats) + ahead < self._most_seats:
+            elif not self.is_closed and len(self._seats) + ahead < self._most_seats:
                 del self._places[ticket]
                 self._seat(self._waiting.pop(ticket))
             else:
                 self._places[ticket] = now
-                self._waiting[ticket].tell("waiting", ahead)
+                self._waiting[ticket].tell("closed" if self.is_closed else "waiting", ahead)
                 ahead += 1
 
     def _seat(self, visitor: Visitor) -> None:
-        seat = Seat()
+        seat, arguments = Seat(self.heard), (visitor.size, *self.game_arguments)
         try:
-            seat.game = Game(*visitor.size, seat.show, partial(self._ended, visitor.ticket, seat))
+            seat.game = Game(arguments, seat.show, partial(self._ended, visitor.ticket, seat))
         except OSError:  # The machine has no more processes or files to give.
             visitor.dismiss("ended")
             return
         self._seats[visitor.ticket] = seat
         seat.give_to(visitor, is_new=True)
+        self.heard(seat, ["join"])
 
     def _ended(self, ticket: str, seat: Seat) -> None:
         if self._seats.get(ticket) is seat:

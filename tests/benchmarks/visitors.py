@@ -6,10 +6,13 @@ import time
 from contextlib import AsyncExitStack
 from statistics import median, quantiles
 
+from lakegame.classroom.script import built_in
 from tests.benchmarks.measuring import ms
 from tests.web.serving import served, visiting
 
 VISITORS, STEPPING, SECONDS = 100, 30, 15
+LESSON, TALKING = 2, 3
+"""The teacher talks for so many seconds before each key."""
 
 
 def megabytes(server):
@@ -30,15 +33,24 @@ class Watcher:
             if isinstance(message.data, bytes) and self._awaited in message.data:
                 self._seen.set()
 
+    def see(self, text):
+        """It looks out for the text from now on, even before this is awaited."""
+
+        async def wait():
+            try:
+                await asyncio.wait_for(self._seen.wait(), 45)
+            except TimeoutError:
+                raise AssertionError(f"{text!r} never came") from None
+
+        self._awaited = text.encode()
+        self._seen.clear()
+        return wait()
+
     async def press(self, key, until=""):
         """The seconds until that text is shown."""
-        self._awaited, began = until.encode(), time.perf_counter()
-        self._seen.clear()
+        seen, began = self.see(until), time.perf_counter()
         await self._visitor.socket.send_json(["key", key, key if len(key) == 1 else ""])
-        try:
-            await asyncio.wait_for(self._seen.wait(), 45)
-        except TimeoutError:
-            raise AssertionError(f"{until!r} never came after {key}") from None
+        await seen
         return time.perf_counter() - began
 
     async def step(self):
@@ -113,6 +125,50 @@ async def a_class(server):
     return rows
 
 
+async def a_lesson(server):
+    """Each student has played a move. The teacher then brings them to every page in turn."""
+    lesson, delays = built_in()[LESSON - 1], []
+    async with AsyncExitStack() as stack:
+
+        async def arrive(**how):
+            return Watcher(await stack.enter_async_context(visiting(server, **how)))
+
+        teacher = await arrive(key=server.teachers_key, until="Join the class")
+        alone = megabytes(server)
+        students = await asyncio.gather(*(arrive() for _ in range(VISITORS)))
+        await asyncio.gather(*(each.press("right", until="1 of 100") for each in students))
+
+        async def all_see(key, text):
+            await asyncio.sleep(TALKING)
+            seen = [each.see(text) for each in students]
+            began = time.perf_counter()
+            await asyncio.gather(teacher._visitor.type(key, until=""), *seen)
+            return time.perf_counter() - began
+
+        for page in lesson.pages:
+            title = page.title.text
+            await teacher.press("pagedown", until=title)
+            delays.append(await all_see("R", title))
+            if is_predict := any(line.text == "predict" for line in page.scene[page.own_from :]):
+                await asyncio.gather(*(each.press("1") for each in students))
+            if is_predict or page.question:
+                counted = teacher.see(f"{VISITORS} of {VISITORS}")
+                key = "enter" if is_predict else "a"
+                await asyncio.gather(counted, *(each.press(key, "Sent") for each in students))
+                delays.append(await all_see("enter", "You said"))
+        each = (megabytes(server) - alone) / VISITORS
+    return [
+        (
+            f"`serve {LESSON}`: {VISITORS} students get each page, or see an answer",
+            f"{max(delays):.1f} s at worst",
+            "in turn: " + ", ".join(f"{delay:.1f}" for delay in delays),
+        ),
+        (f"`serve {LESSON}`: memory for each student after the lesson", f"{each:.0f} MB", ""),
+    ]
+
+
 def measure():
     with served() as server:
         yield from asyncio.run(a_class(server))
+    with served(str(LESSON)) as server:
+        yield from asyncio.run(a_lesson(server))

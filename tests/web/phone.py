@@ -15,8 +15,7 @@ SMALL = (51, 29)
 
 class Phone(GuestGame):
     def __init__(self):
-        super().__init__(None)
-        self.session.navigator = self.session.load_engine()
+        super().__init__(None, None)
         self.session.start = self.frames.keep_going = lambda *_, **__: None
         self.told = {}
 

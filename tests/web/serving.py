@@ -16,6 +16,7 @@ class Served(NamedTuple):
     process: psutil.Process
     link: str
     """As it is printed."""
+    teachers_link: str
     port: int
 
     @property
@@ -25,6 +26,10 @@ class Served(NamedTuple):
     @property
     def key(self):
         return self.link.partition("key=")[2]
+
+    @property
+    def teachers_key(self):
+        return self.teachers_link.partition("key=")[2]
 
     @property
     def games(self):
@@ -39,7 +44,8 @@ def served(*options, python=sys.executable):
         try:
             server.stdout.readline()
             link, process = server.stdout.readline().strip(), psutil.Process(server.pid)
-            yield Served(process, link, process.net_connections()[0].laddr.port)
+            teachers_link = next(line for line in server.stdout if "key=" in line).strip()
+            yield Served(process, link, teachers_link, process.net_connections()[0].laddr.port)
         finally:
             server.terminate()
 

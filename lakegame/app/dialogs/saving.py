@@ -148,8 +148,7 @@ class SaveDialog(Dialog[str]):
 
     def _saved(self, path: Path, data: bytes) -> None:
         if self._shared.guest:  # It may not arrive, so the work does not count as saved.
-            self._shared.download(path.name, data)
-            notice = f"{path.name} is in your browser's downloads."
+            notice = self._shared.download(path.name, data)
         else:
             mark_saved(self._game.session, path.suffix.lower())
             notice = f"Saved {path.resolve()}"

@@ -2,19 +2,21 @@
 
 import json
 import os
+import re
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Thread
 from typing import Any
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from lakegame.app.guest.messages import TALLEST, WIDEST, packet
+from lakegame.app.guest.messages import SCREEN, TALLEST, WIDEST, packet
 
 MOUSE_EVENTS = {
     "down": events.MouseDown,
@@ -36,20 +38,37 @@ def size_within_reason(width: int, height: int) -> Size:
     return Size(min(max(width, 1), WIDEST), min(max(height, 1), TALLEST))
 
 
+def with_widths(output: str) -> str:
+    """A browser cannot tell how many cells Textual gave a character, so this says it.
+
+    A null follows one that takes two cells, and a backspace comes before one that takes none.
+    """
+
+    def mark(match: re.Match[str]) -> str:
+        text, marked = match[0], ""
+        for index, character in enumerate(text):
+            width = cell_len(text[: index + 1]) - cell_len(text[:index])
+            marked += character + "\0" * (width - 1) if width else "\b" + character
+        return marked
+
+    unusual = "".join(each for each in set(output) if not each.isascii() and cell_len(each) != 1)
+    return re.sub(f"[^\x00-\x1f]?[{unusual}]+", mark, output) if unusual else output
+
+
 class SocketDriver(Driver):
     def __init__(self, line: socket.socket, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self._line = line
 
     def write(self, data: str) -> None:
-        self._send(True, data)
+        self._send(SCREEN, with_widths(data))
 
-    def tell(self, *message: object) -> None:
-        self._send(False, json.dumps(message))
+    def tell(self, kind: int, *message: object) -> None:
+        self._send(kind, json.dumps(message))
 
-    def _send(self, is_screen: bool, text: str) -> None:
+    def _send(self, kind: int, text: str) -> None:
         with suppress(OSError):  # The server has gone, and `_listen` is about to see that.
-            self._line.sendall(packet(is_screen, text.encode(errors="replace")))
+            self._line.sendall(packet(kind, text.encode(errors="replace")))
 
     def click(self, x: int, y: int) -> None:
         for kind in ("down", "up"):

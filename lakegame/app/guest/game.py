@@ -15,13 +15,15 @@ from lakegame.app.commands import Command
 from lakegame.app.context import Context
 from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.guest.buttons import Buttons, keys_in
-from lakegame.app.guest.driver import SocketDriver, Told, size_within_reason
+from lakegame.app.guest.driver import SocketDriver, Told
+from lakegame.app.guest.messages import FOR_PAGE, FOR_SERVER
 from lakegame.app.looks import is_touch, styles_beside
 from lakegame.app.opening import first_workspace
 from lakegame.app.screens.lessons.page import page_text
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Text
+from lakegame.classroom.script import Lesson
 
 FRAME_SECONDS = 1 / 20
 SCREENS_READY = 1
@@ -31,10 +33,15 @@ SCREENS_READY = 1
 class GuestGame(LakeGame):
     CSS = styles_beside(__file__)
 
-    def __init__(self, line: socket.socket) -> None:
+    def __init__(self, line: socket.socket, lesson: Lesson | None, projector: bool = False) -> None:
         self._line, context = line, Context(guest=True)
         context.download = self._download
+        context.preferences.change(projector=projector)
         super().__init__(Session(first_workspace(context)), FRAME_SECONDS, SCREENS_READY)
+        self.session.navigator = self.session.load_engine()  # It was loaded before the fork.
+        self.session.navigator.lessons.served = lesson
+        self._is_secure = True
+        """Whether the browser counts the page's address as secure."""
         self._away, self._buttons, self._sent = False, Buttons(), dict[str, Any]()
         self._on_its_way: tuple[str, str] | None = None
         """The latest download, until the page says that it has come."""
@@ -44,7 +51,11 @@ class GuestGame(LakeGame):
 
     def _tell(self, *message: object) -> None:
         assert isinstance(self._driver, SocketDriver)
-        self._driver.tell(*message)
+        self._driver.tell(FOR_PAGE, *message)
+
+    def tell_server(self, *message: object) -> None:
+        assert isinstance(self._driver, SocketDriver)
+        self._driver.tell(FOR_SERVER, *message)
 
     @property
     def moving(self) -> bool:
@@ -53,12 +64,17 @@ class GuestGame(LakeGame):
     def leave(self) -> None:
         self.session.prompts.tell("To leave, close the tab. Your game is kept for a while.")
 
-    def _download(self, name: str, data: bytes) -> None:
+    def _download(self, name: str, data: bytes) -> str:
         self._on_its_way = (name, base64.b64encode(data).decode())
         self._tell("download", *self._on_its_way)
+        if self._is_secure:
+            return f"{name} is in your browser's downloads."
+        return f"Your browser may hold {name} back. To save it, choose Keep in its downloads."
 
     async def on_told(self, told: Told) -> None:
         match told.parts:
+            case "opened", bool(is_secure):
+                self._is_secure = is_secure
             case "here", bool(touch):
                 self._away, self._sent = False, {}
                 self.set_class(touch, "-touch")
@@ -80,12 +96,17 @@ class GuestGame(LakeGame):
                 field.value = text[: field.max_length or None]
                 if self.screen is self.game and isinstance(self.session.mode, Predict):
                     self.session.mode.write(field.value)  # At once: "reveal" may be right behind.
+        await self.hear(told.parts)
         await self.show()
+
+    async def hear(self, message: list[Any]) -> None:
+        """For what concerns a live class."""
 
     async def show(self) -> None:
         await super().show()
-        for place in self.session.navigation.places:
-            place.mode.rest(self._away)
+        navigation = self.session.navigation
+        for place in navigation.places:
+            place.mode.rest(self._away or place in navigation.set_aside)
         self._send_buttons()
 
     # A touch screen
@@ -130,7 +151,7 @@ class GuestGame(LakeGame):
         self._buttons.arrange(first, last=keys_in(self.game.said) if in_game else [])
         field = self.focused.value if isinstance(self.focused, Input) else None
         if in_game:
-            field = mode.typed if isinstance(mode, Predict) and not mode.revealed else None
+            field = mode.typed if isinstance(mode, Predict) and mode.takes_answers else None
         layout = self._buttons.layout() | {"field": field}
         if layout != self._sent:
             self._sent = layout
@@ -147,7 +168,3 @@ class GuestGame(LakeGame):
         if session.held_up:
             commands.append(Command("escape", "Stop waiting", partial(session.press, "escape")))
         self._buttons.offer((session.mode, question, dialog), commands, asking=bool(question))
-
-
-def play(line: socket.socket, width: int, height: int) -> None:
-    GuestGame(line).run(size=size_within_reason(width, height))

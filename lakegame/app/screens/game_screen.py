@@ -150,7 +150,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         page, kind = self.page, self.mode.world.kind
         self._page.display, self._big.display = bool(page), bool(page and page.big)
         if page:
-            self._page.show(page_text(page, beside_the_board=True))
+            self._page.show(partial(page_text, page, True))
         if page and page.big:
             self._big.show_number(*page.big)
         panels = self._side.children[2:]

@@ -47,6 +47,7 @@ function showButtons(next) {
   }
   more.disabled = !layout.more.length;
   form.hidden = layout.field === null;
+  form.parentElement.classList.toggle("typing", !form.hidden);
   if (document.activeElement !== field) field.value = layout.field ?? "";
 }
 

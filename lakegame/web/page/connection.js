@@ -3,8 +3,30 @@ const PING_MS = 2000, SILENCE_MS = 6000, RETRY_MS = 500;
 const status = document.getElementById("status");
 const randomTicket = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-const ticket = (sessionStorage.lakegameTicket ??= randomTicket());
-let socket = null, askedAt = null, dismissed = false, apology = "";
+const memory = recall(), ticket = memory.ticket ?? randomTicket();
+let socket = null, askedAt = null, dismissed = false, apology = "", wasSeated = false;
+
+// The teacher's address bar is on the projector, so it gets the students' link. A reload finds the
+// teacher's key in the tab's history.
+const key = history.state?.key ?? new URLSearchParams(location.search).get("key");
+const address = `${location.origin}${location.pathname}?key=${key}`;
+remember({ ticket });
+
+// Where site data is blocked, the tab's history is all that outlives a reload.
+function recall() {
+  try {
+    return JSON.parse(sessionStorage.lakegame);
+  } catch {
+    return history.state?.memory ?? {};
+  }
+}
+
+function remember(news) {
+  history.replaceState({ key, memory: Object.assign(memory, news) }, "", `?key=${STUDENTS_KEY}`);
+  try {
+    sessionStorage.lakegame = JSON.stringify(memory);
+  } catch {}
+}
 
 function send(...message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
@@ -13,7 +35,12 @@ function send(...message) {
 function dismiss(text, again) {
   dismissed = true;
   status.textContent = `${text} `;
-  if (again) status.append(Object.assign(document.createElement("a"), { href: "", textContent: again }));
+  const link = Object.assign(document.createElement("a"), { href: "", textContent: again });
+  link.onclick = (event) => {
+    event.preventDefault();
+    location.reload(); // Unlike following the link, this keeps the tab's history.
+  };
+  if (again) status.append(link);
 }
 
 const ANSWERS = {
@@ -23,10 +50,13 @@ const ANSWERS = {
     const place = ahead ? `${ahead} ahead of you.` : "You are next.";
     status.textContent = `Every seat is taken. ${place} This page will let you in.`;
   },
+  closed: () => (status.textContent = "The teacher has closed the door. This page will let you in when it opens."),
   seated(isNew) {
-    const lost = isNew && sessionStorage.lakegamePlayed === location.search;
+    if (isNew || !wasSeated) send("opened", isSecureContext);
+    wasSeated = true;
+    const lost = isNew && memory.played === key;
     apology = lost ? "Your earlier game had ended, so this is a new one." : "";
-    sessionStorage.lakegamePlayed = location.search;
+    remember({ played: key });
     setTimeout(() => (apology = ""), 4000);
   },
   moved: () => dismiss("Your game is open in another tab.", "Play it here"),
@@ -41,7 +71,7 @@ const ANSWERS = {
 };
 
 function connect() {
-  socket = new WebSocket(location.href.split("#")[0].replace(/^http/, "ws"));
+  socket = new WebSocket(address.replace(/^http/, "ws"));
   socket.binaryType = "arraybuffer";
   askedAt = Date.now();
   socket.onopen = () => send("hello", ticket, screen.columns, screen.rows, touch);
@@ -64,7 +94,9 @@ async function reconnect() {
   socket = askedAt = null;
   if (dismissed) return;
   status.textContent = "Reconnecting… Your game is kept for you.";
-  const answer = await fetch("", { method: "HEAD", signal: AbortSignal.timeout(PING_MS) }).catch(() => null);
+  const asking = new AbortController();
+  setTimeout(() => asking.abort(), PING_MS);
+  const answer = await fetch(address, { method: "HEAD", signal: asking.signal }).catch(() => null);
   if (answer?.status === 403) dismiss("This link no longer works. Ask for the new one.");
   else setTimeout(connect, RETRY_MS * (1 + Math.random()));
 }

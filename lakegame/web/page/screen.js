@@ -26,11 +26,15 @@ function fitScreen() {
   canvas.width = columns * cellWidth;
   canvas.height = rows * cellWidth * 2;
   canvas.style.width = `${canvas.width / devicePixelRatio}px`;
-  cells.forEach((row, y) => row.forEach((cell, x) => paintCell(x, y, cell)));
+  cells.forEach((row, y) => row.forEach((_, x) => paintCell(x, y)));
 }
 
-function paintCell(x, y, { character, colour, background, bold, reverse }) {
-  const width = screen.cellWidth, height = 2 * width, left = x * width, top = y * height;
+// The second cell of a wide character is empty.
+function paintCell(x, y) {
+  const row = screen.cells[y], { character, colour, background, bold, reverse } = row[x];
+  if (!character && x) return paintCell(x - 1, y);
+  const height = 2 * screen.cellWidth, left = x * screen.cellWidth, top = y * height;
+  const width = screen.cellWidth * (row[x + 1]?.character === "" ? 2 : 1);
   pen.fillStyle = reverse ? colour : background;
   pen.fillRect(left, top, width, height);
   pen.fillStyle = reverse ? background : colour;
@@ -38,7 +42,7 @@ function paintCell(x, y, { character, colour, background, bold, reverse }) {
     const [across, down, wide, high] = BLOCKS[character].map((eighths) => eighths / 8);
     pen.fillRect(left + across * width, top + down * height, wide * width, high * height);
   } else if (character !== " ") {
-    pen.font = `${bold ? "bold " : ""}${width / 0.605}px "DejaVu Sans Mono", Menlo, Consolas, monospace`;
+    pen.font = `${bold ? "bold " : ""}${screen.cellWidth / 0.605}px "DejaVu Sans Mono", Menlo, Consolas, monospace`;
     pen.textAlign = "center";
     pen.fillText(character, left + width / 2, top + 0.78 * height, width);
   }
@@ -61,18 +65,30 @@ function put(character) {
   const { x, y } = screen, cell = { ...screen.style, character }, old = screen.cells[y]?.[x];
   if (old && Object.keys(cell).some((part) => cell[part] !== old[part])) {
     screen.cells[y][x] = cell;
-    paintCell(x, y, cell);
+    paintCell(x, y);
   }
   screen.x += 1;
 }
 
+// An accent, or the like, goes on the last character.
+function join(mark) {
+  const row = screen.cells[screen.y] ?? [], x = screen.x - (row[screen.x - 1]?.character === "" ? 2 : 1);
+  if (!row[x]) return;
+  row[x] = { ...row[x], character: row[x].character + mark };
+  paintCell(x, screen.y);
+}
+
+// The game says how wide its characters are: see `with_widths`.
 function paint(output) {
   const drawing = output.replace(/\x1b\].*?(\x07|\x1b\\)/g, ""); // Such as the pointer's shape.
-  for (const [, numbers, command, character] of drawing.matchAll(/\x1b\[([\d;?]*)([A-Za-z])|([^])/gu)) {
+  const parts = drawing.matchAll(/\x1b\[([\d;?]*)([A-Za-z])|\x08([^])|([^])/gu);
+  for (const [, numbers, command, mark, character] of parts) {
     const values = numbers?.split(";").map(Number);
     if (command === "m") restyle(values);
     else if (command === "H") [screen.y, screen.x] = [values[0] - 1, values[1] - 1];
     else if (character === "\n") [screen.y, screen.x] = [screen.y + 1, 0];
+    else if (mark) join(mark);
+    else if (character === "\0") put("");
     else if (character >= " ") put(character);
   }
   const lines = screen.cells.map((row) =>

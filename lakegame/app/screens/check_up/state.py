@@ -27,6 +27,10 @@ class Diagnosis:
         self._moment: Hashable = None
         self._lab: Lab | None = None
 
+    def __getstate__(self) -> dict[str, object]:
+        """A student's copy begins again with one that is under way."""
+        return vars(self) | ({"_lab": None, "_moment": None} if self._lab else {})
+
     def update(self, moving: bool = False) -> None:
         """A moving run is looked at only whenever its length has doubled."""
         run = self._workspace.run

@@ -47,6 +47,14 @@ class Comparing(Mode):
         """All that have been run, by experiment and variant."""
         self._open(next(iter(self._experiments)))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A student's copy gets the trials so far, and threads of its own for the rest."""
+        return {name: value for name, value in vars(self).items() if name != "comparison"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._begin()
+
     def commands(self) -> Iterator[Command]:
         yield Command("space", "Tick or untick the chosen variant", self._tick_chosen, "tick")
         yield Command("o", "Show the other chart: greedy or training", self._flip, "other chart")

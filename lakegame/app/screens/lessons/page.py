@@ -17,11 +17,18 @@ def page_title(page: OpenPage, beside_the_board: bool) -> Line:
     return [strong(f"{page.lesson.title if beside_the_board else page.title} "), muted(place)]
 
 
-def page_text(page: OpenPage, beside_the_board: bool) -> list[Line]:
-    paragraphs = [_paragraph(text) for text in page.paragraphs]
+def page_text(page: OpenPage, beside_the_board: bool, width: int = 40) -> list[Line]:
+    """Once its question is revealed, the reason takes the place of the page's own text."""
+    paragraphs = [[_paragraph(text)] for text in page.paragraphs]
+    if question := page.question:
+        asked = question.lines(width)
+        if question.revealed and question.because:
+            paragraphs = [asked, [_paragraph(question.because)]]
+        else:
+            paragraphs.append(asked)
     if not beside_the_board:
-        return paragraphs
-    spaced = [line for paragraph in paragraphs for line in ([], paragraph)]
+        return [line for paragraph in paragraphs for line in paragraph if line]
+    spaced = [line for paragraph in paragraphs for line in ([], *paragraph)]
     return [[tint("updated", page.title, bold=True)], *spaced[1:]]
 
 

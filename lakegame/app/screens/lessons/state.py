@@ -9,9 +9,11 @@ from lakegame.app.context import Context
 from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, OpenPage, Place
 from lakegame.app.screens.lessons import facts
+from lakegame.app.screens.lessons.choice import Choice
 from lakegame.app.screens.lessons.scenes import SceneBuilder, Staged
 from lakegame.app.screens.menu.state import Entry, Menu
-from lakegame.classroom.script import Lesson, built_in
+from lakegame.app.screens.predict.state import Predict
+from lakegame.classroom.script import Lesson, Placed, built_in
 from lakegame.errors import InputError
 from lakegame.render.big import GLYPHS
 from lakegame.render.text import Line, key
@@ -43,6 +45,9 @@ def set_up_page(
         except InputError as problem:
             raise lesson.mistake(line, problem) from None
 
+    def filled_in(words: Placed) -> str:
+        return placed(words.line, facts.fill_in, words.text)
+
     big = None
     for line, text in page.scene[page.own_from :]:
         verb, _, rest = " ".join(text.split()).partition(" ")
@@ -53,13 +58,15 @@ def set_up_page(
             if not number or set(number) - set(GLYPHS) - {","}:
                 raise lesson.mistake(line, "big ends in a number, as in: big It wins {greedy wins}")
             big = (caption, number)
-    title = placed(page.title.line, facts.fill_in, page.title.text)
-    paragraphs = [
-        " ".join(placed(line, facts.fill_in, text) for line, text in each)
-        for each in page.paragraphs
-    ]
-    states = [int(number) for number in NAMED_STATE.findall(" ".join(paragraphs))]
-    shown = OpenPage(lesson, index, title, paragraphs, frozenset(builder.shows), big, states)
+    title = filled_in(page.title)
+    paragraphs = [" ".join(map(filled_in, each)) for each in page.paragraphs]
+    question = Choice(page.question, filled_in) if page.question else None
+    if page.question and isinstance(scene.mode, Predict):
+        raise lesson.mistake(page.question.text.line, "predict is this page's question already.")
+    all_text = " ".join([*paragraphs, question.text if question else ""])
+    states = [int(number) for number in NAMED_STATE.findall(all_text)]
+    shows = frozenset(builder.shows)
+    shown = OpenPage(lesson, index, title, paragraphs, shows, big, states, question)
     mode = Reading(scene.workspace.world) if "text" in builder.shows else scene.mode
     return Place(mode, scene.workspace, shown)
 
@@ -73,8 +80,13 @@ def rehearse(lesson: Lesson) -> None:
 class Lessons:
     def __init__(self, context: Context, navigation: Navigation) -> None:
         self._context, self._navigation = context, navigation
+        self.served: Lesson | None = None
+        """The one that `serve` was given."""
 
     def command(self) -> Command:
+        if self.served:
+            about = f"Open the lesson: {self.served.title}"
+            return Command("l", about, partial(self.open, self.served), label="lesson")
         if self._context.preferences.seen_lessons:
             return Command("l", "Lessons", self.choose)
         about = "Start the first lesson"
@@ -83,6 +95,8 @@ class Lessons:
     def page_commands(self) -> Iterator[Command]:
         place = self._navigation.here
         if page := place.page:
+            if page.question and not isinstance(place.mode, Predict):
+                yield from page.question.commands()
             onwards, back = partial(self._turn, page, 1), partial(self._turn, page, -1)
             yield Command("pagedown", "Next page", onwards, "next page")
             yield Command("pageup", "The page before", back)
@@ -97,6 +111,8 @@ class Lessons:
             Entry(f"{number} {lesson.title}", lesson.about, partial(self.open, lesson), here)
             for number, lesson in enumerate(built_in(), 1)
         ]
+        if (own := self.served) and own not in built_in():
+            entries.insert(0, Entry(own.title, own.about, partial(self.open, own), here))
         self._navigation.push(Menu("Lessons", entries))
 
     def open(self, lesson: Lesson, index: int = 0) -> None:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from lakegame.app.screens.planning.scene import state_values
 from lakegame.app.workspace import RunWorkspace
 from lakegame.errors import InputError
-from lakegame.exact.planning import VALUE_ITERATION, Sweep
+from lakegame.exact.planning import VALUE_ITERATION, Sweep, backups
+from lakegame.learners.learner import Update
+from lakegame.learners.table import corrected
 from lakegame.numerals import figure, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line
@@ -15,6 +17,7 @@ from lakegame.render.words.backups import backup_line, unworked_backup_line
 from lakegame.render.words.steps import explain, heading, mark_step, value_name
 from lakegame.training.run import Run
 from lakegame.training.step import Step
+from lakegame.worlds.model import Floats
 
 if TYPE_CHECKING:
     from lakegame.app.screens.planning.state import Planning
@@ -37,6 +40,8 @@ class Problem(NamedTuple):
     before: View
     after: View
     take_the_step: Callable[[], object]
+    mistakes: dict[str, float]
+    """What each known mistake gives, by the words that follow a count: "14 forgot γ"."""
 
 
 def slack(old: float, new: float) -> float:
@@ -78,7 +83,21 @@ def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
         given += [f"γ is {plain(step.gamma)}", f"the next value is {figure(update.future)}"]
     before, after = view(Values.of(run), hidden=True), view(Values.of(ahead), hidden=False)
     before = before._replace(story=[*before.story, [heading("Given"), ", ".join(given)]])
-    return Problem("Predict the update", name, update.old, update.new, before, after, run.advance)
+    title, mistakes = "Predict the update", _update_mistakes(update, step.gamma)
+    return Problem(title, name, update.old, update.new, before, after, run.advance, mistakes)
+
+
+def _update_mistakes(update: Update, gamma: float) -> dict[str, float]:
+    old, alpha, reward, target = update.old, update.alpha, update.reward, update.target
+    future = 0.0 if update.terminated else update.future
+    return {
+        "forgot γ": corrected(old, reward + future, alpha),
+        "forgot α": target,
+        "forgot the reward": corrected(old, gamma * future, alpha),
+        "forgot the next value": corrected(old, reward, alpha),
+        "forgot to subtract Q": old + alpha * target,
+        "gave only the change": alpha * (target - old),
+    }
 
 
 def next_backup(planning: "Planning") -> Problem:
@@ -112,5 +131,23 @@ def _backup_problem(planning: "Planning", sweep: Sweep, state: int) -> Problem:
         state_values(world, sweep.before, state), [[f"V({state}) becomes {rule}:"], *sums]
     )
     after = View(state_values(world, sweep.values, state), worked)
-    title = "Predict the backup"
-    return Problem(title, f"V({state})", old, new, before, after, planning.one_sweep)
+    title, mistakes = "Predict the backup", _backup_mistakes(planning, sweep, state)
+    return Problem(title, f"V({state})", old, new, before, after, planning.one_sweep, mistakes)
+
+
+def _backup_mistakes(planning: "Planning", sweep: Sweep, state: int) -> dict[str, float]:
+    sums, undiscounted, rewards = (
+        backups(planning.world, gamma, sweep.before)[state] for gamma in (planning.gamma, 1.0, 0.0)
+    )
+
+    def by_the_rule(values: Floats) -> float:
+        takes_largest = planning.method is VALUE_ITERATION
+        return float(values.max() if takes_largest else values @ sweep.policy[state])
+
+    return {
+        "forgot γ": by_the_rule(undiscounted),
+        "forgot the reward": by_the_rule(sums - rewards),
+        "forgot the next value": by_the_rule(rewards),
+        "took the largest": float(sums.max()),
+        "took the mean": float(sums.mean()),
+    }

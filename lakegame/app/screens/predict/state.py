@@ -1,65 +1,93 @@
 """Predict: the class works out the next update or backup before it is shown."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
+from lakegame.app.quiz import Bar, Quiz
 from lakegame.app.screens.predict.questions import Problem, slack
 from lakegame.errors import InputError
+from lakegame.numerals import figure
 
-LONGEST_ANSWER = 12
+LONGEST_ANSWER, MOST_WRONG_BARS = 12, 4
 
 
-class Predict(Mode):
+class Predict(Mode, Quiz):
     def __init__(self, next_problem: Callable[[], Problem]) -> None:
         self._next_problem = next_problem
         self.right = self.asked = 0
-        self.typed, self.revealed = "", False
         self.next_question()
         self.world = self.problem.before.scene.world
 
-    @property
-    def answer(self) -> float | None:
+    def _number(self, typed: str) -> float | None:
         # A comma is a decimal point, unless the sum itself runs into thousands.
         comma = "" if abs(self.problem.new) >= 1000 else "."
         try:
-            answer = float(self.typed.replace(",", comma))
+            answer = float(typed.replace(",", comma))
         except ValueError:
             return None
         return answer if math.isfinite(answer) else None
 
+    def _matches(self, answer: float | None, value: float) -> bool:
+        return answer is not None and abs(answer - value) <= slack(self.problem.old, value)
+
     @property
     def correct(self) -> bool:
-        old, new = self.problem.old, self.problem.new
-        return self.answer is not None and abs(self.answer - new) <= slack(old, new)
+        return self._matches(self._number(self.typed), self.problem.new)
 
     def commands(self) -> Iterator[Command]:
         if self.revealed:
             yield Command("enter", "The next question", self.next_question, "next")
+        elif self.poll and not self.poll.is_teachers:
+            yield Command("enter", "Send your answer", self.submit, "send")
         else:
-            yield Command("enter", "Reveal the working", self.reveal, "reveal")
+            yield Command("enter", "Reveal the working", self.submit, "reveal")
 
     def takes(self, key: str) -> bool:
+        """Not the keys that turn pages, nor capitals, which a teacher needs."""
         is_typing = len(key) == 1 or key in ("backspace", "space")
-        return is_typing and not self.revealed and key not in ("<", ">")  # They turn pages.
+        return is_typing and self.takes_answers and key not in ("<", ">") and not key.isupper()
 
     def type(self, key: str) -> None:
         if key != "space":
             self.write(self.typed[:-1] if key == "backspace" else self.typed + key)
 
     def write(self, answer: str) -> None:
-        if not self.revealed:
+        if self.takes_answers:
             self.typed = answer[:LONGEST_ANSWER].replace("−", "-")
 
     def next_question(self) -> None:
         self.problem = self._next_problem()
-        self.typed, self.revealed = "", False
+        self.typed, self.revealed, self.poll = "", False, None
+
+    def submit(self) -> None:
+        if self.typed and self._number(self.typed) is None:
+            raise InputError(f"{self.typed} is not a number. Write it as 0.62, .62 or 0,62.")
+        super().submit()
 
     def reveal(self) -> None:
-        if self.typed and self.answer is None:
-            raise InputError(f"{self.typed} is not a number. Write it as 0.62, .62 or 0,62.")
         self.problem.take_the_step()
         self.revealed = True
         self.asked += bool(self.typed)
         self.right += self.correct
+
+    def bars(self, answers: list[str]) -> list[Bar]:
+        """Numbers are written afresh, so nobody's own text reaches the projector."""
+        numbers = [number for number in map(self._number, answers) if number is not None]
+        wrong = [number for number in numbers if not self._matches(number, self.problem.new)]
+        common = Counter(map(self._wrong_answer, wrong)).most_common(MOST_WRONG_BARS)
+        bars = [Bar(figure(self.problem.new), len(numbers) - len(wrong), True, "got it right")]
+        bars += [Bar(label, size, note=note) for (label, note), size in common if note or size > 1]
+        others = len(numbers) - sum(bar.size for bar in bars)
+        return [*bars, Bar("other answers", others)] if others else bars
+
+    def _wrong_answer(self, answer: float) -> tuple[str, str]:
+        """Its label, and every known mistake that gives it."""
+        matching = {
+            name: value
+            for name, value in self.problem.mistakes.items()
+            if self._matches(answer, value) and not self._matches(value, self.problem.new)
+        }
+        return figure(next(iter(matching.values()), answer)), " or ".join(matching)

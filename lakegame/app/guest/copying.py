@@ -1,0 +1,48 @@
+"""Copies the teacher's place into a student's game, so that nobody has to set it up again.
+
+It is a pickle, and loading one can run code. So one only ever goes from the teacher's game, by way
+of the server, to a student's game. No page can send one, and none is written to a file.
+"""
+
+import base64
+import io
+import pickle
+import zlib
+
+import cloudpickle
+
+from lakegame.app.navigation import Place
+from lakegame.app.quiz import Poll, Quiz
+from lakegame.app.session import Session
+
+
+def quiz_at(place: Place) -> Quiz | None:
+    if isinstance(place.mode, Quiz):
+        return place.mode
+    return place.page.question if place.page else None
+
+
+def _own_parts(session: Session) -> list[object]:
+    """What each game has one of. The copy is tied to the student's."""
+    context = session.context
+    return [context, context.jobs, context.prompts, session.navigation]
+
+
+def pack(session: Session) -> str:
+    own = {id(part): index for index, part in enumerate(_own_parts(session))}
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, part: object) -> int | None:
+            return -1 if isinstance(part, Poll) else own.get(id(part))
+
+    Packer(data := io.BytesIO()).dump(session.place)
+    return base64.b64encode(zlib.compress(data.getvalue(), 1)).decode()
+
+
+def unpack(packed: str, session: Session) -> Place:
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, index: int) -> object:
+            return None if index < 0 else _own_parts(session)[index]
+
+    place: Place = Unpacker(io.BytesIO(zlib.decompress(base64.b64decode(packed)))).load()
+    return place
