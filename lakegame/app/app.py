@@ -76,10 +76,12 @@ class LakeGame(App[None]):
 
         self.session.start(get_ready, then=partial(self._preparing.set, 0))
 
+    def screens_to_prepare(self) -> list[type[Mode]]:
+        return list(later.catalog.SCREENS)[: self._screens_ready]
+
     async def _prepare_a_screen(self) -> None:
         """Each is opened once, unseen, so that no key waits for it to be built and laid out."""
-        wanted = list(later.catalog.SCREENS)[: self._screens_ready]
-        kind = next((kind for kind in wanted if kind not in self._games), None)
+        kind = next((kind for kind in self.screens_to_prepare() if kind not in self._games), None)
         if kind and self.is_running:
             if self.screen is self.game and not (self.mouse_captured or self.moving):
                 with self.batch_update():

@@ -20,6 +20,7 @@ class Lecture:
         """The students' seats, and the teacher's."""
         self.room.heard, self.desk.heard = self._hear_student, self._hear_teacher
         self._is_on = self._door_closed = False
+        self._ahead: list[str] = []
         self._scene = b""
         """The message that brings a game to the teacher's page."""
         self._number, self._revealed = 0, False
@@ -48,6 +49,10 @@ class Lecture:
         match message:
             case ["join"]:  # A new game, which knows nothing of an earlier one's class.
                 self._scene, self._number, self._counts, self._door_closed = b"", 0, None, False
+            case "ahead", list(screens):
+                self._ahead = screens
+                for seat in self.room.seats:
+                    seat.game.send("ahead", screens)
             case "door", bool(closed):
                 self._door_closed = closed
             case "bring", int(number), str(scene):
@@ -66,7 +71,8 @@ class Lecture:
 
     def _hear_student(self, seat: Seat, message: list[Any]) -> None:
         match message:
-            case ["join"] if self._is_on and self._scene:
+            case ["join"] if self._is_on:
+                seat.game.send("ahead", self._ahead)
                 self._bring(seat)
             case "answer", int(number), str(text) if number == self._number and not self._revealed:
                 self._answers[seat] = text

@@ -4,19 +4,32 @@ import asyncio
 import gc
 import socket
 from datetime import date
+from pathlib import Path
 
 from lakegame.app import later, levels
 from lakegame.app.app import LakeGame
 from lakegame.app.context import Context
 from lakegame.app.dialogs.offers import named_offers
+from lakegame.app.guest.copying import pack, unpack
 from lakegame.app.guest.driver import size_within_reason
 from lakegame.app.guest.student import StudentGame
 from lakegame.app.guest.teacher import TeacherGame
 from lakegame.app.opening import first_workspace
+from lakegame.app.screens.lessons.state import set_up_page
 from lakegame.app.session import Session
-from lakegame.classroom.script import Lesson, built_in
+from lakegame.classroom.script import Lesson, built_in, parse
 from lakegame.learners import LEARNERS
 from lakegame.training.warming import warm_up
+from lakegame.web.games import CAN_FORK
+
+REHEARSED = (
+    "train\n> steps 1\n> table",
+    "train\n> predict",
+    "play taxi",
+    "watch taxi-tutorial",
+    "plan",
+    "compare cliff --seeds 2 --episodes 20",
+)
 
 
 def play(
@@ -33,6 +46,11 @@ async def _rehearse() -> None:
     session.navigator = session.load_engine()
     async with LakeGame(session).run_test() as pilot:
         await pilot.press("right", "3", "n", "m")
+        for scene in REHEARSED if CAN_FORK else ():
+            lesson = parse(f"## A page\n> {scene}\nIts *text*.", "", Path(__file__).parent)
+            session.navigation.go([session.place, set_up_page(session.context, None, lesson, 0)])
+            session.navigation.go([session.navigation.places[0], unpack(pack(session), session)])
+            await pilot.press("J")
     while session.context.jobs.running:  # No thread may be alive at a fork.
         session.context.jobs.deliver()
         await asyncio.sleep(0.01)

@@ -8,12 +8,23 @@ import base64
 import io
 import pickle
 import zlib
+from functools import lru_cache
+from typing import Any
 
 import cloudpickle
 
 from lakegame.app.navigation import Place
 from lakegame.app.quiz import Poll, Quiz
 from lakegame.app.session import Session
+from lakegame.training.history import Checkpoints
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import World
+
+
+@lru_cache(32)
+def _world(name: str, rules: Rules) -> World:
+    """Those that were made before the fork are shared by every game."""
+    return World(name, rules)
 
 
 def quiz_at(place: Place) -> Quiz | None:
@@ -34,6 +45,14 @@ def pack(session: Session) -> str:
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         def persistent_id(self, part: object) -> int | None:
             return -1 if isinstance(part, Poll) else own.get(id(part))
+
+        def reducer_override(self, part: object) -> Any:
+            """What is large, and can be made again, is left out."""
+            if isinstance(part, World) and not part.edited:
+                return _world, (part.name, part.rules)
+            if isinstance(part, Checkpoints):
+                return Checkpoints, (part.kept[:1], part.spacing)
+            return super().reducer_override(part)
 
     Packer(data := io.BytesIO()).dump(session.place)
     return base64.b64encode(zlib.compress(data.getvalue(), 1)).decode()

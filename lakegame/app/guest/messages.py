@@ -9,8 +9,8 @@ page or the server. Each list begins with its kind:
 
 A live class adds these, none of which a page can send:
 
-- from the teacher's game: bring, reveal, and door; to it: room (the counts), and revealed;
-- from a student's game: answer, and join; to it: scene, revealed, and class (on or off).
+- from the teacher's game: ahead, bring, reveal, and door; to it: room, and revealed;
+- from a student's game: answer, and join; to it: ahead, scene, revealed, and class (on or off).
 
 A button is sent by its id, and a tap on the game with the buttons' version. See `buttons.py`.
 """

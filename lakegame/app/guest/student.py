@@ -8,10 +8,16 @@ from typing import Any
 from lakegame.app.commands import Command
 from lakegame.app.guest.copying import quiz_at, unpack
 from lakegame.app.guest.game import GuestGame
+from lakegame.app.mode import Mode
 from lakegame.app.navigation import Place
 from lakegame.app.quiz import Poll, Quiz
+from lakegame.app.screens.catalog import SCREENS
+from lakegame.app.screens.lessons.state import screens_in
 from lakegame.classroom.script import Lesson
 from lakegame.render.text import Line, strong, tint
+
+SETTLING_SECONDS = 2
+"""No screen is got ready for this long after a page has come. Other games are still drawing it."""
 
 
 class StudentGame(GuestGame):
@@ -19,11 +25,17 @@ class StudentGame(GuestGame):
         super().__init__(line, lesson)
         self.session.class_commands = self._class_commands
         self._class_is_on = False
+        self._ahead = screens_in(lesson) if lesson else []
+        """The screens that the class is about to need. A whole room cannot build them at once."""
         self._brought: Place | None = None
         self._first_escape = ""
         """What Escape did in the teacher's scene as it came, such as closing the raw table."""
         self._number, self._answer = 0, ""
         """The room's question, and what this student has sent for it."""
+
+    def screens_to_prepare(self) -> list[type[Mode]]:
+        ahead = [kind for kind in SCREENS if kind.__name__ in self._ahead]
+        return ahead or super().screens_to_prepare()
 
     @property
     def _is_with_the_class(self) -> bool:
@@ -45,7 +57,11 @@ class StudentGame(GuestGame):
     async def hear(self, message: list[Any]) -> None:
         quiz = quiz_at(self._brought) if self._brought else None
         match message:
+            case "ahead", list(names):
+                self._ahead = names
+                self._preparing.set(0)
             case "scene", int(number), str(packed):
+                self._preparing.set(SETTLING_SECONDS)
                 await self._close_dialogs()
                 self._go_to(unpack(packed, self.session))
                 if number != self._number:

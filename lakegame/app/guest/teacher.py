@@ -11,7 +11,7 @@ from lakegame.app.guest.game import GuestGame
 from lakegame.app.guest.invitation import Invitation, InvitationScreen
 from lakegame.app.navigation import Place
 from lakegame.app.quiz import Poll, Quiz
-from lakegame.app.screens.lessons.state import set_up_page
+from lakegame.app.screens.lessons.state import screens_in, set_up_page
 from lakegame.app.screens.menu.state import Menu
 from lakegame.classroom.script import Lesson
 from lakegame.render.text import strong
@@ -29,9 +29,23 @@ class TeacherGame(GuestGame):
         self._brought_to: Place | None = None
         self._asking: Quiz | None = None
         self._questions = self._answered = 0
+        self._ahead: list[str] = []
         if lesson:
             navigation.go([navigation.here, set_up_page(session.context, navigation, lesson, 0)])
         self._invite()
+
+    async def show(self) -> None:
+        await super().show()
+        mode, _, page = next(
+            place for place in reversed(self.session.navigation.places) if self._can_bring(place)
+        )
+        ahead = sorted({type(mode).__name__, *(screens_in(page.lesson) if page else ())})
+        if ahead != self._ahead:
+            self._ahead = ahead
+            self.tell_server("ahead", ahead)
+
+    def _can_bring(self, place: Place) -> bool:
+        return not isinstance(place.mode, Menu | Invitation)
 
     def _class_commands(self) -> Iterator[Command]:
         place, quiz = self.session.place, quiz_at(self.session.place)
@@ -40,7 +54,7 @@ class TeacherGame(GuestGame):
         if quiz and not quiz.revealed:
             hint = "" if self._is_asking(quiz) else "ask the room"
             yield Command("R", "Ask the room this question", self._bring, hint)
-        elif not isinstance(place.mode, Menu):
+        elif self._can_bring(place):
             brought = f"{self._invitation.joined} brought here"
             hint = brought if place is self._brought_to else "bring everyone"
             yield Command("R", "Bring everyone here", self._bring, hint)

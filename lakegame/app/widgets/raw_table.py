@@ -61,9 +61,9 @@ class RawTable(ScrollView, can_focus=False):
         if scene and state < scene.world.states:
             column = max(min((self.size.width - 8) // scene.world.actions, 11), 4)
             line = spans(_row(scene, state, column) if y else _heading(scene, column))
-        look = look_of(self.app)
-        strip = Strip(Segment(span.text, self.rich_style + look.style(span.ink)) for span in line)
-        return strip.adjust_cell_length(self.size.width, self.rich_style)
+        look, style = look_of(self.app), self.rich_style
+        strip = Strip(Segment(span.text, style + look.style(span.ink)) for span in line)
+        return strip.adjust_cell_length(self.size.width, style)
 
 
 def _heading(scene: Scene, column: int) -> Line:

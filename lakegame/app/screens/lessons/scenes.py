@@ -57,6 +57,16 @@ ONLY_IN = {
     **dict.fromkeys(("what-if", "check-up", "quiet"), ("train",)),
     **dict.fromkeys(("overlay", "inspect"), ("play", "watch", "train", "plan")),
 }
+MODES: dict[str, type[Mode]] = {
+    "play": Playing,
+    "watch": Watching,
+    "train": Training,
+    "blind": Blind,
+    "plan": Planning,
+    "compare": Comparing,
+    "predict": Predict,
+    "check-up": CheckUp,
+}
 SEEDS = Flag("--seeds", "N", "How many runs of each variant.")
 
 

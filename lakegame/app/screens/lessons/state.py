@@ -10,7 +10,7 @@ from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, OpenPage, Place
 from lakegame.app.screens.lessons import facts
 from lakegame.app.screens.lessons.choice import Choice
-from lakegame.app.screens.lessons.scenes import SceneBuilder, Staged
+from lakegame.app.screens.lessons.scenes import MODES, SceneBuilder, Staged
 from lakegame.app.screens.menu.state import Entry, Menu
 from lakegame.app.screens.predict.state import Predict
 from lakegame.classroom.script import Lesson, Placed, built_in
@@ -69,6 +69,12 @@ def set_up_page(
     shown = OpenPage(lesson, index, title, paragraphs, shows, big, states, question)
     mode = Reading(scene.workspace.world) if "text" in builder.shows else scene.mode
     return Place(mode, scene.workspace, shown)
+
+
+def screens_in(lesson: Lesson) -> list[str]:
+    """The names of the states that its pages show, with no scene set up."""
+    verbs = [line.text.lower().split()[0] for page in lesson.pages for line in page.scene]
+    return list(dict.fromkeys(MODES[verb].__name__ for verb in verbs if verb in MODES))
 
 
 def rehearse(lesson: Lesson) -> None:
