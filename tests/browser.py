@@ -14,9 +14,11 @@ PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobil
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(*arguments):
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=arguments
+        )
         try:
             yield browser
         finally:

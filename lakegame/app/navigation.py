@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lakegame.app.context import Context
 from lakegame.app.mode import Mode
+from lakegame.app.quiz import Quiz
 from lakegame.app.workspace import Workspace
 from lakegame.errors import InputError
 from lakegame.render.text import Line
@@ -40,6 +41,12 @@ class Place(NamedTuple):
     workspace: Workspace
     page: OpenPage | None = None
     """Everything under a lesson's page is scratch, and is not kept."""
+
+    @property
+    def quiz(self) -> Quiz | None:
+        if isinstance(self.mode, Quiz):
+            return self.mode
+        return self.page.question if self.page else None
 
 
 class Wait(NamedTuple):

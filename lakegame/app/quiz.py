@@ -1,5 +1,6 @@
 """A question with a right answer, for one person or for a whole room."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -44,6 +45,10 @@ class Quiz(ABC):
     def takes_answers(self) -> bool:
         return not self.revealed and not (self.poll and self.poll.is_teachers)
 
+    @property
+    def is_with_the_room(self) -> bool:
+        return bool(self.poll) and not self.revealed
+
     def submit(self) -> None:
         if self.poll:
             self.poll.submit()
@@ -56,14 +61,15 @@ class Quiz(ABC):
         longest = max([1, *(bar.size for bar in bars)])
         lines: list[Line] = []
         for label, size, is_right, note in bars:
-            length = max(round(size / longest * width / 3), 1) if size else 0
-            drawn = tint("good" if is_right else "accent", "▇" * length or "▏")
-            lines += [marked(label, is_right), ["  ", drawn, strong(f" {size} {note}".rstrip())]]
+            length = math.ceil(size / longest * (width - 4))
+            bar = tint("good" if is_right else "accent", "▀" * length)
+            count = strong(f"{size} {note}".rstrip())
+            lines += [[marked(label, is_right), muted(" · "), count], ["  ", bar]]
         return lines
 
 
-def marked(label: str, is_right: bool) -> list[Span]:
-    return [tint("good", f"✓ {label}", bold=True) if is_right else muted(f"  {label}")]
+def marked(label: str, is_right: bool) -> Span:
+    return tint("good", f"✓ {label}", bold=True) if is_right else muted(f"  {label}")
 
 
 def verdict(is_right: bool) -> Span:

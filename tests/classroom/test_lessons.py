@@ -54,7 +54,7 @@ def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, p
 def test_the_user_takes_over_comes_back_and_leaves_with_their_own_run():
     game = Game("taxi", "train").press("e e")
     mine = game.run
-    first = game.press("l pagedown pagedown pagedown pagedown").screen()
+    first = game.press("l" + " pagedown" * 5).screen()
     assert game.press("n n right f").screen() != first
     assert game.press("home").screen() == first
     assert (game.press("escape").run, type(game.mode).__name__) == (mine, "Training")
@@ -172,3 +172,45 @@ def test_options_may_be_in_capitals_with_underscores_or_equals_signs():
     world = game.settle().run.world
     assert (game.run.settings.alpha.start, world.max_steps) == (0.25, 7)
     assert not world.rules.slippery
+
+
+QUESTION = """> ask Is it {new}?
+> choice No
+> answer Yes
+> because It is a *quarter* of the way.
+"""
+
+
+@pytest.mark.parametrize(("key", "verdict"), [("a", "NOT QUITE"), ("b", "RIGHT"), ("enter", "")])
+def test_alone_a_choice_is_marked_at_once_and_is_not_carried_to_the_next_page(key, verdict):
+    game = Game()
+    game.session.navigator.lessons.open(parse(f"{OWN}{QUESTION}## Two\nOn.", "mine.txt", Path()))
+    assert "Is it 0.250?" in game.screen()
+    assert "✓" not in game.screen() and "quarter" not in game.screen()
+    words = game.press(key).words()
+    assert "✓ b Yes" in words and "It is a quarter" in words and verdict in words
+    assert "Is it" not in game.press("pagedown").screen()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("answer Yes", "choice Yes", "line 7: a question needs one answer line"),
+        ("choice No", "answer No", "line 7: a question needs one answer line"),
+        (
+            "> choice No\n",
+            "> choice No\n" * 5,
+            "line 7: a question needs one answer line, and 1 to 4",
+        ),
+        ("> ask Is it {new}?\n", "", "line 7: choice belongs under an ask line"),
+        ("choice No", "ask And?", "line 8: a page can ask only one question"),
+        ("choice No", "choice", "line 8: choice needs some words"),
+        ("choice No", "choice {no}", "line 8: A number's name"),
+        ("> ask", "> predict\n> ask", "line 8: predict is this page's question"),
+    ],
+)
+def test_a_faulty_question_is_reported_with_its_place(command, old, new, says):
+    Path("mine.txt").write_text(
+        OWN.replace("> expect {new} = 0.25", "") + QUESTION.replace(old, new)
+    )
+    assert f"mine.txt, {says}" in command("lesson mine.txt --check").err

@@ -6,14 +6,14 @@ from contextlib import asynccontextmanager
 from textual.app import App
 
 from lakegame.app.guest.driver import Told
-from lakegame.app.guest.game import GuestGame
+from lakegame.app.guest.student import StudentGame
 from tests.helpers import painted, text_of
 
 SMALL = (51, 29)
 """The cells that the page gives a phone of 360×560."""
 
 
-class Phone(GuestGame):
+class Phone(StudentGame):
     def __init__(self):
         super().__init__(None, None)
         self.session.start = self.frames.keep_going = lambda *_, **__: None

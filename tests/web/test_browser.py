@@ -5,7 +5,9 @@ import json
 import re
 from pathlib import Path
 
+import segno
 from playwright.async_api import expect
+from rich.cells import cell_len
 
 import lakegame
 from tests.browser import PHONE, chromium, needs_chromium
@@ -78,7 +80,7 @@ async def test_behind_a_proxy_a_game_outlives_reloads_cuts_silence_and_q():
             page.on("request", lambda request: asked.append(request.url))
             await sees(page, "Your game")
             await press(page, "ArrowRight ArrowRight ArrowDown ArrowDown ArrowRight", "★★★")
-            await press(page, "l > > > > >", "The table, one update")
+            await press(page, "l > > > > > >", "The table, one update")
             await press(page, "n n n", "Learned")
             await page.reload()
             await sees(page, "The table, one update")
@@ -249,3 +251,99 @@ async def test_what_has_just_changed_takes_no_tap():
             await eventually(lambda: ["tap", 1] in heard)
     taps = [message for message in heard if message[0] in ("button", "tap")]
     assert sorted(taps) == [["button", "new"], ["button", "old"], ["tap", 0], ["tap", 1]]
+
+
+async def test_a_class_goes_through_a_lesson_with_both_kinds_of_question():
+    async with chromium() as browser:
+        with served("2") as server:
+            teacher = await open_page(browser, server.teachers_link)
+            laptop, reloader = [await open_page(browser, server.link) for _ in range(2)]
+            mobile = await open_page(browser, server.link, **PHONE)
+            await sees(teacher, "3 joined")
+            await teacher.reload()
+            await sees(teacher, "3 joined")
+            code = segno.make_qr(server.link).svg_data_uri(light="white", omitsize=True)
+            await expect(teacher.locator("img")).to_have_attribute("src", code)
+            assert teacher.url == server.link
+            assert server.teachers_key not in await laptop.content()
+            await press(laptop, "ArrowRight ArrowRight w", "any size")
+
+            await press(teacher, "Enter PageDown n n R", "3 brought here")
+            await expect(teacher.locator("img")).to_be_hidden()
+            [rolled] = re.findall("rolled [0-9.]+", "".join(await lines_of(teacher)))
+            for page in (laptop, reloader, mobile):
+                await sees(page, rolled)
+            await press(laptop, "n Escape", "2 of 100")
+            await press(laptop, "R", rolled)
+            await press(reloader, "Escape", "Your game")
+            await reloader.reload()
+            await sees(reloader, rolled)
+
+            await press(teacher, "PageDown R", "0 of 3 have answered")
+            await sees(reloader, "How many values")
+            await press(reloader, "a b", "Sent b")
+            await reloader.reload()
+            await sees(reloader, "Sent b")
+            await tap(mobile, "c", "Sent c")
+            await press(teacher, "Q d", "The door is closed")
+            late = await open_page(browser, server.link)
+            await expect(late.locator("#status")).to_contain_text("closed the door")
+            await press(teacher, "d Enter R", "2 of 4 have answered")
+            await sees(late, "How many values")
+            await press(late, "b", "Sent b")
+            await press(teacher, "Enter", re.compile("None · 0.*✓ b  One · 2.*there · 1", re.S))
+            await sees(reloader, "RIGHT You said b")
+            await sees(mobile, "NOT QUITE You said c")
+
+            await press(teacher, "PageDown PageDown R", "0 of 4 have answered")
+            for page, typed in ((laptop, ". 2 5"), (reloader, "0 , 2 2 5")):
+                await sees(page, "the next value is 0.500")
+                await press(page, f"{typed} Enter", "Sent")
+            await mobile.locator("input").fill("0.25")
+            await tap(mobile, "send", "Sent 0.25")
+            await press(teacher, "Enter", re.compile("✓ 0.225 · 1 got.*0.250 · 2 forgot γ", re.S))
+            await sees(mobile, "NOT QUITE You said 0.25")
+            await press(laptop, "Escape", "2 of 100")
+
+
+OLD_AND_STRICT = """
+    delete AbortSignal.timeout;
+    Object.defineProperty(window, "sessionStorage", {
+        get() { throw new DOMException("Access is denied.", "SecurityError"); },
+    });
+"""
+
+
+async def test_on_plain_http_with_no_site_data_a_page_reloads_reconnects_and_tells_of_keep():
+    async with (
+        Proxy() as proxy,
+        chromium("--host-resolver-rules=MAP lake.test 127.0.0.1") as browser,
+    ):
+        with served("--public-url", proxy.url.replace("localhost", "lake.test")) as server:
+            proxy.target, page = server.port, await browser.new_page()
+            await page.add_init_script(OLD_AND_STRICT)
+            await page.goto(server.link)
+            await sees(page, "Your game")
+            await press(page, "3 f", "Trained for")
+            await page.reload()
+            await sees(page, "Trained for")
+            await proxy.cut(0.2)
+            await expect(page.locator("#status")).to_contain_text("Reconnecting")
+            await expect(page.locator("#status")).to_be_empty()
+            await press(page, "s", "spreadsheet")
+            await press(page, "a Enter", "may hold a.lakegame back. To save it, choose Keep")
+            assert len(server.games) == 1
+
+
+async def test_wide_characters_and_accents_shift_nothing_in_their_row():
+    Path("mine.txt").write_text("## Rows\n湖面|\n\ne\u0301e\u0301ab|\n\n🙂ab|\n\nabcd|\n", "utf-8")
+    async with chromium() as browser:
+        with served("mine.txt") as server:
+            page = await open_page(browser, server.link)
+            await sees(page, "Your game")
+            await press(page, "l", "湖面|")
+            await sees(page, "e\u0301e\u0301ab|")
+            rows = [line for line in await lines_of(page) if "|" in line]
+            assert len(rows) == 4
+            assert len({cell_len(row) for row in rows}) == 1
+            assert len({cell_len(row.partition("|")[0]) for row in rows}) == 1

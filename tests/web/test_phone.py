@@ -135,12 +135,14 @@ async def test_each_key_in_a_lesson_is_a_button_on_its_page():
         for lesson in built_in():
             for number, page in enumerate(lesson.pages):
                 text = " ".join(line.text for lines in page.paragraphs for line in lines)
-                if "`" not in text:
+                if "`" not in text and not page.question:
                     continue
                 game.session.navigator.lessons.open(lesson, number)
                 await game.send()
                 lines = game.reword(page_text(game.game.page, beside_the_board=False))
                 names = re.findall(r"\[(.*?)\]", " ".join(map(plain_text, lines)))
-                assert len(names) == text.count("`") // 2
+                choices = page.question.choices if page.question else []
+                assert len(names) == text.count("`") // 2 + len(choices)
                 assert {*names, "next page"} <= set(game.places), page.title
+                assert not page.question or not cut_off(game), page.title
                 assert max(map(len, names)) <= LONGEST_NAME

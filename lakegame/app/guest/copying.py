@@ -7,14 +7,16 @@ of the server, to a student's game. No page can send one, and none is written to
 import base64
 import io
 import pickle
+import sys
 import zlib
 from functools import lru_cache
+from pkgutil import resolve_name
 from typing import Any
 
 import cloudpickle
 
 from lakegame.app.navigation import Place
-from lakegame.app.quiz import Poll, Quiz
+from lakegame.app.quiz import Poll
 from lakegame.app.session import Session
 from lakegame.training.history import Checkpoints
 from lakegame.worlds.rules import Rules
@@ -27,19 +29,25 @@ def _world(name: str, rules: Rules) -> World:
     return World(name, rules)
 
 
-def quiz_at(place: Place) -> Quiz | None:
-    if isinstance(place.mode, Quiz):
-        return place.mode
-    return place.page.question if place.page else None
-
-
 def _own_parts(session: Session) -> list[object]:
     """What each game has one of. The copy is tied to the student's."""
     context = session.context
     return [context, context.jobs, context.prompts, session.navigation]
 
 
+def _constants() -> dict[int, str]:
+    """By id, the names of such things as VALUE_ITERATION. Code tells them apart with `is`."""
+    return {
+        id(value): f"{module_name}:{name}"
+        for module_name, module in list(sys.modules.items())
+        if module_name.startswith("lakegame.")
+        for name, value in vars(module).items()
+        if name.isupper() and type(value).__module__.startswith("lakegame.")
+    }
+
+
 def pack(session: Session) -> str:
+    constants = _constants()
     own = {id(part): index for index, part in enumerate(_own_parts(session))}
 
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -47,7 +55,9 @@ def pack(session: Session) -> str:
             return -1 if isinstance(part, Poll) else own.get(id(part))
 
         def reducer_override(self, part: object) -> Any:
-            """What is large, and can be made again, is left out."""
+            """What the student has already, or can make again, is left out."""
+            if id(part) in constants:
+                return resolve_name, (constants[id(part)],)
             if isinstance(part, World) and not part.edited:
                 return _world, (part.name, part.rules)
             if isinstance(part, Checkpoints):

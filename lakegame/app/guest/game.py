@@ -40,7 +40,7 @@ class GuestGame(LakeGame):
         super().__init__(Session(first_workspace(context)), FRAME_SECONDS, SCREENS_READY)
         self.session.navigator = self.session.load_engine()  # It was loaded before the fork.
         self.session.navigator.lessons.served = lesson
-        self._is_secure = True
+        self._is_secure = False
         """Whether the browser counts the page's address as secure."""
         self._away, self._buttons, self._sent = False, Buttons(), dict[str, Any]()
         self._on_its_way: tuple[str, str] | None = None
@@ -147,7 +147,9 @@ class GuestGame(LakeGame):
         page, mode, in_game = self.game.page, self.session.mode, self.screen is self.game
         first: list[str] = []
         if page and in_game:
-            first = ["pagedown", *keys_in(page_text(page, beside_the_board=False))]
+            quiz = self.session.place.quiz
+            onwards = [] if quiz and quiz.is_with_the_room else ["pagedown"]
+            first = [*onwards, *keys_in(page_text(page, beside_the_board=False))]
         self._buttons.arrange(first, last=keys_in(self.game.said) if in_game else [])
         field = self.focused.value if isinstance(self.focused, Input) else None
         if in_game:

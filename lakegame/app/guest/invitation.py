@@ -1,24 +1,17 @@
 """The teacher's screen with the students' link as a QR code, how many have joined, and the door."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import segno
-from textual.app import ComposeResult
+from textual import events
 
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.session import Session
-from lakegame.app.widgets.headline import Headline
-from lakegame.app.widgets.lines import Lines, Text
-from lakegame.render.canvas import Canvas
-from lakegame.render.look import Ink
-from lakegame.render.text import Line, badge, key, strong
+from lakegame.app.widgets.lines import Text
+from lakegame.render.text import Line, badge, key, muted, strong, tint
 from lakegame.worlds.world import World
-
-BORDER = 2
-"""Light squares around the code."""
 
 
 class Invitation(Mode):
@@ -27,6 +20,7 @@ class Invitation(Mode):
     ) -> None:
         self.world, self.link, self._set_door, self._leave = world, link, set_door, leave
         self.joined, self.is_closed = 0, False
+        self.code = segno.make_qr(link).svg_data_uri(light="white", omitsize=True)
 
     def commands(self) -> Iterator[Command]:
         yield Command("enter", "Go on with the class", self._leave, "go on")
@@ -40,49 +34,32 @@ class Invitation(Mode):
 
 
 class InvitationScreen(GameScreen[Invitation]):
+    """The page lays the code over its empty middle. In cells, it would be half as large."""
+
     DEFAULT_CSS = """
-    InvitationScreen #middle #side { align-vertical: middle; }
-    InvitationScreen #side > Lines { margin-top: 1; text-align: center; }
-    InvitationScreen.-tall #lower, InvitationScreen.-short #lower { height: 2; }
-    InvitationScreen #lower #explanation { padding: 0 1; text-align: center; }
+    InvitationScreen #lower { max-height: 3; background: $background; }
+    InvitationScreen #lower #explanation { padding: 0; }
+    InvitationScreen #explanation Lines { text-align: center; }
     """
+    HAS_SIDE = False
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, show_code: Callable[[], None]) -> None:
         super().__init__(session)
-        self._joined, self._advice = Headline(), Lines()
+        self._show_code = show_code
 
-    def compose_panels(self) -> ComposeResult:
-        yield self._joined
-        yield self._advice
+    def on_screen_suspend(self) -> None:
+        self._show_code()
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        self._show_code()
 
     def show_state(self) -> None:
-        self.board.show(partial(paint_code, self.mode.link))
-        self._joined.show_number("Joined", str(self.mode.joined))
-        closed: Text = [[badge("bad", " The door is closed ")]]
-        advice: Text = [[key("Q"), " shows this screen again."]]
-        self._advice.show(closed if self.mode.is_closed else advice)
+        pass
 
     def heading(self) -> Line:
-        return [strong("Join the class")]
+        return [strong("Join the class  "), key("Q"), muted(" shows this again")]
 
     def story(self) -> Text:
-        return [[strong(self.mode.link)]]
-
-
-def paint_code(link: str, width: int, height: int) -> Canvas:
-    """As large as fits, and black on white in any theme. A cell holds two squares."""
-    code = segno.make_qr(link)
-    side = int(code.symbol_size(border=BORDER)[0])
-    scale = min(width, 2 * height) // side
-    if not scale:
-        canvas = Canvas(width, 1)
-        canvas.centre(0, "The code needs a larger window.")
-        return canvas
-    rows = [list(row) for row in code.matrix_iter(scale, BORDER)]
-    rows.append([0] * len(rows[0]))
-    canvas = Canvas(len(rows[0]), len(rows) // 2)
-    for y in range(canvas.height):
-        pairs = zip(rows[2 * y], rows[2 * y + 1], strict=True)
-        blocks = "".join(" ▄▀█"[2 * upper + lower] for upper, lower in pairs)
-        canvas.put(0, y, blocks, Ink("#000000", "#ffffff"))
-    return canvas
+        joined = [tint("updated", f"{self.mode.joined} joined", bold=True)]
+        door: Line = ["  ", badge("bad", " The door is closed ")] if self.mode.is_closed else []
+        return [[strong(self.mode.link)], [*joined, *door]]

@@ -5,7 +5,7 @@ page or the server. Each list begins with its kind:
 
 - from the page: key, mouse, paste, resize, button, tap, field, opened, and downloaded;
 - from the server: here and away (the visitor), and share (of the processor);
-- from the game, for the page: buttons, and download.
+- from the game, for the page: buttons, download, and code (the QR code).
 
 A live class adds these, none of which a page can send:
 

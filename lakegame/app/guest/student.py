@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from lakegame.app.commands import Command
-from lakegame.app.guest.copying import quiz_at, unpack
+from lakegame.app.guest.copying import unpack
 from lakegame.app.guest.game import GuestGame
 from lakegame.app.mode import Mode
 from lakegame.app.navigation import Place
@@ -55,7 +55,7 @@ class StudentGame(GuestGame):
         return next((c.about for c in self.session.mode.commands() if c.key == "escape"), "")
 
     async def hear(self, message: list[Any]) -> None:
-        quiz = quiz_at(self._brought) if self._brought else None
+        quiz = self._brought.quiz if self._brought else None
         match message:
             case "ahead", list(names):
                 self._ahead = names
@@ -67,7 +67,7 @@ class StudentGame(GuestGame):
                 if number != self._number:
                     self._number, self._answer = number, ""
                 self._class_is_on = True
-                if number and (quiz := quiz_at(self.session.place)):
+                if number and (quiz := self.session.place.quiz):
                     quiz.typed, quiz.poll = (
                         self._answer,
                         Poll(number, False, partial(self._send, quiz)),
@@ -112,4 +112,4 @@ class StudentGame(GuestGame):
 
     def _show_status(self, poll: Poll) -> None:
         sent: Line = [tint("good", f"Sent {self._answer}.", bold=True), " You can change it."]
-        poll.status = sent if self._answer else [strong("Your answer is anonymous.")]
+        poll.status = sent if self._answer else [strong("Answer now. It is anonymous.")]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from lakegame.app.commands import Command
-from lakegame.app.guest.copying import pack, quiz_at
+from lakegame.app.guest.copying import pack
 from lakegame.app.guest.game import GuestGame
 from lakegame.app.guest.invitation import Invitation, InvitationScreen
 from lakegame.app.navigation import Place
@@ -24,7 +24,7 @@ class TeacherGame(GuestGame):
         session.class_commands = self._class_commands
         door = partial(self.tell_server, "door")
         self._invitation = Invitation(session.mode.world, link, door, navigation.back)
-        self._games[Invitation] = InvitationScreen(session)
+        self._games[Invitation] = InvitationScreen(session, self._show_code)
         self.install_screen(self._games[Invitation], Invitation.__name__)
         self._brought_to: Place | None = None
         self._asking: Quiz | None = None
@@ -48,7 +48,7 @@ class TeacherGame(GuestGame):
         return not isinstance(place.mode, Menu | Invitation)
 
     def _class_commands(self) -> Iterator[Command]:
-        place, quiz = self.session.place, quiz_at(self.session.place)
+        place, quiz = self.session.place, self.session.place.quiz
         if place.mode is self._invitation:
             return
         if quiz and not quiz.revealed:
@@ -65,12 +65,15 @@ class TeacherGame(GuestGame):
         under = [place for place in navigation.places if place.mode is not self._invitation]
         navigation.go([*under, Place(self._invitation, navigation.here.workspace)])
 
+    def _show_code(self) -> None:
+        self._tell("code", self._invitation.code if self._games[Invitation].is_active else "")
+
     def _is_asking(self, quiz: Quiz) -> bool:
         return quiz is self._asking and bool(quiz.poll)
 
     def _bring(self) -> None:
         """To ask the same question again keeps its answers."""
-        self._brought_to, quiz = self.session.place, quiz_at(self.session.place)
+        self._brought_to, quiz = self.session.place, self.session.place.quiz
         if not quiz or quiz.revealed:
             self._ask(None)
         elif not self._is_asking(quiz):
@@ -90,6 +93,8 @@ class TeacherGame(GuestGame):
     async def hear(self, message: list[Any]) -> None:
         quiz = self._asking
         match message:
+            case "here", _:
+                self._show_code()
             case "room", int(joined), int(answered):
                 self._invitation.joined, self._answered = joined, answered
                 self._show_count()

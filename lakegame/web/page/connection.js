@@ -46,6 +46,7 @@ function dismiss(text, again) {
 const ANSWERS = {
   pong() {},
   buttons: showButtons,
+  code: (src) => Object.assign(document.querySelector("img"), { src, hidden: !src }),
   waiting(ahead) {
     const place = ahead ? `${ahead} ahead of you.` : "You are next.";
     status.textContent = `Every seat is taken. ${place} This page will let you in.`;

@@ -49,7 +49,8 @@ class Comparing(Mode):
 
     def __getstate__(self) -> dict[str, Any]:
         """A student's copy gets the trials so far, and threads of its own for the rest."""
-        return {name: value for name, value in vars(self).items() if name != "comparison"}
+        trials = defaultdict(dict, {key: dict(each) for key, each in self._trials.items()})
+        return vars(self) | {"comparison": None, "_trials": trials}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

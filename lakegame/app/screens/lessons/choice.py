@@ -18,7 +18,8 @@ class Choice(Quiz):
 
     def commands(self) -> Iterator[Command]:
         for letter, text in self._choices.items() if self.takes_answers else ():
-            yield Command(letter, f"Answer: {text}", partial(self._choose, letter), label=letter)
+            choose = partial(self._choose, letter)
+            yield Command(letter, f"Answer: {text}", choose, label=letter)
         if not self.revealed and (not self.poll or self.poll.is_teachers):
             yield Command("enter", "Reveal the answer", self.submit, "reveal")
 
@@ -37,7 +38,7 @@ class Choice(Quiz):
 
     def lines(self, width: int) -> list[Line]:
         choices = self.chart(width) or list(map(self._choice_line, self._choices))
-        lines = [[strong(self.text)], *choices]
+        lines = [[strong(self.text)], [], *choices]
         if self.revealed and self.typed:
             return [*lines, [], [verdict(self.typed == self._right), f" You said {self.typed}."]]
         return [*lines, [], self.poll.status] if self.poll and not self.revealed else lines
@@ -45,7 +46,7 @@ class Choice(Quiz):
     def _choice_line(self, letter: str) -> Line:
         text = self._choices[letter]
         if self.revealed:
-            return marked(f"{letter}  {text}", letter == self._right)
+            return [marked(f"{letter}  {text}", letter == self._right)]
         if not self.takes_answers:
             return [strong(f"  {letter}"), f"  {text}"]
         chosen = "● " if letter == self.typed else "  "

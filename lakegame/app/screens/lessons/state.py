@@ -101,10 +101,11 @@ class Lessons:
     def page_commands(self) -> Iterator[Command]:
         place = self._navigation.here
         if page := place.page:
-            if page.question and not isinstance(place.mode, Predict):
+            if page.question and page.question is place.quiz:
                 yield from page.question.commands()
             onwards, back = partial(self._turn, page, 1), partial(self._turn, page, -1)
-            yield Command("pagedown", "Next page", onwards, "next page")
+            hint = "" if place.quiz and place.quiz.is_with_the_room else "next page"
+            yield Command("pagedown", "Next page", onwards, hint)
             yield Command("pageup", "The page before", back)
             again = partial(self.open, page.lesson, page.number)
             yield Command("home", "Set this page's scene up again", again)
