@@ -11,7 +11,9 @@ from tests.benchmarks.measuring import ms
 from tests.web.serving import served, visiting
 
 VISITORS, STEPPING, SECONDS = 100, 30, 15
-LESSON, TALKING = 2, 3
+LESSONS = (2, 7)
+"""One with both kinds of question, and Taxi, whose pages are the heaviest."""
+TALKING = 3
 """The teacher talks for so many seconds before each key."""
 
 
@@ -125,9 +127,9 @@ async def a_class(server):
     return rows
 
 
-async def a_lesson(server):
+async def a_lesson(server, number):
     """Each student has played a move. The teacher then brings them to every page in turn."""
-    lesson, delays = built_in()[LESSON - 1], []
+    lesson, delays = built_in()[number - 1], []
     async with AsyncExitStack() as stack:
 
         async def arrive(**how):
@@ -159,16 +161,17 @@ async def a_lesson(server):
         each = (megabytes(server) - alone) / VISITORS
     return [
         (
-            f"`serve {LESSON}`: {VISITORS} students get each page, or see an answer",
+            f"`serve {number}`: {VISITORS} students get each page, or see an answer",
             f"{max(delays):.1f} s at worst",
             "in turn: " + ", ".join(f"{delay:.1f}" for delay in delays),
         ),
-        (f"`serve {LESSON}`: memory for each student after the lesson", f"{each:.0f} MB", ""),
+        (f"`serve {number}`: memory for each student after the lesson", f"{each:.0f} MB", ""),
     ]
 
 
 def measure():
     with served() as server:
         yield from asyncio.run(a_class(server))
-    with served(str(LESSON)) as server:
-        yield from asyncio.run(a_lesson(server))
+    for number in LESSONS:
+        with served(str(number)) as server:
+            yield from asyncio.run(a_lesson(server, number))

@@ -336,7 +336,10 @@ async def test_on_plain_http_with_no_site_data_a_page_reloads_reconnects_and_tel
 
 
 async def test_wide_characters_and_accents_shift_nothing_in_their_row():
-    Path("mine.txt").write_text("## Rows\n湖面|\n\ne\u0301e\u0301ab|\n\n🙂ab|\n\nabcd|\n", "utf-8")
+    Path("mine.txt").write_text(
+        "## Rows\n湖面|\n\ne\u0301e\u0301ab|\n\n🙂ab|\n\nabcd|\n## Rows\nwxyz\n\n1\n\n2\n\n3",
+        "utf-8",
+    )
     async with chromium() as browser:
         with served("mine.txt") as server:
             page = await open_page(browser, server.link)
@@ -347,3 +350,9 @@ async def test_wide_characters_and_accents_shift_nothing_in_their_row():
             assert len(rows) == 4
             assert len({cell_len(row) for row in rows}) == 1
             assert len({cell_len(row.partition("|")[0]) for row in rows}) == 1
+
+            await press(page, "PageDown", "wxyz")
+            painted_over = await page.screenshot()
+            await page.reload()
+            await sees(page, "wxyz")
+            assert await page.screenshot() == painted_over

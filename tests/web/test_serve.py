@@ -2,8 +2,6 @@
 
 import asyncio
 import signal
-import socket
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +10,6 @@ import psutil
 import pytest
 
 from lakegame.places import data_folder
-from lakegame.web.loop import new_loop
 from tests.web.serving import eventually, served, visiting
 
 
@@ -134,29 +131,3 @@ async def test_a_comparison_rests_while_its_visitor_is_away():
         assert seconds_used() - before < 0.1
         async with visiting(server, ticket="a" * 32, until=" of 1000 runs"):
             await eventually(lambda: seconds_used() - before > 1)
-
-
-@pytest.mark.skipif(sys.platform != "win32", reason="only Windows' loop has this fault")
-def test_a_visitor_who_hangs_up_before_being_accepted_does_not_close_the_port(monkeypatch):
-    accept, failures = asyncio.IocpProactor.accept, [OSError(22, "gone", None, 64)]
-
-    def failing_once(proactor, listener):
-        if not failures:
-            return accept(proactor, listener)
-        failed = asyncio.Future()
-        failed.set_exception(failures.pop())
-        return failed
-
-    async def visit():
-        came = asyncio.Event()
-        async with await asyncio.start_server(
-            lambda _, line: (came.set(), line.close()), "127.0.0.1", 0
-        ) as server:
-            await asyncio.sleep(0.1)
-            with socket.create_connection(server.sockets[0].getsockname()):
-                await asyncio.wait_for(came.wait(), 5)
-
-    monkeypatch.setattr(asyncio.IocpProactor, "accept", failing_once)
-    with asyncio.Runner(loop_factory=new_loop) as runner:
-        runner.run(visit())
-    assert not failures

@@ -65,6 +65,7 @@ function put(character) {
   const { x, y } = screen, cell = { ...screen.style, character }, old = screen.cells[y]?.[x];
   if (old && Object.keys(cell).some((part) => cell[part] !== old[part])) {
     screen.cells[y][x] = cell;
+    if (!old.character && x) paintCell(x - 1, y); // It was painted as a wide one.
     paintCell(x, y);
   }
   screen.x += 1;
