@@ -60,7 +60,7 @@ class Watcher:
         dice, delays, end = random.Random(id(self)), [], time.perf_counter() + SECONDS
         while time.perf_counter() < end:
             await asyncio.sleep(dice.uniform(0.5, 1.5))
-            delays.append(await self.press("n", until=" · step "))
+            delays.append(await self.press("n", until="Chose"))
         return delays
 
 
