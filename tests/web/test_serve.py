@@ -25,6 +25,7 @@ async def test_no_key_or_a_foreign_origin_starts_no_process():
         for address in (server.origin, f"{server.origin}/?key=wrong", f"{server.origin}/?key=é"):
             status, text = await page_at(address)
             assert (status, server.key in text) == (403, False)
+        assert server.teachers_key not in (await page_at(f"{server.origin}/?key={server.key}"))[1]
         foreign = (
             "http://elsewhere.example",
             "null",
