@@ -112,6 +112,10 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         """Whether the lines under the board stay on a lesson's page."""
         return True
 
+    def has_left_the_page(self) -> bool:
+        """Whether it now shows something other than what a page in its story's place tells of."""
+        return False
+
     # For all
 
     @property
@@ -131,7 +135,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         self._lower.display = not page or bool(session.notice) or self.has_news()
         if notice := session.notice:
             self.said = _notice_text(notice)
-        elif page and not self.HAS_SIDE:
+        elif page and not self.HAS_SIDE and not self.has_left_the_page():
             self.said = page_text(page, beside_the_board=False)
         else:
             self.said = [*self.story(), *([] if page or projector else self.advice())]
@@ -152,7 +156,7 @@ class GameScreen(LatestSizeOnly, Screen[None], Generic[Shown], inherit_bindings=
         page, kind = self.page, self.mode.world.kind
         self._page.display, self._big.display = bool(page), bool(page and page.big)
         if page:
-            self._page.show(page_text(page, beside_the_board=True))
+            self._page.show(partial(page_text, page, True))
         if page and page.big:
             self._big.show_number(*page.big)
         panels = self._side.children[2:]

@@ -12,7 +12,7 @@ from lakegame.render.art.pixels import CLEAR, Pixels, dots, sprite, stamp, to_ca
 from lakegame.render.art.sprites import STAR
 from lakegame.render.boards.board import paint_cells
 from lakegame.render.boards.faces import face_of
-from lakegame.render.boards.glyphs import PAINTERS, exit_label
+from lakegame.render.boards.glyphs import exit_label, painter_of
 from lakegame.render.boards.grid import Grid
 from lakegame.render.boards.marks import draw_marks, over_wind_row
 from lakegame.render.boards.scene import Scene
@@ -58,7 +58,7 @@ def _paint_art(
     with_values = bool(scene.known.any()) and not scene.large_figures
     artist, ground = _ground(scene.world.rules, columns, 2 * rows, with_values)
     grid = Grid(range(kind.rows), range(kind.columns), columns, rows, 0)
-    cells = product(grid.rows, grid.columns)
+    cells = filter(kind.holds, product(grid.rows, grid.columns))
     room = value_room(columns, scene.every_value)
     faces = {cell: face_of(scene, kind.state_at(cell, scene.focus), room) for cell in cells}
     figures = np.full_like(ground, CLEAR)
@@ -112,7 +112,7 @@ def _write_names(canvas: Canvas, grid: Grid, scene: Scene) -> None:
             label = badge("gain" if kind.is_won(state) else "loss", text)
             x += (grid.cell_width - len(text) + 1) // 2
             canvas.write(x, y + grid.cell_height // 2, [label])
-    for cell, name in PAINTERS[scene.world.rules.kind].place_names.items():
+    for cell, name in painter_of(scene.world).place_names.items():
         x, y = grid.corner(cell)
         canvas.write(x + grid.cell_width - 2, y, [badge(name, name)])
 

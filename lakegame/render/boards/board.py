@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from lakegame.render.boards.faces import Face, face_of
-from lakegame.render.boards.glyphs import PAINTERS, Painter, Tile
+from lakegame.render.boards.glyphs import Painter, Tile, painter_of
 from lakegame.render.boards.grid import Grid
 from lakegame.render.boards.marks import draw_marks, over_wind_row
 from lakegame.render.boards.scene import Scene
@@ -41,7 +41,7 @@ def paint_board(scene: Scene, width: int, height: int) -> Canvas:
 
 
 def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
-    kind, painter = scene.world.kind, PAINTERS[scene.world.rules.kind]
+    kind, painter = scene.world.kind, painter_of(scene.world)
     grid = Grid.fitting(kind, width, height, kind.cell(scene.focus))
     canvas = Canvas(*grid.size)
     canvas.grid = grid
@@ -52,7 +52,7 @@ def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
         _draw_crowd(canvas, grid, replace(scene, player=None, route=(), also_updated=()), painter)
         special = {*frames, *walked, *map(kind.cell, (*scene.route, *scene.also_updated))}
         cells = filter(grid.shows, special)
-    for cell in cells:
+    for cell in filter(kind.holds, cells):
         state = kind.state_at(cell, scene.focus)
         tile = _tile(scene, state, grid, painter)
         if not grid.gap and cell in frames and not tile.player:
@@ -66,11 +66,11 @@ def paint_cells(scene: Scene, width: int, height: int) -> Canvas:
     if grid.gap:
         for cell, frame in frames.items():
             _draw_frame(canvas, grid, cell, Ink(frame.colour), frame.border)
-        _draw_walls(canvas, grid, painter)
         if not scene.traces:
             _draw_trail(canvas, grid, [kind.cell(state) for state in scene.trail or scene.route])
     else:
         _point_beyond(canvas, grid, kind)
+    _draw_walls(canvas, grid, painter)
     draw_marks(canvas, grid, scene)
     return canvas
 
@@ -81,6 +81,8 @@ def _is_crowded(scene: Scene, grid: Grid) -> bool:
 
 def _tile(scene: Scene, state: int, grid: Grid, painter: Painter) -> Tile:
     width, height = grid.cell_width, grid.cell_height
+    if not grid.gap and painter.has_wall_to_east(scene.world.kind.cell(state)):
+        width -= 1
     face = face_of(scene, state, min(width, 4) if scene.every_value and width < 13 else width)
     if _is_crowded(scene, grid) and not (scene.overlay and scene.overlay.verdicts):
         face = Face(face.ground, face.best, face.on_route)
@@ -101,6 +103,9 @@ def _draw_crowd(canvas: Canvas, grid: Grid, scene: Scene, painter: Painter) -> N
         row = [drawn[look] for look in looks[y * across : (y + 1) * across]]
         canvas.characters[y] = [each for tile in row for each in tile.characters[0]]
         canvas.inks[y] = [each for tile in row for each in tile.inks[0]]
+    for cell in product(grid.rows[-1:], grid.columns):
+        if not kind.holds(cell):
+            canvas.put(*grid.corner(cell), " " * grid.cell_width, Ink())
 
 
 def _draw_frame(canvas: Canvas, grid: Grid, cell: Cell, ink: Ink, border: str) -> None:
@@ -119,7 +124,8 @@ def _draw_walls(canvas: Canvas, grid: Grid, painter: Painter) -> None:
             if painter.has_wall_to_east((row, column)):
                 x, y = grid.corner((row, column + 1))
                 goes_on = row + 1 in grid.rows and painter.has_wall_to_east((row + 1, column))
-                for line, block in enumerate("█" * grid.cell_height + ("█" if goes_on else "▀")):
+                foot = ("█" if goes_on else "▀") * grid.gap
+                for line, block in enumerate("█" * grid.cell_height + foot):
                     canvas.put(x - 1, y + line, block, Ink("wall"))
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from lakegame.numerals import fitted
-from lakegame.render.boards.glyphs import PAINTERS
+from lakegame.numerals import brief_count, fitted
+from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.boards.scene import Scene
 from lakegame.render.look import HEAT_LEVELS, Ink
 from lakegame.render.text import Line, Span, badge, muted, tint
@@ -29,7 +29,7 @@ def heat_scales(scene: Scene) -> Iterator[Line]:
         yield [badge("bad", " ✗ "), f" {int(overlay.amounts.sum()):,} ", Span(name, key="o")]
         return
     if scene.scale[0] != scene.scale[1]:
-        low, high = (fitted(end, 5, scene.decimals) for end in scene.scale)
+        low, high = (_end_of_scale(end, scene.decimals) for end in scene.scale)
         for lead, cells in ((f"{name} ", 12), (f"{name.split()[-1]} ", 6), ("", 5)):
             levels = (round(cell * (HEAT_LEVELS - 1) / (cells - 1)) for cell in range(cells))
             ramp = [Span("█", Ink(f"heat{level}")) for level in levels]
@@ -38,9 +38,13 @@ def heat_scales(scene: Scene) -> Iterator[Line]:
         yield [muted(name)]
 
 
+def _end_of_scale(amount: float, decimals: int) -> str:
+    return brief_count(amount) if 1e5 <= amount < 1e15 else fitted(amount, 5, decimals)
+
+
 def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
     """Only what is on the board, which was `drawn` with these characters."""
-    for symbol, meaning in PAINTERS[scene.world.rules.kind].key:
+    for symbol, meaning in painter_of(scene.world).key:
         if symbol.text in drawn:
             yield symbol, f"The {meaning}."
     if scene.world.rules.exits:
@@ -49,7 +53,7 @@ def legend(scene: Scene, drawn: str) -> Iterator[tuple[Span, str]]:
         yield tint("accent", "↑2", True), "Wind: a move from this column ends so many rows higher."
     if scene.known.any():
         yield Span("███", Ink("heat18")), "The warmer a cell, the more it is worth."
-    if scene.every_value:
+    if scene.every_value and scene.has_room_for_every_value:
         yield Span(".52"), "Each move's value, on the side that it goes to."
     elif scene.known.any() and not scene.overlay:
         yield Span("→ .52"), "A cell's best move, and its value. Plain cells have learned nothing."

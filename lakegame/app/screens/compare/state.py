@@ -46,6 +46,20 @@ class Comparing(Mode):
         self._trials: dict[tuple[str, str], dict[int, Trial]] = defaultdict(dict)
         """All that have been run, by experiment and variant."""
         self._open(next(iter(self._experiments)))
+        self._first = (self.experiment, seeds, set(self.ticked))
+
+    @property
+    def is_changed(self) -> bool:
+        return self._first != (self.experiment, self.seeds, set(self.ticked))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A student's copy gets the trials so far, and threads of its own for the rest."""
+        trials = defaultdict(dict, {key: dict(each) for key, each in self._trials.items()})
+        return vars(self) | {"comparison": None, "_trials": trials}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._begin()
 
     def commands(self) -> Iterator[Command]:
         yield Command("space", "Tick or untick the chosen variant", self._tick_chosen, "tick")
@@ -168,4 +182,6 @@ class Comparing(Mode):
 
 def _warm_up(comparison: Comparison) -> None:
     for variant in comparison.wanted:
-        warm_up(variant.settings.algorithm, by_softmax=bool(variant.settings.softmax))
+        warm_up(
+            variant.settings.algorithm, bool(variant.settings.softmax), comparison.world.actions
+        )

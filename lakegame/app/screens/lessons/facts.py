@@ -15,7 +15,8 @@ from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.state import Predict
 from lakegame.errors import InputError, choice
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.numerals import figure, mean, percent, plain
+from lakegame.numerals import figure, headline, mean, percent, plain
+from lakegame.training.series import value_error
 
 BRACES = re.compile(r"\{([^{}]*)\}")
 COMPARISONS = {
@@ -44,6 +45,7 @@ OF_RUN = (
     "actions",
     "learned",
     "finding",
+    "error",
 )
 OF_STEP = ("state", "action", "went", "next", "reward", "old", "future", "target", "new")
 OF_TABLE = ("q", "true", "best", "true-best")
@@ -107,6 +109,9 @@ def _of_run(scene: Staged, name: str) -> Fact:
     if name == "finding":
         finding = next(iter(diagnose(Subject.of_run(run))), None)
         return Fact(finding.kind, finding.cause) if finding else Fact("none", "nothing")
+    if name == "error":
+        error = value_error(standards_of(world).solution(run.settings.gamma), run.q)
+        return Fact(error, headline("error", error))
     if name in ("alpha", "gamma", "epsilon"):
         rate = getattr(run.last_step, name) if run.last_step else run.rates.get(name, 0.0)
         return Fact(rate, plain(rate, 3))
@@ -134,7 +139,7 @@ def _of_step(scene: Staged, name: str) -> Fact:
         action = scene.workspace.world.kind.actions[getattr(move, name)]
         return Fact(action.name, action.symbol)
     if name in OF_STEP[5:]:
-        return Fact(getattr(update, name), figure(getattr(update, name)))
+        return Fact(getattr(update, name), _figure(getattr(update, name)))
     value = getattr(move, "next_state" if name == "next" else name)
     return Fact(value, plain(value))
 
@@ -147,7 +152,7 @@ def _of_table(scene: Staged, name: str, rest: list[str]) -> Fact:
         action = world.kind.actions[int(row.argmax())]
         return Fact(action.name, action.symbol)
     value = float(row[action_named(world, rest[1])])
-    return Fact(value, figure(value))
+    return Fact(value, _figure(value))
 
 
 def _of_plan(scene: Staged, name: str, place: str) -> Fact:
@@ -187,13 +192,19 @@ def _of_variant(scene: Staged, letter: str, what: str) -> Fact:
     figures = {
         "greedy": result.score.mean,
         "training": result.training_return.mean,
+        "steps": result.training_steps.mean,
         "typical": float(result.typical.greedy[-1]),
         "episodes": result.episodes_to_near_optimal,
     }
     value = figures[choice("The word after a variant's letter", what, figures)]
-    is_share = what in ("greedy", "typical") and mode.world.kind.measure == "win_rate"
-    return Fact(value, percent(value) if is_share else _brief(value))
+    if what in ("greedy", "typical") and result.measure != "mean_return":
+        return Fact(value, headline(result.measure, value))
+    return Fact(value, _brief(value))
 
 
 def _brief(value: float) -> str:
     return mean(value, 2 if abs(value) < 15 and value % 1 else 0)
+
+
+def _figure(value: float) -> str:
+    return figure(value) if value % 1 else plain(value)
