@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from lakegame.base.shown import ShownInNotebooks
+
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from lakegame.analysis.check.wrapper import WrongUpdate as WrongUpdate
@@ -13,8 +15,8 @@ if TYPE_CHECKING:
     from lakegame.api import solve as solve
     from lakegame.api import train as train
     from lakegame.app.show import show as show
+    from lakegame.base.errors import InputError as InputError
     from lakegame.catalog import make_world as make_world
-    from lakegame.errors import InputError as InputError
     from lakegame.notebook.magic import load_ipython_extension as load_ipython_extension
     from lakegame.reports.doctor import doctor as doctor
     from lakegame.reports.exports import save as save
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that the command starts without NumPy or Numba.
 _HOMES = {
-    "InputError": "errors",
+    "InputError": "base.errors",
     "Run": "training.run",
     "WrongUpdate": "analysis.check.wrapper",
     "check": "analysis.check.wrapper",
@@ -51,3 +53,12 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def _draw(result: object) -> str:
+    from lakegame.notebook.cards import card
+
+    return card(result)
+
+
+ShownInNotebooks.draw = _draw

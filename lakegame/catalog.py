@@ -6,20 +6,22 @@ from dataclasses import replace
 from os import PathLike
 from os.path import lexists
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
 
-from lakegame.errors import InputError, whole_number
+from lakegame.base.errors import InputError, whole_number
 from lakegame.exact.scoring import score_policy
 from lakegame.exact.solving import solve
-from lakegame.later import gymnasium, maps, saved
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
 from lakegame.worlds.named import NAMED
 from lakegame.worlds.options import WorldOptions, rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
+
+if TYPE_CHECKING:
+    import gymnasium
 
 WorldLike: TypeAlias = "World | str | PathLike[str] | gymnasium.Env[Any, Any]"
 MOST_SEED = 2**63 - 1
@@ -35,12 +37,8 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
             name, rules = found
             return World(name, rules_with(rules, options))
         world = found
-    if not isinstance(world, World) and isinstance(world, gymnasium.Env):
-        world = _with_an_end(adopt(world))
     if not isinstance(world, World):
-        raise InputError(
-            f"A world is a name or a Gymnasium environment, not a {type(world).__name__}."
-        )
+        world = _from_env(world)
     rules = rules_with(world.rules, options)
     if rules == world.rules:
         return world
@@ -49,6 +47,16 @@ def make_world(world: WorldLike = "lake", **options: Unpack[WorldOptions]) -> Wo
     if replace(rules, max_steps=world.max_steps) != world.rules:
         raise InputError("This world has a table of its own, so only max-steps can be changed.")
     return World(world.name, rules, world.model)
+
+
+def _from_env(env: object) -> World:
+    import gymnasium
+
+    if not isinstance(env, gymnasium.Env):
+        raise InputError(
+            f"A world is a name or a Gymnasium environment, not a {type(env).__name__}."
+        )
+    return _with_an_end(adopt(env))
 
 
 def _with_an_end(world: World) -> World:
@@ -95,10 +103,13 @@ def _look_up(given: str) -> tuple[str, Rules] | World:
 
 
 def _from_file(path: Path) -> tuple[str, Rules] | World:
-    if saved.holds_run(path):
-        return saved.read_saved_world(path)
+    from lakegame.worlds.maps import read_map
+    from lakegame.worlds.saved import holds_run, read_saved_world
+
+    if holds_run(path):
+        return read_saved_world(path)
     # With its folder, so that a file cannot pass for a named world.
-    return (f"./{path}" if str(path) in NAMED else str(path)), maps.read_map(path)
+    return (f"./{path}" if str(path) in NAMED else str(path)), read_map(path)
 
 
 def random_lake(

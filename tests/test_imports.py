@@ -15,7 +15,7 @@ LATE_COMPILER = """
 import atexit, threading
 leaving, entered = threading.Event(), threading.Event()
 atexit.register(lambda: print(leaving.set() or entered.wait(1)))
-import lakegame.compiling, llvmlite.binding as llvm
+import lakegame.base.compiling, llvmlite.binding as llvm
 compile_late = lambda: (leaving.wait(), llvm.get_process_triple(), entered.set())
 threading.Thread(target=compile_late, daemon=True).start()
 """

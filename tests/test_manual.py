@@ -13,7 +13,7 @@ from lakegame.app.context import Context
 from lakegame.app.opening import first_workspace, open_workspace
 from lakegame.app.session import Session
 from lakegame.cli.main import MODULES
-from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, parse_flags
+from lakegame.worlds.flags import LEARNING_FLAGS, WORLD_FLAGS, parse_flags
 from tests.helpers import Game
 
 ROOT = Path(__file__).parents[1]

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any, ClassVar
 
 from textual import events
@@ -11,7 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from lakegame.app import later
 from lakegame.app.commands import Command, distinct
 from lakegame.app.frames import FRAME_SECONDS, Alarm, Frames
 from lakegame.app.looks import ASCII, NO_CONTROLS, theme_name, themes
@@ -22,13 +22,20 @@ from lakegame.app.screens.play.screen import PlayScreen
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import KeyClicked, Text
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 SAME_KEYS = {"f5": "B", "=": "+", "_": "-", " ": "space"}
 BETWEEN_SCREENS = 0.1
 WIDTHS = [(0, "-narrow"), (56, "-slim"), (72, "-usual"), (100, "-wide"), (150, "-vast")]
 HEIGHTS = [(0, "-short"), (30, "-tall"), (44, "-towering")]
 UNKEPT = "Your unsaved work could not be kept."
+
+
+def import_screens() -> None:
+    """The first frame does not wait for these. Importing them next means that no key does."""
+    import_module("lakegame.app.screens.catalog")
+    for dialog in ("help", "picker", "question", "saving"):
+        import_module(f"lakegame.app.dialogs.{dialog}")
 
 
 class LakeGame(App[None]):
@@ -71,13 +78,15 @@ class LakeGame(App[None]):
         """The first frame is out, so the engine may now take its time."""
 
         def get_ready() -> None:
-            later.import_screens()
+            import_screens()
             gc.freeze()  # Or each full collection walks through all of Numba, and drops a frame.
 
         self.session.start(get_ready, then=partial(self._preparing.set, 0))
 
     def screens_to_prepare(self) -> list[type[Mode]]:
-        return list(later.catalog.SCREENS)[: self._screens_ready]
+        from lakegame.app.screens.catalog import SCREENS
+
+        return list(SCREENS)[: self._screens_ready]
 
     async def _prepare_a_screen(self) -> None:
         """Each is opened once, unseen, so that no key waits for it to be built and laid out."""
@@ -103,8 +112,10 @@ class LakeGame(App[None]):
             self._apply_look()
             await self._show_game()
             if question := session.prompts.question:
+                from lakegame.app.dialogs.question import QuestionDialog
+
                 self._question = question
-                await self.push_screen(later.question.QuestionDialog(session.prompts))
+                await self.push_screen(QuestionDialog(session.prompts))
             elif open_dialog := self._wanted_dialog:
                 self._wanted_dialog = None
                 open_dialog()
@@ -124,7 +135,9 @@ class LakeGame(App[None]):
 
     def _game_for(self, kind: type[Mode]) -> GameScreen[Any]:
         if kind not in self._games:
-            self._games[kind] = later.catalog.SCREENS[kind](self.session)
+            from lakegame.app.screens.catalog import SCREENS
+
+            self._games[kind] = SCREENS[kind](self.session)
             self.install_screen(self._games[kind], kind.__name__)
         return self._games[kind]
 
@@ -204,8 +217,10 @@ class LakeGame(App[None]):
 
     def action_command_palette(self) -> None:
         """Only over a screen. Over a dialog, it would come between that and its answer."""
+        from lakegame.app.dialogs.palette import Palette
+
         if self.screen is self.game:
-            self.push_screen(later.palette.Palette())
+            self.push_screen(Palette())
 
     def on_command_palette_closed(self) -> None:
         self.call_after_refresh(self._wake)
@@ -227,25 +242,31 @@ class LakeGame(App[None]):
         self._wanted_dialog = open_dialog
 
     def _save(self) -> None:
+        from lakegame.app.dialogs.saving import SaveDialog
+
         def saved(notice: str | None) -> None:
             self.session.prompts.tell(notice or "")
             self._wake()
 
-        self.push_screen(later.saving.SaveDialog(self.game), saved)
+        self.push_screen(SaveDialog(self.game), saved)
 
     def _pick_world(self) -> None:
+        from lakegame.app.dialogs.picker import WorldPicker
+
         def picked(chosen: Any) -> None:
             if chosen and self.session.navigator:
                 self.session.navigator.open(chosen)
             self._wake()
 
-        self.push_screen(later.picker.WorldPicker(self.session), picked)
+        self.push_screen(WorldPicker(self.session), picked)
 
     def _show_help(self) -> None:
+        from lakegame.app.dialogs.help import HelpDialog
+
         def closed(key: str | None) -> None:
             self.post_message(KeyClicked(key) if key else Changed())
 
-        self.push_screen(later.help.HelpDialog(self.game), closed)
+        self.push_screen(HelpDialog(self.game), closed)
 
     async def action_quit(self) -> None:
         if self._question and self._question is self._asked_to_quit:

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.app import later
 from lakegame.app.jobs import Jobs
 from lakegame.exact.route import likeliest_route
 from lakegame.exact.scoring import Score, score_policy, score_random
@@ -73,7 +72,9 @@ class ExactCache:
         return self._answers.get(key)
 
     def _solve(self, gamma: float | None) -> Solution:
-        solution = later.standards.standards_of(self.world).solution(gamma)
+        from lakegame.analysis.standards import standards_of
+
+        solution = standards_of(self.world).solution(gamma)
         _ = solution.policy
         return solution
 

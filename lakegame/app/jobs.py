@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 Result = TypeVar("Result")
 QUICK_SECONDS = 0.008

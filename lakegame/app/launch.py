@@ -8,8 +8,8 @@ from lakegame.app.context import Context
 from lakegame.app.opening import first_workspace
 from lakegame.app.session import Session
 from lakegame.app.terminal import guarded
-from lakegame.errors import InputError
-from lakegame.numerals import printable
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import printable
 
 
 def require_terminal() -> None:

@@ -21,8 +21,8 @@ from lakegame.app.screens.race.state import Race
 from lakegame.app.screens.train.state import Training
 from lakegame.app.work import Work
 from lakegame.app.workspace import RunWorkspace, Workspace
+from lakegame.base.places import data_folder
 from lakegame.catalog import make_world
-from lakegame.places import data_folder
 from lakegame.render.text import key
 from lakegame.storage.stars import Stars
 from lakegame.worlds.world import World
@@ -56,7 +56,7 @@ class Menus:
         workspace, here = home.workspace, home.workspace.world
         self._report(self._stars.sync())
         painting = next(
-            (p for p in self._work.pieces if isinstance(p, Editor) and p.precious), None
+            (p for p in self._work.pieces if isinstance(p, Editor) and p.has_unsaved_work), None
         )
         entries = [
             Entry(

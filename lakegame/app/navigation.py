@@ -8,7 +8,7 @@ from lakegame.app.context import Context
 from lakegame.app.mode import Mode
 from lakegame.app.quiz import Quiz
 from lakegame.app.workspace import Workspace
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.render.text import Line
 
 if TYPE_CHECKING:

@@ -23,8 +23,8 @@ from lakegame.app.screens.train.state import Training
 from lakegame.app.screens.watch.state import Watching
 from lakegame.app.work import Piece, Work
 from lakegame.app.workspace import RunWorkspace, Workspace
+from lakegame.base.numerals import counted
 from lakegame.catalog import make_world
-from lakegame.numerals import counted
 from lakegame.storage.autosave import kept_files
 from lakegame.training.settings import LearningOptions, split_options
 from lakegame.worlds.world import World

@@ -3,16 +3,19 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
-from lakegame.app import later
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
 from lakegame.app.navigation import Navigation, Place
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.work import Work
 from lakegame.app.workspace import Workspace
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.render.text import Line
+
+if TYPE_CHECKING:
+    from lakegame.app.navigator import Navigator
 
 LOOK_KEYS = (
     ("B", "projector", "Projector view: stark and bare"),
@@ -34,7 +37,7 @@ class Session:
         self.navigation = Navigation(self.context, Place(workspace.mode(Playing), workspace))
         self.first_workspace = workspace
         self.work = Work(self.context)
-        self.navigator: later.navigator.Navigator | None = None
+        self.navigator: Navigator | None = None
         """The ways to everywhere else, once the engine has loaded."""
         self.own_commands: Callable[[], Iterable[Command]] = tuple
         """Those that the screen adds, such as help."""
@@ -53,21 +56,23 @@ class Session:
     def start(self, also: Callable[[], object], then: Callable[[], object]) -> None:
         """Load the engine in the background, and do `also` there."""
 
-        def load() -> "later.navigator.Navigator":
+        def load() -> "Navigator":
             navigator = self.navigator or self.load_engine()
             also()
             return navigator
 
-        def loaded(navigator: "later.navigator.Navigator") -> None:
+        def loaded(navigator: "Navigator") -> None:
             self.navigator = navigator
             navigator.welcome()
             then()
 
         self.context.jobs.start(load, loaded)
 
-    def load_engine(self) -> "later.navigator.Navigator":
+    def load_engine(self) -> "Navigator":
+        from lakegame.app.navigator import Navigator
+
         self.place.workspace.prepare()
-        return later.navigator.Navigator(self.context, self.navigation, self.work)
+        return Navigator(self.context, self.navigation, self.work)
 
     # Keys
 

@@ -2,14 +2,13 @@
 
 from typing import Unpack
 
-from lakegame.app import later
 from lakegame.app.context import Context
 from lakegame.app.session import Session
 from lakegame.app.workspace import RunWorkspace
+from lakegame.base.errors import InputError
+from lakegame.base.progress import in_notebook
 from lakegame.catalog import WorldLike
-from lakegame.errors import InputError
 from lakegame.notebook.embedding import show_page
-from lakegame.progress import in_notebook
 from lakegame.reports.exports import page_of
 from lakegame.reports.replay import table_page
 from lakegame.storage.tables.opening import open_array
@@ -32,11 +31,15 @@ def show(
     if in_notebook():
         show_page(table_page(subject.world, table))
     else:
-        later.launch.launch(Session(RunWorkspace(Context(), subject.world, table=table), "watch"))
+        from lakegame.app.launch import launch
+
+        launch(Session(RunWorkspace(Context(), subject.world, table=table), "watch"))
 
 
 def _show_run(run: Run) -> None:
     if in_notebook():
         show_page(page_of(run))
     else:
-        later.launch.launch(Session(RunWorkspace.holding(Context(), run.fork()), "train"))
+        from lakegame.app.launch import launch
+
+        launch(Session(RunWorkspace.holding(Context(), run.fork()), "train"))

@@ -14,7 +14,7 @@ from threading import RLock
 from typing import Protocol
 
 from lakegame.app.context import Context
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.render.text import key
 from lakegame.storage import autosave
 from lakegame.worlds.world import World
@@ -30,7 +30,7 @@ class Piece(Protocol):
     world: World
 
     @property
-    def precious(self) -> bool: ...
+    def has_unsaved_work(self) -> bool: ...
     @property
     def edits(self) -> Hashable:
         """Changes whenever the user does something to it."""
@@ -86,13 +86,13 @@ class Work:
             self._pieces[piece] = self._pieces.pop(piece, Autosave())
         if left := self._on_screen.union(branches) - set(open_now):
             self._let_go(set(open_now))
-            if any(p in self._pieces and p.precious and self._is_outdated(p) for p in left):
+            if any(p in self._pieces and p.has_unsaved_work and self._is_outdated(p) for p in left):
                 notice = "The run that you steered or tuned is kept: "
                 self._context.prompts.tell([notice, key("w"), " lists it."])
         self._on_screen = set(open_now)
 
         for piece, kept in self._pieces.items():
-            if kept.path and not piece.precious and not self._saving:
+            if kept.path and not piece.has_unsaved_work and not self._saving:
                 autosave.remove(kept.path)  # The user has saved it, or agreed to lose it.
                 self._pieces[piece] = Autosave()
             elif not self._saving and self._seconds_until_due(piece) <= 0:
@@ -108,7 +108,7 @@ class Work:
     def save_now(self) -> None:
         """For quitting. Raises if something cannot be kept."""
         for piece in self._pieces:
-            if piece.precious and not self._context.guest:
+            if piece.has_unsaved_work and not self._context.guest:
                 self._saver(piece)()
 
     def check_room(self) -> None:
@@ -120,7 +120,7 @@ class Work:
 
     @property
     def _deliberate(self) -> int:
-        return sum(piece.precious and not piece.dropped_edits for piece in self._pieces)
+        return sum(piece.has_unsaved_work and not piece.dropped_edits for piece in self._pieces)
 
     def _is_outdated(self, piece: Piece) -> bool:
         """Whether a later piece of its kind has taken its place in the same world."""
@@ -147,7 +147,7 @@ class Work:
             if piece in open_now:
                 continue
             kept, old = self._pieces[piece], place >= MOST_IN_MEMORY
-            if piece.precious:
+            if piece.has_unsaved_work:
                 if old and kept.edits == piece.edits and kept.written == kept.began:
                     del self._pieces[piece]  # Its file is offered in its place.
             elif not kept.path and (old or self._is_outdated(piece)):
@@ -155,7 +155,7 @@ class Work:
 
     def _seconds_until_due(self, piece: Piece) -> float:
         kept = self._pieces[piece]
-        if self._context.guest or not piece.precious:
+        if self._context.guest or not piece.has_unsaved_work:
             return math.inf
         if piece.edits != kept.edits:
             return kept.began + AFTER_AN_EDIT - time.monotonic()

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
-from lakegame.app import later
 from lakegame.app.board_options import BoardOptions
 from lakegame.app.commands import Command
 from lakegame.app.context import Context
 from lakegame.app.exact_cache import ExactCache
 from lakegame.app.levels import Level
 from lakegame.render.values import Values
+from lakegame.training.settings import Settings, read_seed, settings_with
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 
@@ -83,7 +83,7 @@ class RunWorkspace(Workspace):
         """Its runs start with these options and, if one is given, from this table."""
         self.options, self.table = options or {}, table
         seed = self.options.get("seed")
-        super().__init__(context, world, None if seed is None else later.settings.read_seed(seed))
+        super().__init__(context, world, None if seed is None else read_seed(seed))
         self.quiet = False
         """Whether Train keeps its findings to itself until it is asked."""
         self.tuned = False
@@ -116,13 +116,18 @@ class RunWorkspace(Workspace):
     def ready(self) -> bool:
         if self._run is None:
             return False
+        from lakegame.training.warming import is_warm
+
         settings = self._run.settings
-        return later.warming.is_warm(settings.algorithm, bool(settings.softmax), self.world.actions)
+        return is_warm(settings.algorithm, bool(settings.softmax), self.world.actions)
 
     def prepare(self) -> None:
-        settings = later.settings.settings_with(later.settings.Settings(), self.options)
-        later.warming.warm_up(settings.algorithm, bool(settings.softmax), self.world.actions)
-        run = self._run or later.run.Run(self.world, self.table, **self.options)
+        from lakegame.training.run import Run
+        from lakegame.training.warming import warm_up
+
+        settings = settings_with(Settings(), self.options)
+        warm_up(settings.algorithm, bool(settings.softmax), self.world.actions)
+        run = self._run or Run(self.world, self.table, **self.options)
         self._run = self._run or run
 
     @property
@@ -144,7 +149,7 @@ class RunWorkspace(Workspace):
         """Steering in the past drops all that came later. One step back and on again is an undo."""
         run = self.run
         dropped = sum(done.step >= run.steps for done in run.interventions)
-        if self.precious and dropped and run.furthest.steps > run.steps + 1:
+        if self.has_unsaved_work and dropped and run.furthest.steps > run.steps + 1:
             branch = self.beside(self.world, self.options, self.table)
             branch._run = run.fork()  # noqa: SLF001
             branch.run.seek(run.furthest.steps)
@@ -154,12 +159,13 @@ class RunWorkspace(Workspace):
 
     def start_again(self, options: LearningOptions) -> None:
         """This is the only way to lose a run, so it asks first."""
+        from lakegame.training.run import Run
 
         def start() -> None:
-            self._run, self.tuned = later.run.Run(self.world, self.table, **options), False
+            self._run, self.tuned = Run(self.world, self.table, **options), False
             self.mark_saved()
 
-        if self.precious:
+        if self.has_unsaved_work:
             question = "This steered or tuned run is not saved. Its kept copy goes with it."
             self.context.prompts.ask(question, Command("y", "reset anyway", start))
         else:
@@ -173,7 +179,7 @@ class RunWorkspace(Workspace):
         return steered, self.tuned
 
     @property
-    def precious(self) -> bool:
+    def has_unsaved_work(self) -> bool:
         """Whether the run holds someone's steering or tuning that they have not saved."""
         return self.edits not in (self._saved, ((), False))
 
@@ -192,7 +198,9 @@ class RunWorkspace(Workspace):
         return f"{self.world.rules.kind}.lakegame"
 
     def snapshot(self) -> Callable[[Path], None]:
-        return partial(later.runs.write_run, run=self.run.fork())
+        from lakegame.storage.runs import write_run
+
+        return partial(write_run, run=self.run.fork())
 
     def mark_saved(self) -> None:
         self._saved = self.edits

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import exact_chance
 from lakegame.classroom.worksheets import TOO_FEW, as_printed, as_typed
-from lakegame.errors import InputError
-from lakegame.numerals import exact_chance
 from lakegame.training.run import Run
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
@@ -19,7 +19,7 @@ from lakegame.worlds.world import World
 TABLES_TRIED, STATES_TRIED = 400, 8
 
 
-class Outcome(NamedTuple):
+class PrintedOutcome(NamedTuple):
     chance: str
     """As it is printed, such as 0.8 or 1/3."""
     reward: Decimal
@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 class Backup(NamedTuple):
     state: int
     gamma: Decimal
-    outcomes: tuple[tuple[Outcome, ...], ...]
+    outcomes: tuple[tuple[PrintedOutcome, ...], ...]
     """By action."""
 
     @property
@@ -42,7 +42,7 @@ class Backup(NamedTuple):
     def answer(self) -> Fraction:
         return max(self.sums)
 
-    def _share(self, outcome: Outcome) -> Fraction:
+    def _share(self, outcome: PrintedOutcome) -> Fraction:
         worth = outcome.reward + self.gamma * (outcome.value or 0)
         return Fraction(outcome.chance) * Fraction(worth)
 
@@ -75,9 +75,9 @@ def _draw(run: Run, dice: np.random.Generator, used: set[tuple[Fraction, ...]]) 
 
 
 def _backup(world: World, gamma: float, values: Floats, state: int) -> Backup:
-    def outcomes(action: int) -> tuple[Outcome, ...]:
+    def outcomes(action: int) -> tuple[PrintedOutcome, ...]:
         return tuple(
-            Outcome(
+            PrintedOutcome(
                 exact_chance(move.chance),
                 as_typed(move.reward),
                 move.next_state,

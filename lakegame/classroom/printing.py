@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from html import escape
 
-from lakegame.classroom.backups import Backup, Outcome
+from lakegame.classroom.backups import Backup, PrintedOutcome
 from lakegame.classroom.worksheets import Problem
 from lakegame.worlds.world import World
 
@@ -92,7 +92,7 @@ does not count as an end.</p>"""  # noqa: E501
 
 
 def _backup(world: World, index: int, backup: Backup) -> str:
-    def cells(outcome: Outcome) -> str:
+    def cells(outcome: PrintedOutcome) -> str:
         then = "ends" if outcome.value is None else f"V({outcome.next_state}) = {outcome.value}"
         return f"<td>{outcome.chance}</td><td>{outcome.reward}</td><td>{then}</td>"
 

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lakegame.errors import InputError
-from lakegame.other_files import is_script
-from lakegame.reading import reading, text_of
+from lakegame.base.errors import InputError
+from lakegame.base.other_files import is_script
+from lakegame.base.reading import reading, text_of
 
 MOST_BYTES, MOST_PAGES = 200_000, 100
 OPENERS = ("play", "watch", "train", "blind", "compare", "plan")
@@ -26,7 +26,7 @@ class LessonError(InputError):
 
 
 @dataclass
-class Question:
+class MultipleChoice:
     text: Placed
     choices: list[Placed] = field(default_factory=list)
     answers: list[Placed] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Page:
     own_from: int = 0
     """Where in `scene` its own lines begin."""
     paragraphs: list[list[Placed]] = field(default_factory=list)
-    question: Question | None = None
+    question: MultipleChoice | None = None
 
 
 @dataclass
@@ -121,7 +121,7 @@ def _add_to_question(lesson: Lesson, page: Page, verb: str, words: Placed) -> No
     if verb == "ask":
         if question:
             raise lesson.mistake(words.line, "a page can ask only one question.")
-        page.question = Question(words)
+        page.question = MultipleChoice(words)
     elif not question:
         raise lesson.mistake(words.line, f"{verb} belongs under an ask line.")
     elif verb == "because":

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.learners.table import Transition, corrected, td_target
 from lakegame.training.run import Run
 from lakegame.worlds.world import Move, World

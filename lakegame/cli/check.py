@@ -9,12 +9,11 @@ import click
 from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.observed import MOST_STEPS, USUAL_STEPS
 from lakegame.analysis.check.script import Script
-from lakegame.app import later
+from lakegame.base.errors import whole_number
+from lakegame.base.progress import progress_bar
 from lakegame.cli import options as shared
 from lakegame.cli.looks import look_options
 from lakegame.cli.outputs import Outputs
-from lakegame.errors import whole_number
-from lakegame.progress import progress_bar
 from lakegame.reports.as_json import print_json
 from lakegame.reports.scripts import report_script, script_as_json
 from lakegame.reports.terminal import TerminalReport
@@ -76,14 +75,17 @@ def debug(script_path: Path, steps: str) -> None:
 
     This RUNS the file's code, with your rights.
     """
+    from lakegame.app.debugging import session_for
+    from lakegame.app.launch import launch, require_terminal
+
     budget = whole_number("steps", steps, 1, MOST_STEPS)
-    later.launch.require_terminal()
+    require_terminal()
     with Script(script_path, budget) as script:
         with progress_bar("Waiting for its first step", 1) as progress:
             while not script.ended.wait(0.05) and not script.was_followed:
                 progress(0)
         script.refuse_if_nothing_was_followed()
-        code = later.launch.launch(later.debugging.session_for(script))
+        code = launch(session_for(script))
     if script.cut_short:
         click.echo(script.ending)
     if script.written:

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from lakegame.app import later
 from lakegame.app.context import Context
 from lakegame.app.opening import open_workspace
 from lakegame.app.session import Session
@@ -26,7 +25,9 @@ def _opening(tab: str, about: str) -> click.Command:
         world_name: str | None, world: str | None, table: Path | None, **options: Any
     ) -> None:
         workspace = open_workspace(Context(), world_name or world, options, table)
-        sys.exit(later.launch.launch(Session(workspace, tab)))
+        from lakegame.app.launch import launch
+
+        sys.exit(launch(Session(workspace, tab)))
 
     return command
 

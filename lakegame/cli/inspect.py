@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from lakegame.base.numerals import figure, percent, signed
 from lakegame.catalog import make_world
 from lakegame.cli import options as shared
-from lakegame.numerals import figure, percent, signed
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import muted, strong
 from lakegame.render.values import Values

@@ -6,16 +6,15 @@ from pathlib import Path
 
 import click
 
-from lakegame.app import later
 from lakegame.app.context import Context
 from lakegame.app.screens.lessons.state import rehearse
 from lakegame.app.session import Session
 from lakegame.app.workspace import RunWorkspace
+from lakegame.base.errors import whole_number
+from lakegame.base.numerals import counted, printable
 from lakegame.catalog import make_world
 from lakegame.classroom.script import Lesson, built_in, read_lesson
 from lakegame.cli.looks import look_options
-from lakegame.errors import whole_number
-from lakegame.numerals import counted, printable
 
 
 def lesson_named(which: str) -> Lesson:
@@ -33,6 +32,8 @@ def lesson_named(which: str) -> Lesson:
 @look_options
 def lesson(which: str | None, check: bool) -> None:
     """Go through the lessons, or through one of your own."""
+    from lakegame.app.launch import launch, require_terminal
+
     chosen = lesson_named(which) if which else None
     if check:
         for each in [chosen] if chosen else built_in():
@@ -40,11 +41,11 @@ def lesson(which: str | None, check: bool) -> None:
                 rehearse(each)
             click.echo(printable(f"{each.title}: {counted(len(each.pages), 'page')}, no mistakes."))
         return
-    later.launch.require_terminal()
+    require_terminal()
     session = Session(RunWorkspace(Context(), make_world()))
     session.navigator = navigator = session.load_engine()
     if chosen:
         navigator.lessons.open(chosen)
     else:
         navigator.lessons.choose()
-    sys.exit(later.launch.launch(session))
+    sys.exit(launch(session))

@@ -9,9 +9,9 @@ from importlib import import_module
 import click
 
 from lakegame import __version__
+from lakegame.base.errors import InputError
 from lakegame.cli import streams
 from lakegame.cli.looks import look_options
-from lakegame.errors import InputError
 from lakegame.storage.preferences import remembered
 
 # By what people want to do. Each command has the module that it is in.

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lakegame.cli.looks import Function, look_option
-from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, adding
+from lakegame.worlds.flags import LEARNING_FLAGS, WORLD_FLAGS, adding
 
 WORLDS = """\b
 WORLD is lake (the default), lake8, taxi, cliff, lake-tutorial, taxi-tutorial,

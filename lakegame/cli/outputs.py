@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
+from lakegame.base.writing import check_writable
 from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib
 from lakegame.storage.receipts import is_as_written, keep_receipt
-from lakegame.writing import check_writable
 
 force_option = click.option(
     "--force", is_flag=True, help="Replace a file that may hold someone's work; never an input."

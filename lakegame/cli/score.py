@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import headline, percent
+from lakegame.base.reading import reason_of
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
-from lakegame.errors import InputError
-from lakegame.numerals import headline, percent
-from lakegame.reading import reason_of
 from lakegame.render.values import Values
 from lakegame.reports.as_json import finding_as_json, print_json, score_as_json
 from lakegame.reports.grade import Grade

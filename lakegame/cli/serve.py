@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import click
 
-from lakegame.errors import InputError, number, whole_number
+from lakegame.base.errors import InputError, number, whole_number
 from lakegame.web.games import CAN_FORK
 
 USUAL_SEATS = 100 if CAN_FORK else 30

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 from lakegame.render.plain import in_ascii
 
 STAND_INS = "lakegame-stand-ins"

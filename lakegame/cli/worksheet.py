@@ -5,17 +5,17 @@ from typing import Any
 
 import click
 
+from lakegame.base.errors import choice, number, whole_number
+from lakegame.base.writing import write_whole
 from lakegame.catalog import make_world
 from lakegame.classroom.backups import draw_backups
 from lakegame.classroom.printing import Sheets, key_page, sheets_page
 from lakegame.classroom.worksheets import MOST_PROBLEMS, MOST_STUDENTS, draw_sheets
 from lakegame.cli import options as shared
 from lakegame.cli.outputs import Outputs, force_option
-from lakegame.errors import choice, number, whole_number
 from lakegame.reports.as_json import print_json
 from lakegame.reports.terminal import TerminalReport
 from lakegame.training.settings import read_gamma, read_seed
-from lakegame.writing import write_whole
 
 ALGORITHMS = ("q-learning", "sarsa", "value-iteration")
 OTHER_WORK = "holds other worksheets, or other work. Give another --seed or --out"

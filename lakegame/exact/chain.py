@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakegame.exact.portions import portions
-from lakegame.later import sweeps
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
@@ -40,10 +39,12 @@ class Chain(NamedTuple):
 
     def visits(self, starts: Floats, steps: int) -> Floats:
         """How often each state is visited within so many steps, on average."""
+        from lakegame.exact.sweeps import count_visits
+
         spare, visits = np.zeros((2, len(starts)))
         next_state, here = self.next_state.astype(np.uint32), starts.copy()
         for portion in portions(steps, next_state.size):
-            if sweeps.count_visits(next_state, self.goes_on, portion, here, spare, visits):
+            if count_visits(next_state, self.goes_on, portion, here, spare, visits):
                 break
         return visits
 

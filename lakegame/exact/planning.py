@@ -8,7 +8,6 @@ import numpy as np
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_random
 from lakegame.exact.solving import TIE, USUAL_GAMMA, Solution, look_ahead, solve
-from lakegame.later import unlimited
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -53,9 +52,9 @@ def planning_gamma(world: World, gamma: float) -> float:
         return gamma
     if world.has_choices and (model.reward[model.goes_on > 0] >= 0).any():
         return USUAL_GAMMA
-    steps = unlimited.totals(
-        Chain.at_random(world, random_policy(world)), np.ones((world.states, 1))
-    )
+    from lakegame.exact.unlimited import totals
+
+    steps = totals(Chain.at_random(world, random_policy(world)), np.ones((world.states, 1)))
     return gamma if np.isfinite(steps).all() else USUAL_GAMMA
 
 
@@ -140,8 +139,10 @@ def confirmed(world: World, gamma: float, last: Sweep) -> Sweep:
 
 def evaluated(world: World, gamma: float, last: Sweep) -> Sweep:
     """Where policy evaluation ends. If some value falls for ever, it is cut short."""
+    from lakegame.exact.unlimited import totals
+
     earned = (last.policy * world.step_means[..., 1]).sum(axis=1, keepdims=True)
-    values = unlimited.totals(Chain.at_random(world, last.policy), earned, gamma)[:, 0]
+    values = totals(Chain.at_random(world, last.policy), earned, gamma)[:, 0]
     if np.isfinite(values).all():
         return Sweep(last.number, "solved", values, values, last.policy, done=True)
     for _ in range(LONGEST_EVALUATION):
@@ -149,13 +150,13 @@ def evaluated(world: World, gamma: float, last: Sweep) -> Sweep:
     return last._replace(done=True, cut_short=True)
 
 
-Step = Callable[[World, float, Sweep], Sweep]
+SweepRule = Callable[[World, float, Sweep], Sweep]
 
 
 class Method(NamedTuple):
     name: str
-    sweep: Step
-    end: Step
+    sweep: SweepRule
+    end: SweepRule
 
 
 VALUE_ITERATION = Method("Value iteration", value_iteration, optimum)

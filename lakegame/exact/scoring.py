@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lakegame.base.shown import ShownInNotebooks
 from lakegame.exact.chain import Chain
 from lakegame.exact.portions import MOST_WORK
 from lakegame.exact.spread import std_return
-from lakegame.later import sweeps, unlimited
-from lakegame.shown import ShownInNotebooks
 from lakegame.worlds.model import Floats, Ints
 from lakegame.worlds.world import World
 
@@ -46,8 +45,10 @@ class Score(Means, ShownInNotebooks):
         if steps:
             means = chain().visits(starts, steps) @ per_step
         else:
+            from lakegame.exact.unlimited import totals
+
             with np.errstate(invalid="ignore"):
-                means = starts[starts > 0] @ unlimited.totals(chain(), per_step)[starts > 0]
+                means = starts[starts > 0] @ totals(chain(), per_step)[starts > 0]
         # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
         super().__init__(*(float(f"{mean:.12g}") + 0.0 for mean in means))
         self.world, self._chain, self._steps, self._starts = world, chain, steps, starts
@@ -98,13 +99,15 @@ def remembering_scorer(world: World, steps: int | None = None) -> Callable[[NDAr
 
 def score_policies(world: World, policies: NDArray[np.uint8]) -> Floats:
     """A row of Means' fields for each, within the world's horizon, without holding up threads."""
+    from lakegame.exact.sweeps import total_for_each
+
     model, totals = world.model, np.zeros((len(policies), 4))
     room = (world.states, model.chance.shape[2])
     if len(policies) * world.horizon * math.prod(room) > MOST_WORK:
         # One call for them all would keep Ctrl+C waiting.
         score = remembering_scorer(world, world.horizon)
         return np.array([astuple(score(policy)) for policy in policies])
-    sweeps.total_for_each(
+    total_for_each(
         policies,
         (model.next_state.astype(np.uint32), model.goes_on, world.step_means, model.starts),
         world.horizon,

@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import headline, measure_verb
+from lakegame.base.shown import ShownInNotebooks
 from lakegame.exact.chain import Chain
 from lakegame.exact.portions import portions
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.later import sweeps, unlimited
-from lakegame.numerals import headline, measure_verb
-from lakegame.shown import ShownInNotebooks
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
@@ -123,11 +122,13 @@ def _best_q(world: World, reward: Floats, gamma: float, tolerance: float) -> Flo
 def _iterate(
     world: World, reward: Floats, gamma: float, most_sweeps: int, tolerance: float, in_place: bool
 ) -> tuple[Floats, bool]:
+    from lakegame.exact.sweeps import iterate_values
+
     model, values = world.model, np.zeros(world.states)
     next_state, weight = model.next_state.astype(np.uint32), gamma * model.goes_on
     reward, into = np.ascontiguousarray(reward), values if in_place else values.copy()
     for portion in portions(most_sweeps, next_state.size):
-        if sweeps.iterate_values(next_state, weight, reward, values, into, portion, tolerance):
+        if iterate_values(next_state, weight, reward, values, into, portion, tolerance):
             return values, True
     return values, False
 
@@ -141,10 +142,11 @@ def look_ahead(world: World, reward: Floats, gamma: float, values: Floats) -> Fl
 
 def _improve_policy(world: World, reward: Floats, gamma: float, values: Floats) -> Floats:
     """Policy iteration, from a guess at the values."""
+    from lakegame.exact.unlimited import totals
 
     def worth(policy: Ints, discount: float) -> Floats:
         earned = reward[states, policy][:, None]
-        return unlimited.totals(Chain.following(world, policy), earned, discount)[:, 0]
+        return totals(Chain.following(world, policy), earned, discount)[:, 0]
 
     # Just short of 1, every policy has a finite value, and so can be improved on.
     states, discount = np.arange(world.states), min(gamma, ALMOST_ONE)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.compiling import compiled, inlined
+from lakegame.base.compiling import compiled, inlined
 from lakegame.worlds.model import Floats
 
 Indices = NDArray[np.uint32]

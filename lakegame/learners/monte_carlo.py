@@ -22,8 +22,6 @@ RETURN, CUT_SHORT = range(2)
 
 
 class EpisodeSoFar(NamedTuple):
-    """The episode so far."""
-
     states: NDArray[np.uint32]
     actions: NDArray[np.uint8]
     rewards: Floats
@@ -40,23 +38,30 @@ def memory(q: Floats, sizes: Sizes) -> EpisodeSoFar:
 @rule
 def learn(table: Table, step: Transition, rates: Rates, episode: EpisodeSoFar) -> None:
     """Wait for the end. Then move each value on the way towards the return that followed it."""
-    now = episode.length[0]
-    episode.states[now], episode.actions[now] = step.state, step.action
-    episode.rewards[now], episode.alphas[now] = step.reward, rates.alpha
-    episode.length[0] = now + 1
-    if not (step.terminated or step.truncated or now + 1 == len(episode.states)):
+    remember(episode, step, rates.alpha)
+    steps = int(episode.length[0])
+    if not (step.terminated or step.truncated or steps == len(episode.states)):
         return
 
     # A game that was cut short has no whole return, so the best value there stands for the rest.
-    after, terminated = step.next_state, step.terminated
-    total, kind = max_q(table, after), CUT_SHORT
-    for time in range(int(now), -1, -1):
+    next_state, terminated = step.next_state, step.terminated
+    later_return, kind = max_q(table, next_state), CUT_SHORT
+    for time in range(steps - 1, -1, -1):
         state, action = episode.states[time], episode.actions[time]
-        then = recalled(state, action, episode.rewards[time], after, terminated)
-        target = td_target(then, rates.gamma, total)  # G ← R + γ × G
+        past_step = recalled(state, action, episode.rewards[time], next_state, terminated)
+        target = td_target(past_step, rates.gamma, later_return)  # G ← R + γ × G
         move_towards(table, state, action, target, episode.alphas[time], kind)
-        after, terminated, total, kind = state, False, target.value, RETURN
+        next_state, terminated = state, False
+        later_return, kind = target.value, RETURN
     episode.length[0] = 0
+
+
+@rule
+def remember(episode: EpisodeSoFar, step: Transition, alpha: float) -> None:
+    time = episode.length[0]
+    episode.states[time], episode.actions[time] = step.state, step.action
+    episode.rewards[time], episode.alphas[time] = step.reward, alpha
+    episode.length[0] = time + 1
 
 
 def waiting(episode: EpisodeSoFar) -> dict[tuple[int, int], float]:

@@ -7,15 +7,15 @@ from lakegame.analysis.check.cell import Cell
 from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.observed import MOST_STEPS, USUAL_STEPS
 from lakegame.analysis.check.replay import Replay
-from lakegame.errors import InputError, whole_number
-from lakegame.flags import Flag, parse_flags
+from lakegame.base.errors import InputError, whole_number
+from lakegame.base.numerals import counted
 from lakegame.notebook.embedding import show_html, show_page
-from lakegame.numerals import counted
 from lakegame.render.text import plain_text
 from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.html import HtmlReport
 from lakegame.reports.replay import replay_page
 from lakegame.reports.scripts import report_script
+from lakegame.worlds.flags import Flag, parse_flags
 
 STEPS = Flag("--steps", "N", "Follow only the first so many steps.")
 

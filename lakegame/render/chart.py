@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lakegame.numerals import brief_count, fitted, percent
+from lakegame.base.numerals import brief_count, fitted, percent
 from lakegame.render.canvas import Canvas
 from lakegame.render.look import Ink
 from lakegame.render.text import Span

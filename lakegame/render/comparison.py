@@ -10,9 +10,9 @@ import numpy as np
 
 from lakegame.analysis.compare.trials import Estimate, Summary, pays_always_the_same
 from lakegame.analysis.standards import is_near
+from lakegame.base.numerals import counted, measure_noun, measure_verb
 from lakegame.exact.chain import Chain
 from lakegame.exact.route import likeliest_route, shown_start
-from lakegame.numerals import counted, measure_noun, measure_verb
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import Chart, ChartLine

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lakegame.base.numerals import headline
 from lakegame.exact.solving import Solution
-from lakegame.numerals import headline
 from lakegame.render.chart import Chart, ChartLine
 from lakegame.render.text import Line, muted, strong, tint
 from lakegame.training.series import error_series

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 from lakegame.render.look import Ink, Look
 
 

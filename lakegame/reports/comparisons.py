@@ -4,7 +4,7 @@ import math
 
 from lakegame.analysis.compare.comparison import Comparison
 from lakegame.analysis.compare.trials import LATE
-from lakegame.numerals import counted, headline, percent, plain
+from lakegame.base.numerals import counted, headline, percent, plain
 from lakegame.render import comparison as pictures
 from lakegame.render.comparison import Shown, with_margin
 from lakegame.render.text import joined

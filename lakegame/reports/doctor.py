@@ -6,11 +6,11 @@ from typing import Unpack
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
+from lakegame.base.shown import ShownInNotebooks
 from lakegame.catalog import WorldLike
 from lakegame.render.values import Values
 from lakegame.reports.grade import Grade
 from lakegame.reports.report import Report
-from lakegame.shown import ShownInNotebooks
 from lakegame.storage.tables.opening import Opened, open_array
 from lakegame.training.run import Run
 from lakegame.training.settings import Options, split_options

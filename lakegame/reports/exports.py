@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
+from lakegame.base.writing import check_writable, write_whole
 from lakegame.exact.scoring import remembering_scorer
 from lakegame.reports.plots import check_matplotlib
 from lakegame.reports.replay import replay_page
@@ -11,7 +12,6 @@ from lakegame.storage import runs
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, csv_bytes, table_bytes
 from lakegame.training.run import Run
 from lakegame.worlds.saved import RUN_SUFFIX
-from lakegame.writing import check_writable, write_whole
 
 PAGE_SUFFIX, GIF_SUFFIX = ".html", ".gif"
 RUN_SUFFIXES = (*TABLE_SUFFIXES, RUN_SUFFIX, PAGE_SUFFIX, GIF_SUFFIX)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lakegame.analysis.standards import standards_of
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import counted, headline, measure_verb, percent, plain
 from lakegame.exact.scoring import Score, remembering_scorer, score_policy
-from lakegame.numerals import counted, headline, measure_verb, percent, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import AXIS, Chart, paint_chart

@@ -6,8 +6,8 @@ from typing import Any
 
 from lakegame.analysis.doctor.checkup import Checkup, Finding
 from lakegame.analysis.doctor.diagnose import facts
+from lakegame.base.numerals import figure, percent
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.numerals import figure, percent
 from lakegame.reports.as_json import score_as_json, yardsticks
 from lakegame.reports.report import Report, standing
 from lakegame.storage.tables.opening import Opened

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 from lakegame.render.art.picture import paint_picture
 from lakegame.render.art.whole import paint_whole
 from lakegame.render.boards.legend import heat_scales

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from lakegame.analysis.compare.comparison import Comparison
 from lakegame.analysis.doctor.subject import Subject
+from lakegame.base.errors import InputError
+from lakegame.base.writing import write_whole
 from lakegame.catalog import WorldLike
-from lakegame.errors import InputError
 from lakegame.exact.solving import Solution
 from lakegame.render.values import Values
 from lakegame.storage.tables.opening import open_array
 from lakegame.training.run import Run
 from lakegame.worlds.options import WorldOptions
 from lakegame.worlds.table import TableLike
-from lakegame.writing import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from lakegame.analysis.doctor.checkup import Finding
 from lakegame.analysis.standards import standards_of
+from lakegame.base.numerals import headline, mean, measure_verb, percent
 from lakegame.exact.route import likeliest_route, shown_start
 from lakegame.exact.scoring import Score
-from lakegame.numerals import headline, mean, measure_verb, percent
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import AXIS, Chart, paint_chart

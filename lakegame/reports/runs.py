@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import standards_of
+from lakegame.base.numerals import counted, measure_noun, percent
 from lakegame.exact.scoring import remembering_scorer, score_policy
 from lakegame.exact.solving import Solution
-from lakegame.numerals import counted, measure_noun, percent
 from lakegame.render.chart import Chart, ChartLine
 from lakegame.render.error_curve import ERROR_TITLE, error_chart, off_by
 from lakegame.render.text import Line, muted, strong

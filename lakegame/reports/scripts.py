@@ -6,7 +6,7 @@ from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.observed import Observed
 from lakegame.analysis.check.parts import CELL
 from lakegame.analysis.check.source import Bug
-from lakegame.numerals import counted
+from lakegame.base.numerals import counted
 from lakegame.render.text import badge, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.scripts import rule_line, where

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lakegame.errors import InputError
-from lakegame.places import data_folder, stamp
+from lakegame.base.errors import InputError
+from lakegame.base.places import data_folder, stamp
 
 RUN, LAKE = ".lakegame", ".txt"
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from lakegame.errors import InputError
-from lakegame.places import data_folder
-from lakegame.writing import write_whole
+from lakegame.base.errors import InputError
+from lakegame.base.places import data_folder
+from lakegame.base.writing import write_whole
 
 NAMES = ("light", "projector", "ascii", "seen_lessons")
 

@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 
 MOST_RECEIPTS = 2000
 

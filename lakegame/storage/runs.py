@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from lakegame.base.writing import write_whole
 from lakegame.storage import format_1
 from lakegame.training.packing import pack, unpack
 from lakegame.training.run import Run
 from lakegame.worlds.saved import VERSION, reading_run, saved_world
-from lakegame.writing import write_whole
 
 
 def write_run(path: Path, run: Run) -> None:

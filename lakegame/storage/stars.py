@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from lakegame.places import stamp
+from lakegame.base.places import stamp
 
 DAMAGE = ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")
 SCHEMA = "CREATE TABLE IF NOT EXISTS stars (level TEXT PRIMARY KEY, stars INTEGER NOT NULL)"

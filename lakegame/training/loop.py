@@ -19,7 +19,7 @@ from lakegame.training.transitions import Transitions, draw_outcome, draw_start
 
 Loop = Callable[[Transitions, Plan, RunState, Logbook, Records], bool]
 Record = Any  # One row of a record array: its fields are listed in state.py.
-LATEST, PROMISED = range(2)
+LATEST, NEXT = range(2)
 
 
 def make_loop(
@@ -48,8 +48,8 @@ def make_loop(
             dice, table = Dice(key, now), table_of(run, actions, now, False)
 
             action: Any
-            if chooses_ahead and clock["promised"]:  # The last update counted on this action.
-                action = np.uint32(clock["promised_action"])
+            if chooses_ahead and clock["has_next"]:  # The last update counted on this action.
+                action = np.uint32(clock["next_action"])
             else:
                 action = np.uint32(choose(table, state, rates, dice))
             if steer >= 0:
@@ -132,12 +132,12 @@ def table_of(run: RunState, actions: tuple[int, ...], now: int, recording: bool)
 def promise(run: RunState, table: Table, state: int, rates: Rates, dice: Dice) -> int:
     """Choose the next action now, and keep how it was chosen for when it is taken."""
     clock, action = run.clock[0], choose(table, state, rates, dice)
-    clock["promised"], clock["promised_action"] = True, action
-    clock["promised_best"], clock["promised_epsilon"] = best_actions(table, state), rates.epsilon
+    clock["has_next"], clock["next_action"] = True, action
+    clock["next_best"], clock["next_epsilon"] = best_actions(table, state), rates.epsilon
     if rates.temperature > 0:
-        clock["promised_temperature"] = rates.temperature
+        clock["next_temperature"] = rates.temperature
         for each in range(len(table.actions)):
-            run.chances[PROMISED, each] = softmax_chance(table, state, each, rates.temperature)
+            run.chances[NEXT, each] = softmax_chance(table, state, each, rates.temperature)
     return action
 
 
@@ -148,11 +148,11 @@ def note_choice(
     clock, last = run.clock[0], run.last[0]
     last["state"], last["roll"] = state, choice_rolls(dice)[0] / SIDES
     last["alpha"], last["gamma"] = rates.alpha, rates.gamma
-    if chooses_ahead and clock["promised"]:
-        last["best_actions"], last["epsilon"] = clock["promised_best"], clock["promised_epsilon"]
-        last["temperature"] = clock["promised_temperature"]
+    if chooses_ahead and clock["has_next"]:
+        last["best_actions"], last["epsilon"] = clock["next_best"], clock["next_epsilon"]
+        last["temperature"] = clock["next_temperature"]
         for each in range(len(table.actions)):
-            run.chances[LATEST, each] = run.chances[PROMISED, each]
+            run.chances[LATEST, each] = run.chances[NEXT, each]
     else:
         last["best_actions"], last["epsilon"] = best_actions(table, state), rates.epsilon
         last["temperature"] = rates.temperature
@@ -222,7 +222,7 @@ def end_episode(
     clock["episodes"] += 1
     clock["wins"] += won
     clock["total_return"] += earned
-    clock["promised"] = False
+    clock["has_next"] = False
     if clock["episodes"] == order["next_point"]:
         order["next_point"] += logbook.stride
         index = clock["episodes"] // logbook.stride

@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
-from lakegame.compiling import compiled, inlined
+from lakegame.base.compiling import compiled, inlined
 from lakegame.learners.learner import Learner
 from lakegame.learners.rule import RULES
 from lakegame.training.loop import Loop, make_loop

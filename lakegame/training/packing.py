@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import rename_fields
 from numpy.typing import NDArray
 
-from lakegame.errors import whole_number
+from lakegame.base.errors import whole_number
 from lakegame.learners.table import NO_ACTION
 from lakegame.training.curve import POINT, Curve
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
@@ -19,6 +20,14 @@ from lakegame.worlds.world import World
 KEPT_CHECKPOINTS, KEPT_CHECKPOINT_BYTES = 64, 16_000_000
 PROBE_STEPS = 300
 DERIVED = ("greedy",)
+STORED_AS = {
+    "has_next": "promised",
+    "next_action": "promised_action",
+    "next_best": "promised_best",
+    "next_epsilon": "promised_epsilon",
+    "next_temperature": "promised_temperature",
+}
+"""The names that a file has for these fields of the clock."""
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -38,6 +47,7 @@ def pack(run: Run) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     states = [state.arrays for state in (run._now, run._end, *checkpoints.kept)]
     parts = [part for part in states[0] if part not in DERIVED]
     arrays = {part: np.stack([state[part] for state in states]) for part in parts}
+    arrays["clock"] = rename_fields(arrays["clock"], STORED_AS)
     curves = {"curve": history.logbook.curve(run.furthest.episodes), "ghost": history.ghost}
     for name, curve in curves.items():
         if curve:
@@ -94,7 +104,7 @@ def _state(run: Run, arrays: Arrays, index: int) -> RunState:
     clock, last = state.clock[0], state.last[0]
     place = (last["state"], last["action"], last["outcome"])
     _require(all(0 <= at < size for at, size in zip(place, world.model.chance.shape, strict=True)))
-    _require(clock["promised_action"] < world.actions and clock["promised_best"] < 2**world.actions)
+    _require(clock["next_action"] < world.actions and clock["next_best"] < 2**world.actions)
     _require(max(clock["state"], state.trail.max()) < world.states)
     _require(0 <= clock["episodes"] <= clock["steps"] <= MOST_COUNTED)
     _require(last["episode_steps"] >= 0 and 0 <= state.update_count[0] <= len(state.updates))
@@ -140,7 +150,7 @@ def _copy_into(array: NDArray[Any], stored: NDArray[Any]) -> None:
     """Records go field by field, so that their layout in memory is no part of the format."""
     _require(array.shape == stored.shape)
     for name in array.dtype.names or ():
-        array[name] = stored[name]
+        array[name] = stored[STORED_AS.get(name, name)]
     if not array.dtype.names:
         array[:] = stored
 

@@ -1,6 +1,6 @@
 """Telling training that will never end from training that is only long."""
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 STRETCH = 100_000_000  # Steps over which the length of episodes is judged: a second or two.
 DRAGGING = 10_000  # Even random play ends sooner than this in every named world.

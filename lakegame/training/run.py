@@ -7,15 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lakegame.base.errors import InputError, choice, number, whole_number
+from lakegame.base.progress import progress_bar
+from lakegame.base.shown import ShownInNotebooks
 from lakegame.catalog import WorldLike, make_world
-from lakegame.errors import InputError, choice, number, whole_number
-from lakegame.later import loops
 from lakegame.learners.dice import Dice
 from lakegame.learners.exploring import alpha_for, softmax_chance
 from lakegame.learners.learner import Update
 from lakegame.learners.table import Table
-from lakegame.progress import progress_bar
-from lakegame.shown import ShownInNotebooks
 from lakegame.training.curve import Curve, Totals
 from lakegame.training.defaults import settings_for
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
@@ -371,7 +370,9 @@ class Run(ShownInNotebooks):
 
 
 def _loop_for(settings: Settings, actions: int) -> Loop:
-    return loops.compiled_loop(settings.learner, actions, bool(settings.softmax))
+    from lakegame.training.loops import compiled_loop
+
+    return compiled_loop(settings.learner, actions, bool(settings.softmax))
 
 
 def _totals(state: RunState) -> Totals:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.exact.solving import Solution
 from lakegame.training.curve import POINT, Curve
 from lakegame.training.source import StepSource

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from lakegame.base.errors import InputError, choice, number, whole_number
 from lakegame.catalog import MOST_SEED
-from lakegame.errors import InputError, choice, number, whole_number
 from lakegame.exact.solving import USUAL_GAMMA
 from lakegame.learners import LEARNERS, OWN_SETTINGS
 from lakegame.learners.learner import Learner

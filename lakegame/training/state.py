@@ -25,10 +25,10 @@ CLOCK = record(
     steps="i8", episodes="i8", wins="i8", total_return="f8",
     state="u4", episode_steps="i8", episode_return="f8",
     first_reward_step="i8", first_reward_episode="i8", first_win_step="i8", first_win_episode="i8",
-    promised="?", promised_action="u1", promised_best="u2", promised_epsilon="f8",
-    promised_temperature="f8",
+    has_next="?", next_action="u1", next_best="u2", next_epsilon="f8",
+    next_temperature="f8",
 )  # fmt: skip
-"""`promised` says that the next action is chosen already; the rest of those say how it was."""
+"""`has_next` says that the next action, SARSA's A′, is chosen. The `next_` fields say how."""
 ORDER = record(
     last_step="i8", last_episode="i8", next_point="i8", steer="i8",
     until_state="i8", until_reward="?", until_value="?", until_policy="?", until_rise="?",
@@ -89,7 +89,7 @@ class RunState(NamedTuple):
     last: Records
     """What the latest step did."""
     chances: Floats
-    """Under softmax, each action's chance: for the latest step, and for a promised action."""
+    """Under softmax, each action's chance: for the latest step, and for the next action."""
     memory: Any
     """The learner's own arrays."""
 

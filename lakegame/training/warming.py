@@ -5,14 +5,14 @@ import gc
 import subprocess
 import sys
 import threading
+from importlib import import_module
 
 import numpy as np
 
 from lakegame.exact.solving import solve
-from lakegame.later import event, toy_text
 from lakegame.learners import LEARNERS
 from lakegame.training.run import Run
-from lakegame.worlds.model import Model, Table
+from lakegame.worlds.model import GymnasiumTable, Model
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.world import World
 
@@ -26,7 +26,7 @@ class _NotCached(Exception):
 
 def exercise(algorithm: str, by_softmax: bool, actions: int) -> None:
     """Use every kernel that this learner needs, once."""
-    table: Table = {0: {action: [(1, 0, 0, True)] for action in range(actions)}}
+    table: GymnasiumTable = {0: {action: [(1, 0, 0, True)] for action in range(actions)}}
     for limit in (0, 1):
         world = World("", Rules("plain", limit, table=Model.read(table, np.ones(1))))
         Run(world, algorithm=algorithm, softmax=1 if by_softmax else None).advance()
@@ -41,7 +41,7 @@ def warm_up(algorithm: str = "q-learning", by_softmax: bool = False, actions: in
     if not is_warm(algorithm, by_softmax, actions):  # Or it would wait behind another's compiling.
         with _ONE_AT_A_TIME:
             _load(algorithm, by_softmax, actions)
-        _ = toy_text.FrozenLakeEnv  # A played game needs Gymnasium.
+        import_module("gymnasium.envs.toy_text")  # A played game needs Gymnasium.
         _LOADED.add((algorithm, by_softmax, actions))
 
 
@@ -50,7 +50,9 @@ def is_warm(algorithm: str, by_softmax: bool, actions: int) -> bool:
 
 
 def _load(algorithm: str, by_softmax: bool, actions: int) -> None:
-    class Objector(event.Listener):  # type: ignore[misc]
+    from numba.core.event import Listener, install_listener
+
+    class RefuseToCompile(Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
             if threading.current_thread() is me:
                 raise _NotCached
@@ -60,14 +62,13 @@ def _load(algorithm: str, by_softmax: bool, actions: int) -> None:
 
     me = threading.current_thread()
     try:
-        with event.install_listener("numba:compile", Objector()):
+        with install_listener("numba:compile", RefuseToCompile()):
             exercise(algorithm, by_softmax, actions)
     except _NotCached:
         _compile_in_a_child([algorithm], by_softmax, actions).wait()
         exercise(algorithm, by_softmax, actions)
-        if (
-            algorithm == "q-learning"
-        ):  # A new installation. The others are then ready when asked for.
+        # Q-learning is compiled first in a new installation, so get the others ready too.
+        if algorithm == "q-learning":
             _compile_in_a_child(list(LEARNERS), by_softmax, actions)
 
 

@@ -4,7 +4,7 @@ import ipaddress
 import socket
 from urllib.parse import urlsplit
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 USUAL_PORTS = {"http": 80, "https": 443}
 

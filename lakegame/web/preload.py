@@ -7,8 +7,8 @@ from datetime import date
 from itertools import product
 from pathlib import Path
 
-from lakegame.app import later, levels
-from lakegame.app.app import LakeGame
+from lakegame.app import levels
+from lakegame.app.app import LakeGame, import_screens
 from lakegame.app.context import Context
 from lakegame.app.dialogs.offers import named_offers
 from lakegame.app.guest.copying import pack, unpack
@@ -59,7 +59,7 @@ async def _rehearse() -> None:
 
 for learner, actions in product(LEARNERS, (4, 6)):  # Those of the lakes and of Taxi.
     warm_up(learner, actions=actions)
-later.import_screens()
+import_screens()
 levels.of_the_day(date.today())
 named_offers()
 built_in()

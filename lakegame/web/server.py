@@ -11,8 +11,8 @@ from string import Template
 from aiohttp import web
 
 from lakegame.app.guest.messages import TALLEST, WIDEST
+from lakegame.base.errors import InputError
 from lakegame.classroom.script import Lesson
-from lakegame.errors import InputError
 from lakegame.web import games
 from lakegame.web.addresses import links, origin_of
 from lakegame.web.lecture import Lecture

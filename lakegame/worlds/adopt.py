@@ -1,13 +1,15 @@
 """A world from a user's own Gymnasium environment."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lakegame.errors import InputError, whole_number
-from lakegame.later import gymnasium, own_env, table_env, toy_text
+from lakegame.base.errors import InputError, whole_number
 from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_STEPS
 from lakegame.worlds.world import OF_GYMNASIUM, World
+
+if TYPE_CHECKING:
+    import gymnasium
 
 # Any other wrapper may change rewards, states or endings where the table cannot show it.
 ONLOOKERS = (
@@ -22,6 +24,12 @@ ONLOOKERS = (
 
 def adopt(env: "gymnasium.Env[Any, Any]") -> World:
     """Read an environment's table, starts and step limit, and leave it untouched."""
+    import gymnasium
+    from gymnasium.envs import toy_text
+
+    from lakegame.worlds.own_env import rules_of_own
+    from lakegame.worlds.table_env import TableEnv
+
     limits: list[Any] = []
     onlookers = [getattr(gymnasium.wrappers, name) for name in ONLOOKERS]
     inner: Any = env
@@ -43,7 +51,7 @@ def adopt(env: "gymnasium.Env[Any, Any]") -> World:
             return World(
                 name or rules.kind, rules, Model.read(inner.P, inner.initial_state_distrib)
             )
-    if type(inner) is table_env.TableEnv:
+    if type(inner) is TableEnv:
         table = Model.read(inner.P, inner.initial_state_distrib)
         return World(name, replace(inner.rules, max_steps=max_steps), table)
-    return World(name or type(inner).__name__, own_env.rules_of_own(inner, max_steps))
+    return World(name or type(inner).__name__, rules_of_own(inner, max_steps))

@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-from lakegame.later import toy_text
 from lakegame.worlds.kind import Action
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
@@ -35,7 +34,9 @@ class Cliff(Tiled):
         return Rules("cliff", max_steps, float(outcomes[1][0]) if len(outcomes) == 3 else 1.0)
 
     def make_env(self) -> Any:
-        env: Any = toy_text.CliffWalkingEnv(is_slippery=self.rules.slippery)
+        from gymnasium.envs.toy_text import CliffWalkingEnv
+
+        env: Any = CliffWalkingEnv(is_slippery=self.rules.slippery)
         rate = self.rules.success_rate
         if rate not in (1, self.usual_success_rate):  # Gymnasium has no option for this.
             chances = ((1 - rate) / 2, rate, (1 - rate) / 2)

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
 

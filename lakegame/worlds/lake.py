@@ -7,9 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lakegame.errors import InputError
-from lakegame.later import lake_env, toy_text
-from lakegame.numerals import signed
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import signed
 from lakegame.worlds.kind import ARROWS, Action
 from lakegame.worlds.lake_model import lake_model
 from lakegame.worlds.model import Flags, Model
@@ -85,7 +84,9 @@ class Lake(Tiled):
 
     @classmethod
     def rules_of(cls, env: Any, max_steps: int) -> Rules:
-        if isinstance(env, lake_env.ExtendedLakeEnv):
+        from lakegame.worlds.lake_env import ExtendedLakeEnv
+
+        if isinstance(env, ExtendedLakeEnv):
             return replace(env.rules, max_steps=max_steps)
         rules = Rules("lake", max_steps, tiles=tuple(row.tobytes().decode() for row in env.desc))
         if set("".join(rules.tiles)) - set("SFHG"):
@@ -104,16 +105,20 @@ class Lake(Tiled):
         )
 
     def make_env(self) -> Any:
+        from gymnasium.envs.toy_text import FrozenLakeEnv
+
+        from lakegame.worlds.lake_env import ExtendedLakeEnv
+
         rules = self.rules
         if rules.extended:
-            return lake_env.ExtendedLakeEnv(rules, self.make_model())
+            return ExtendedLakeEnv(rules, self.make_model())
         settings: dict[str, Any] = {
             "desc": [list(row) for row in rules.tiles],  # Strings fail on a one-column map.
             "is_slippery": rules.slippery,
             "success_rate": rules.success_rate,
             "reward_schedule": rules.rewards,
         }
-        env: Any = toy_text.FrozenLakeEnv(**settings)
+        env: Any = FrozenLakeEnv(**settings)
         if rules.edge_reward is not None:
             env.P = self.make_model().table()
         return env

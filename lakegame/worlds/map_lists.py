@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.map_row import BLANK, OTHER_COMMENT, Row, normalized, split_row, splitter
 
 TOKEN = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.tiles import is_exit, is_tile
 
 OTHER_COMMENT = r"(?://|```|sep=)[^\n]*"

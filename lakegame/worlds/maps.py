@@ -13,10 +13,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from lakegame.errors import InputError
-from lakegame.flags import WORLD_FLAGS, parse_flags, usual_spelling
-from lakegame.other_files import is_script
-from lakegame.reading import reading, text_of
+from lakegame.base.errors import InputError
+from lakegame.base.other_files import is_script
+from lakegame.base.reading import reading, text_of
+from lakegame.base.writing import write_whole
+from lakegame.worlds.flags import WORLD_FLAGS, parse_flags, usual_spelling
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
 from lakegame.worlds.map_lines import plain_rows
 from lakegame.worlds.map_lists import lists_in
@@ -24,7 +25,6 @@ from lakegame.worlds.map_row import ICE, RUN_OF_TILES, THOUSANDS, Row, Tiles, is
 from lakegame.worlds.options import read_reward, rules_with
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiles import ROCK, is_end, is_exit, written_tiles
-from lakegame.writing import write_whole
 
 MOST_BYTES, MOST_LINES = 1_000_000, 50_000
 TOO_LARGE = f"is too large: a lake can be at most {LONGEST_SIDE}×{LONGEST_SIDE}."

@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Table = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
+GymnasiumTable = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
 PADDING = (0.0, 0, 0.0, True)
 
 
@@ -29,7 +29,7 @@ class Model:
     """The chance of starting in each state."""
 
     @classmethod
-    def read(cls, table: Table, starts: Floats) -> Self:
+    def read(cls, table: GymnasiumTable, starts: Floats) -> Self:
         """Convert an environment's `P`, padding short lists with outcomes of chance 0."""
         states, actions = len(table), len(table[0])
         lists = [table[state][action] for state in range(states) for action in range(actions)]
@@ -56,7 +56,7 @@ class Model:
         if not np.isfinite(self.reward).all():
             raise InputError("This world has a reward that is not a finite number.")
 
-    def table(self) -> Table:
+    def table(self) -> GymnasiumTable:
         """The inverse of `read`: a `P` for an environment to step."""
         columns = (self.chance, self.next_state, self.reward, self.terminated)
         return {

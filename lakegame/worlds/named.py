@@ -7,7 +7,7 @@ import numpy as np
 
 from lakegame.worlds.lake import LARGE_MAP, SMALL_MAP, lake_rules
 from lakegame.worlds.lake_model import lake_model
-from lakegame.worlds.model import Model, Table
+from lakegame.worlds.model import GymnasiumTable, Model
 from lakegame.worlds.rules import Rules
 
 
@@ -47,7 +47,7 @@ MAZE = Rules(
 
 def _random_walk() -> Rules:
     """Sutton and Barto's example 6.2."""
-    table: Table = {end: {0: [(1, end, 0, True)]} for end in (0, 6)}
+    table: GymnasiumTable = {end: {0: [(1, end, 0, True)]} for end in (0, 6)}
     for state in range(1, 6):
         table[state] = {0: [(0.5, to, to == 6, to in (0, 6)) for to in (state - 1, state + 1)]}
     return Rules("plain", 0, table=Model.read(table, np.eye(7)[3]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypedDict
 
-from lakegame.errors import InputError, choice, number, whole_number
+from lakegame.base.errors import InputError, choice, number, whole_number
 from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_REWARD, MOST_STEPS, STRONGEST_WIND, Rules
 from lakegame.worlds.world import KINDS

@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium.spaces import Discrete
 from scipy import special
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.model import Floats, Model
 from lakegame.worlds.plain import check_size
 from lakegame.worlds.rules import Rules

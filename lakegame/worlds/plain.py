@@ -4,9 +4,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lakegame.errors import InputError
-from lakegame.later import table_env
-from lakegame.numerals import counted
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import counted
 from lakegame.worlds.kind import ARROWS, Action, Cell
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
@@ -90,7 +89,9 @@ class Plain(Tiled):
         return keys
 
     def make_env(self) -> Any:
-        return table_env.TableEnv(self.rules, self._model)
+        from lakegame.worlds.table_env import TableEnv
+
+        return TableEnv(self.rules, self._model)
 
     def make_model(self) -> Model:
         return self._model

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.errors import InputError
-from lakegame.reading import reading
+from lakegame.base.errors import InputError
+from lakegame.base.reading import reading
 from lakegame.worlds.model import Model
 from lakegame.worlds.options import checked_rules
 from lakegame.worlds.world import World

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lakegame.errors import InputError
-from lakegame.numerals import counted
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import counted
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
 

@@ -4,8 +4,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from lakegame.errors import InputError
-from lakegame.later import toy_text
+from lakegame.base.errors import InputError
 from lakegame.worlds.kind import Action, Cell, WorldKind
 from lakegame.worlds.model import Flags, Model
 from lakegame.worlds.rules import Rules
@@ -34,7 +33,9 @@ class Fare(NamedTuple):
 
 
 def has_wall_to_east(cell: Cell) -> bool:
-    return toy_text.taxi.MAP[1 + cell[0]][2 * cell[1] + 2] == "|"
+    from gymnasium.envs.toy_text import taxi
+
+    return taxi.MAP[1 + cell[0]][2 * cell[1] + 2] == "|"
 
 
 class Taxi(WorldKind):
@@ -69,9 +70,9 @@ class Taxi(WorldKind):
         return Rules("taxi", max_steps, float(env.P[0][SOUTH][0][0]))
 
     def make_env(self) -> Any:
-        return toy_text.TaxiEnv(
-            is_rainy=self.rules.slippery, rainy_probability=self.rules.success_rate
-        )
+        from gymnasium.envs.toy_text import TaxiEnv
+
+        return TaxiEnv(is_rainy=self.rules.slippery, rainy_probability=self.rules.success_rate)
 
     @property
     def title(self) -> str:

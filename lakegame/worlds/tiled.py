@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from lakegame.numerals import signed
+from lakegame.base.numerals import signed
 from lakegame.worlds.kind import WorldKind
 
 

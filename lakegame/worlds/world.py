@@ -3,13 +3,12 @@
 import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from lakegame.errors import InputError
-from lakegame.later import gymnasium
-from lakegame.shown import ShownInNotebooks
+from lakegame.base.errors import InputError
+from lakegame.base.shown import ShownInNotebooks
 from lakegame.worlds.cliff import Cliff
 from lakegame.worlds.kind import WorldKind
 from lakegame.worlds.lake import Lake
@@ -18,6 +17,10 @@ from lakegame.worlds.named import NAMED
 from lakegame.worlds.plain import Plain
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.taxi import Taxi
+
+if TYPE_CHECKING:
+    import gymnasium
+
 
 KINDS: dict[str, type[WorldKind]] = {"lake": Lake, "taxi": Taxi, "cliff": Cliff, "plain": Plain}
 OF_GYMNASIUM = (Lake, Taxi, Cliff)
@@ -149,6 +152,8 @@ class World(ShownInNotebooks):
 
     def make_env(self) -> "gymnasium.Env[int, int]":
         """A Gymnasium environment of one's own to step, with this world's step limit."""
+        import gymnasium
+
         env: Any = copy.copy(self._env)
         return gymnasium.wrappers.TimeLimit(env, self.max_steps) if self.max_steps else env
 

@@ -18,7 +18,7 @@ import pytest
 from lakegame.analysis.check import written
 from lakegame.analysis.check.child import landlock
 from lakegame.analysis.check.script import Script
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 from tests.terminal import Terminal
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses links, signals or a shell")

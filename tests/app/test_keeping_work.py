@@ -12,7 +12,7 @@ import lakegame
 from lakegame.app import work
 from lakegame.app.dialogs.offers import offers
 from lakegame.app.screens.editor.state import Editor
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 from lakegame.storage import autosave
 from lakegame.storage.autosave import kept_files
 from tests.helpers import Game

@@ -66,7 +66,7 @@ def test_every_command_can_follow_every_other(world, options, seed):
             if width >= 44 and height >= 22:
                 assert re.match(r" ?\[?1.*2.*3", lines[0])
                 assert any(line.strip() for line in lines[1:-5])
-                for part in game.app.game.query("Board, Lines, Curve, Timeline, SliderBar"):
+                for part in game.app.game.query("Board, Lines, CurveChart, Timeline, SliderBar"):
                     assert part.region.right <= width
                 assert game.app.game.query_one("KeyFooter").region.bottom == height
 

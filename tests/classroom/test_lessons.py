@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from lakegame import InputError
 from lakegame.app.screens.lessons.state import rehearse
+from lakegame.base.places import data_folder
 from lakegame.classroom.script import built_in, parse, read_lesson
-from lakegame.places import data_folder
 from lakegame.storage.preferences import Preferences
 from tests.app.driving import opened, run_of, shown, until
 from tests.helpers import Game
@@ -139,7 +139,7 @@ async def test_looks_are_switched_and_remembered(command):
 def test_the_old_value_is_never_the_right_prediction(world):
     game = Game(world, "train").press("u r P")
     for _ in range(30):
-        game.mode.typed = f"{game.mode.problem.old:.6f}"
+        game.mode.typed = f"{game.mode.prediction.old:.6f}"
         game.press("enter enter")
     assert (game.mode.asked, game.mode.right) == (30, 0)
 

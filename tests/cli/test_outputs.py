@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import lakegame
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 from lakegame.storage import receipts
 
 WRITERS = [

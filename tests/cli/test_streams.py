@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from lakegame.app import launch
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 from lakegame.storage.preferences import Preferences
 
 PROGRAM = [sys.executable, "-m", "lakegame"]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 import lakegame
+from lakegame.base.numerals import fitted, percent
 from lakegame.exact.route import likeliest_route
-from lakegame.numerals import fitted, percent
 from lakegame.render.art.picture import paint_picture
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lakegame
-from lakegame.writing import write_whole
+from lakegame.base.writing import write_whole
 from tests.helpers import Game
 
 SAVER = """

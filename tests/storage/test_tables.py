@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import lakegame
 from lakegame import InputError
-from lakegame.reading import reason_of
+from lakegame.base.reading import reason_of
 from lakegame.storage.tables.opening import Opener
 
 NAMES = {

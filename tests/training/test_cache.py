@@ -10,7 +10,7 @@ import numba
 import pytest
 from numba.core import event
 
-from lakegame.compiling import compiled
+from lakegame.base.compiling import compiled
 
 
 def double(number):
@@ -52,9 +52,9 @@ import sys, numba
 numba.njit(lambda: 0)()
 known = sys.modules["numba.core.cpu"].CPUTargetOptions
 del sys.modules["numba.core.cpu"].CPUTargetOptions, sys.modules["llvmlite.binding"].ffi
-import lakegame.compiling
+import lakegame.base.compiling
 sys.modules["numba.core.cpu"].CPUTargetOptions = known
-print(lakegame.compiling.INLINED, lakegame.train("cliff").wins)
+print(lakegame.base.compiling.INLINED, lakegame.train("cliff").wins)
 """
 
 

@@ -9,7 +9,7 @@ import aiohttp
 import psutil
 import pytest
 
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 from tests.web.serving import eventually, served, visiting
 
 

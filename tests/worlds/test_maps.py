@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lakegame import InputError, make_world
-from lakegame.reading import text_of
+from lakegame.base.reading import text_of
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.model import Model
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lakegame.analysis.check.recording import CHANGE, STEP, Recording, TableFacts, Trace
 from lakegame.analysis.check.written import Written
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.world import World
 
 USUAL_STEPS, MOST_STEPS = 2_000_000, 10_000_000

@@ -5,7 +5,7 @@ import re
 import tokenize
 from pathlib import Path
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 CELL = "#cell"
 MOST_BYTES = 50_000_000

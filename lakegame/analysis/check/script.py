@@ -16,7 +16,7 @@ from typing import Self
 from lakegame.analysis.check.observed import USUAL_STEPS, Observed
 from lakegame.analysis.check.parts import read_parts
 from lakegame.analysis.check.written import collect, new_folder
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 PRINTED_LINES, PRINTED_WIDTH = 200, 400
 LAST_MESSAGES = ("end", "cut", "refusal")

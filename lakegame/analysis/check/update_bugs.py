@@ -9,7 +9,7 @@ from lakegame.analysis.check.mistakes import FUTURE_KEPT, TIME_OUT, Mistake, rig
 from lakegame.analysis.check.recording import Recording
 from lakegame.analysis.check.source import Bug, Source
 from lakegame.analysis.check.updates import Updates, is_own
-from lakegame.numerals import plain
+from lakegame.base.numerals import plain
 
 FUTURES = {
     "sarsa": "(the value of the next action in {next_row})",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.model import Floats
 
 

@@ -12,7 +12,7 @@ from lakegame.analysis.check.mistakes import FUTURE_KEPT, MISTAKES, TIME_OUT, US
 from lakegame.analysis.check.mistakes import right as right_update
 from lakegame.analysis.check.updates import Updates
 from lakegame.analysis.check.watched import Watched
-from lakegame.errors import InputError, number
+from lakegame.base.errors import InputError, number
 from lakegame.learners.table import Transition, corrected, td_target
 from lakegame.worlds.model import Flags, Floats
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lakegame.analysis.check.child.overlay import original_of
-from lakegame.numerals import counted, printable
-from lakegame.places import data_folder
+from lakegame.base.numerals import counted, printable
+from lakegame.base.places import data_folder
 
 MOST_FOLDERS, MOST_BYTES = 100, 500_000_000
 SPARED_SECONDS = 60 * 60

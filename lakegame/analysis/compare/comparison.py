@@ -12,11 +12,11 @@ from typing import Any
 
 from lakegame.analysis.compare.trials import Summary, Trial, pays_always_the_same
 from lakegame.analysis.standards import standards_of
+from lakegame.base.errors import InputError, choice, whole_number
+from lakegame.base.progress import progress_bar
+from lakegame.base.shown import ShownInNotebooks
 from lakegame.catalog import MOST_SEED, WorldLike, make_world
-from lakegame.errors import InputError, choice, whole_number
 from lakegame.learners import OWN_SETTINGS
-from lakegame.progress import progress_bar
-from lakegame.shown import ShownInNotebooks
 from lakegame.training.defaults import settings_for
 from lakegame.training.run import Run
 from lakegame.training.series import close_up

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from lakegame.analysis.standards import is_near, standards_of
 from lakegame.exact.chain import Chain
 from lakegame.exact.scoring import score_policies
-from lakegame.later import special
 from lakegame.training.curve import POINT, Curve
 from lakegame.training.run import Run
 from lakegame.training.series import ENOUGH_POINTS, error_series, picked
@@ -102,11 +101,13 @@ class Estimate(NamedTuple):
 def means_and_margins(
     samples: Floats | Sequence[Floats] | Sequence[float],
 ) -> tuple[Floats, Floats]:
+    from scipy.special import stdtrit
+
     array, count = np.array(samples), len(samples)
     if count < 2:
         return array.mean(axis=0), np.full(array.shape[1:], np.nan)
     standard_error = array.std(axis=0, ddof=1) / math.sqrt(count)
-    return array.mean(axis=0), special.stdtrit(count - 1, 0.975) * standard_error
+    return array.mean(axis=0), stdtrit(count - 1, 0.975) * standard_error
 
 
 def pays_always_the_same(world: World) -> bool:

@@ -10,8 +10,8 @@ from lakegame.analysis.doctor.changes import paired_changes, single_changes
 from lakegame.analysis.doctor.checkup import Checkup, Finding
 from lakegame.analysis.doctor.experiments import MOST_IN_A_RUN, Change, Experiment, Lab
 from lakegame.analysis.standards import is_near
+from lakegame.base.numerals import mean, percent, roughly
 from lakegame.catalog import MOST_SEED
-from lakegame.numerals import mean, percent, roughly
 
 MENDED, USUALLY = 7 / 8, 6 / 8
 """The share of its runs that must come near optimal."""

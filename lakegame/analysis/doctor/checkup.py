@@ -12,8 +12,8 @@ from lakegame.analysis.doctor.fitting import Evidence
 from lakegame.analysis.doctor.origins import Origin, likeliest_origin
 from lakegame.analysis.doctor.subject import Subject
 from lakegame.analysis.standards import is_near, standards_of
+from lakegame.base.numerals import headline, mean, measure_verb
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.numerals import headline, mean, measure_verb
 from lakegame.training.settings import Settings, settings_with
 from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.rules import Rules

@@ -10,7 +10,7 @@ from lakegame.analysis.doctor.checkup import Checkup, Finding
 from lakegame.analysis.doctor.experiments import Lab
 from lakegame.analysis.doctor.origin_findings import other_rules
 from lakegame.analysis.doctor.subject import Subject
-from lakegame.numerals import headline, mean
+from lakegame.base.numerals import headline, mean
 
 Check = Callable[[Checkup], Finding | None]
 BEYOND_SETTINGS: tuple[Check, ...] = (world.no_way, world.misleading_rewards)

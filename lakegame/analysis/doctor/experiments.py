@@ -34,7 +34,7 @@ class Cancelled(Exception):
     pass
 
 
-class Outcome(NamedTuple):
+class RunResult(NamedTuple):
     """Of one run."""
 
     score: Score
@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
 
 class Experiment(NamedTuple):
     change: Change
-    outcomes: list[Outcome]
+    outcomes: list[RunResult]
     is_whole: bool
     """Whether it went on after the first look."""
 
@@ -81,7 +81,7 @@ class Lab:
         """`report` is called with each experiment as it ends."""
         self._subject, self._report, self._threads = subject, report, threads or os.cpu_count()
         self._world = make_world(subject.world, max_steps=subject.max_steps)
-        self._outcomes: dict[tuple[str, int], Outcome] = {}
+        self._outcomes: dict[tuple[str, int], RunResult] = {}
         self._cancelled, self._spent = Event(), 0
         self.runs_are_long = False
         """Known after the first experiment. Long runs get half of the seeds."""
@@ -104,7 +104,7 @@ class Lab:
         self._report(experiment)
         return experiment
 
-    def _on_seeds(self, change: Change, seeds: range) -> list[Outcome]:
+    def _on_seeds(self, change: Change, seeds: range) -> list[RunResult]:
         key, settings = repr(change), settings_with(self._subject.settings, change)
         new = [seed for seed in seeds if (key, seed) not in self._outcomes]
         with ThreadPoolExecutor(self._threads) as pool:
@@ -118,7 +118,7 @@ class Lab:
             self._spent += max(outcome.updates, AT_LEAST)
         return [self._outcomes[key, seed] for seed in seeds]
 
-    def _train(self, change: Change, settings: Settings, seed: int) -> Outcome:
+    def _train(self, change: Change, settings: Settings, seed: int) -> RunResult:
         subject = self._subject
         run = Run(self._world, subject.first_table, **settings.changed(seed=seed).as_options())
         run.keep_no_checkpoints()
@@ -151,7 +151,7 @@ class Lab:
         )
         best = standards_of(subject.world).optimal
         near = finished and is_near(score.mean_return, best.mean_return)
-        return Outcome(score, near, finished, run.steps, updates, _late_return(run))
+        return RunResult(score, near, finished, run.steps, updates, _late_return(run))
 
 
 def _late_return(run: Run) -> float:

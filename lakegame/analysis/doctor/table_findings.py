@@ -3,8 +3,8 @@
 import numpy as np
 
 from lakegame.analysis.doctor.checkup import Checkup, Finding
+from lakegame.base.numerals import counted, figure, percent, plain
 from lakegame.exact.chain import Chain
-from lakegame.numerals import counted, figure, percent, plain
 
 CHECK = "Find the wrong update with: lakegame check SCRIPT"
 FAR_OFF = 0.25

@@ -8,8 +8,8 @@ from lakegame.analysis.doctor.changes import as_option
 from lakegame.analysis.doctor.checkup import Checkup, Finding, as_flags
 from lakegame.analysis.doctor.experiments import Change, Experiment
 from lakegame.analysis.doctor.subject import Subject
+from lakegame.base.numerals import counted, percent, plain
 from lakegame.learners import OWN_SETTINGS
-from lakegame.numerals import counted, percent, plain
 from lakegame.training.settings import Schedule, Settings, Visits, settings_with
 
 SIGNS = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "softmax": "T", "initial_q": "values from"}

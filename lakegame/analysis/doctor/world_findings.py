@@ -1,8 +1,8 @@
 """What would hold back even a perfect learner: the map, the rewards and the step limit."""
 
 from lakegame.analysis.doctor.checkup import Checkup, Finding, as_flags
+from lakegame.base.numerals import percent, plain, roughly
 from lakegame.exact.scoring import score_policy
-from lakegame.numerals import percent, plain, roughly
 from lakegame.worlds.rules import MOST_STEPS, Rules
 
 LIMIT_MATTERS = 1.2  # With more time, optimal play would win this many times as often.

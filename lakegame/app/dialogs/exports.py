@@ -9,7 +9,7 @@ from lakegame.app.screens.editor.state import Editor
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.session import Session
 from lakegame.app.workspace import RunWorkspace
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.reports.exports import PAGE_SUFFIX, curve_bytes, export
 from lakegame.reports.replay import replay_page
 from lakegame.storage.tables.writing import table_bytes

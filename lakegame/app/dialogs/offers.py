@@ -12,8 +12,8 @@ from lakegame.app.screens.editor.state import Editor
 from lakegame.app.session import Session
 from lakegame.app.work import Piece
 from lakegame.app.workspace import RunWorkspace, Workspace
+from lakegame.base.errors import InputError
 from lakegame.catalog import make_world
-from lakegame.errors import InputError
 from lakegame.storage.autosave import BRANCHES, kept_files
 from lakegame.worlds.named import NAMED
 from lakegame.worlds.saved import RUN_SUFFIX
@@ -64,11 +64,11 @@ def _open_work(pieces: list[Piece]) -> Iterator[Offer]:
     for piece in pieces:
         world = piece.world
         usual = world.name in NAMED and NAMED[world.name].rules == world.rules
-        if isinstance(piece, Editor) and piece.precious:
+        if isinstance(piece, Editor) and piece.has_unsaved_work:
             yield Offer(world.name, "painted", world, piece)
         elif not isinstance(piece, RunWorkspace):
             continue
-        elif piece.precious:
+        elif piece.has_unsaved_work:
             done = "a branch" if piece.dropped_edits else "tuned" if piece.tuned else "steered"
             yield Offer(world.name, f"{done}, at step {piece.run.steps:,}", world, piece)
         elif not usual:

@@ -21,9 +21,9 @@ from lakegame.app.screens.editor.state import Editor
 from lakegame.app.session import Session
 from lakegame.app.widgets.board import Board
 from lakegame.app.workspace import RunWorkspace, Workspace
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import printable
 from lakegame.catalog import make_world, named_world
-from lakegame.errors import InputError
-from lakegame.numerals import printable
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas
 from lakegame.worlds.lake import SMALL_MAP, Lake, lake_rules

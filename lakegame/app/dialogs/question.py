@@ -8,7 +8,7 @@ from textual.widgets import OptionList, Static
 from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.prompts import Prompts
 from lakegame.app.widgets.lines import KeyClicked
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 
 
 class QuestionDialog(Dialog[None]):

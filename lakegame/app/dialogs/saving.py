@@ -18,10 +18,10 @@ from lakegame.app.commands import Command
 from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.dialogs.exports import Kind, kinds_for, mark_saved
 from lakegame.app.screens.game_screen import GameScreen
-from lakegame.errors import InputError
-from lakegame.numerals import printable
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import printable
+from lakegame.base.writing import check_suffix, check_writable, write_whole
 from lakegame.render.svg import as_svg
-from lakegame.writing import check_suffix, check_writable, write_whole
 
 
 class SaveDialog(Dialog[str]):

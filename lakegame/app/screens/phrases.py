@@ -1,7 +1,7 @@
 """Bits of text that several screens share."""
 
 from lakegame.app.pace import FLAT_OUT
-from lakegame.numerals import brief_count, counted, plain
+from lakegame.base.numerals import brief_count, counted, plain
 from lakegame.render.look import Ink
 from lakegame.render.text import Line, Span, badge, muted, tint
 from lakegame.worlds.episode import Episode

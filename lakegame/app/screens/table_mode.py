@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
 from lakegame.app.workspace import Workspace
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.exact.solving import Solution
 from lakegame.render.values import Values
 from lakegame.worlds.kind import Cell

@@ -6,7 +6,7 @@ from lakegame.app.pace import FLAT_OUT
 from lakegame.app.screens.table_mode import TableMode
 from lakegame.app.screens.train.curves import Curves
 from lakegame.app.workspace import Workspace
-from lakegame.numerals import headline
+from lakegame.base.numerals import headline
 from lakegame.render.art.motion import Motion
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, FLAT_OUT)

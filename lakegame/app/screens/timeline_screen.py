@@ -6,7 +6,7 @@ from typing import TypeVar
 from lakegame.app.screens.table_screen import TableScreen
 from lakegame.app.screens.timeline_mode import TimelineMode
 from lakegame.app.session import Session
-from lakegame.app.widgets.curve import Curve
+from lakegame.app.widgets.curve import CurveChart
 from lakegame.app.widgets.timeline import Timeline
 
 Shown = TypeVar("Shown", bound=TimelineMode)
@@ -15,9 +15,9 @@ Shown = TypeVar("Shown", bound=TimelineMode)
 class TimelineScreen(TableScreen[Shown]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.curve, self.timeline = Curve("curve"), Timeline()
+        self.curve, self.timeline = CurveChart("curve"), Timeline()
 
-    def on_curve_picked(self, event: Curve.Picked) -> None:
+    def on_curve_picked(self, event: CurveChart.Picked) -> None:
         self.act(partial(self.mode.to_episode, event.episode))
 
     def on_timeline_picked(self, event: Timeline.Picked) -> None:

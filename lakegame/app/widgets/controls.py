@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from lakegame.app.sliders import SLIDERS, Sliders
 from lakegame.app.widgets.picture import Picture
-from lakegame.numerals import plain
+from lakegame.base.numerals import plain
 from lakegame.render.canvas import Canvas
 from lakegame.render.text import badge, muted, strong
 from lakegame.render.timeline import track

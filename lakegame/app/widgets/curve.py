@@ -8,15 +8,15 @@ from textual.message import Message
 
 from lakegame.app.looks import ASCII
 from lakegame.app.widgets.picture import Picture
-from lakegame.numerals import headline
+from lakegame.base.numerals import headline
 from lakegame.render.canvas import Canvas
 from lakegame.render.chart import AXIS, Chart, episode_at, paint_chart
 from lakegame.render.text import Line, length, muted, tint
 from lakegame.render.words.terms import meaning_at
 
 
-class Curve(Picture):
-    DEFAULT_CSS = "Curve { width: 1fr; height: 1fr; min-height: 4; }"
+class CurveChart(Picture):
+    DEFAULT_CSS = "CurveChart { width: 1fr; height: 1fr; min-height: 4; }"
 
     @dataclass
     class Picked(Message):

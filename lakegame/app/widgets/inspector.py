@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.workspace import Workspace
+from lakegame.base.numerals import brief_count, figure, fitted, percent
 from lakegame.exact.solving import Solution
-from lakegame.numerals import brief_count, figure, fitted, percent
 from lakegame.render.text import Line, Span, badge, muted, strong, tint
 from lakegame.render.words.backups import backup_line, backup_note
 from lakegame.render.words.reasons import Reason, why_best

@@ -13,7 +13,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 from lakegame.app.looks import look_of
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 from lakegame.render.look import Ink, Look
 from lakegame.render.text import Line, spans
 from lakegame.render.words.terms import meaning_at

@@ -25,7 +25,7 @@ class Picture(Widget):
         self._paint: Paint = Canvas
         self._whole, self._corner = Canvas(0, 0), Offset()
         self._strips: dict[int, Strip] = {}
-        self._dressed_for: object = None
+        self._drawn_with: object = None
         self._held = False
 
     def show(self, paint: Paint) -> None:
@@ -56,8 +56,8 @@ class Picture(Widget):
         if (self._whole.width, self._whole.height) != self.size:
             self._repaint()
             self._strips.clear()
-        if (dress := (look_of(self.app), self.get_line_filters())) != self._dressed_for:
-            self._dressed_for = dress
+        if (styling := (look_of(self.app), self.get_line_filters())) != self._drawn_with:
+            self._drawn_with = styling
             self._strips.clear()
         # With no borders or padding to add, Textual's own styling pass would only take time.
         return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]

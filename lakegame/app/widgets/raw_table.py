@@ -10,7 +10,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from lakegame.app.looks import look_of
-from lakegame.numerals import fitted
+from lakegame.base.numerals import fitted
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, Span, badge, muted, spans, strong, tint
 

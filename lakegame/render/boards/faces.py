@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lakegame.numerals import fitted
+from lakegame.base.numerals import fitted
 from lakegame.render.boards.scene import Scene
 from lakegame.render.look import Ink
 from lakegame.render.text import Line, Span, badge

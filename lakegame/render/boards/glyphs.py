@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
-from lakegame.numerals import fitted, signed
+from lakegame.base.numerals import fitted, signed
 from lakegame.render.boards.faces import Face, places_of_values
 from lakegame.render.boards.scene import Scene
 from lakegame.render.canvas import Canvas

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lakegame.numerals import brief_count, fitted
+from lakegame.base.numerals import brief_count, fitted
 from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.boards.scene import Scene
 from lakegame.render.look import HEAT_LEVELS, Ink

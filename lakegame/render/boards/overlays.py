@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lakegame.base.numerals import brief_count
 from lakegame.exact.solving import Solution
-from lakegame.numerals import brief_count
 from lakegame.render.boards.scene import Overlay
 from lakegame.worlds.model import Floats, Ints
 

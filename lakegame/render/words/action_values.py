@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lakegame.numerals import fitted
+from lakegame.base.numerals import fitted
 from lakegame.render.text import Line, Span, badge, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.worlds.world import World

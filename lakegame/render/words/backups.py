@@ -1,6 +1,6 @@
 """An action's value, written out as the sum over its outcomes."""
 
-from lakegame.numerals import exact_chance, figure, plain
+from lakegame.base.numerals import exact_chance, figure, plain
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
 from lakegame.render.words.sums import bracketed, printed_terms
 from lakegame.worlds.model import Floats

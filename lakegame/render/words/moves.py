@@ -1,6 +1,6 @@
 """Sentences that several views share."""
 
-from lakegame.numerals import chance, signed
+from lakegame.base.numerals import chance, signed
 from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
 from lakegame.worlds.world import Move, World

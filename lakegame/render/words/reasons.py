@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
+from lakegame.base.numerals import figure, signed
 from lakegame.exact.solving import Solution
-from lakegame.numerals import figure, signed
 from lakegame.worlds.world import Move
 
 OPPOSITE = {"left": "right", "right": "left", "up": "down", "down": "up"}

@@ -1,8 +1,8 @@
 """One step of learning, in words and with its real numbers."""
 
+from lakegame.base.numerals import chance, counted, figure, percent, plain
 from lakegame.learners.learner import Learner, Update
 from lakegame.learners.table import corrected
-from lakegame.numerals import chance, counted, figure, percent, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, Span, badge, muted, strong, tint
 from lakegame.render.words.moves import move_made, reward

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from lakegame.numerals import figure, plain
+from lakegame.base.numerals import figure, plain
 
 
 def rounded(text: str) -> float:

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
+from lakegame.base.numerals import plain
 from lakegame.exact.route import shown_start
-from lakegame.numerals import plain
 from lakegame.render.boards.faces import Face, face_of
 from lakegame.render.boards.glyphs import Tile, painter_of
 from lakegame.render.boards.scene import Scene

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from lakegame.analysis.compare.comparison import SHORT_NAMES, Comparison
 from lakegame.analysis.compare.trials import Summary, Trial, view_of
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.reports.figures import ShownFigure
 from lakegame.training.run import Run
 from lakegame.worlds.model import Floats

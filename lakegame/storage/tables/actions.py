@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.kind import WorldKind
 
 WORDS = {

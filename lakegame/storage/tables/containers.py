@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.storage.tables.double_q import mean_of, pair_names
 from lakegame.storage.tables.found import Found, check_size, without_numpy_types
 from lakegame.storage.tables.pandas_json import by_state

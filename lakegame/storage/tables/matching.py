@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from lakegame.base.errors import InputError
 from lakegame.catalog import refuse_old_taxi
-from lakegame.errors import InputError
 from lakegame.storage.tables.found import Found
 from lakegame.worlds.named import NAMED
 from lakegame.worlds.rules import MOST_STEPS

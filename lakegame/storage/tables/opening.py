@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from lakegame.analysis.doctor.subject import Adjustment, Subject
+from lakegame.base.errors import InputError, number, whole_number
+from lakegame.base.reading import reading, refusal
 from lakegame.catalog import WorldLike, make_world
-from lakegame.errors import InputError, number, whole_number
-from lakegame.reading import reading, refusal
 from lakegame.storage import runs
 from lakegame.storage.tables.actions import places
 from lakegame.storage.tables.found import Found

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.storage.tables.actions import meaning
 from lakegame.storage.tables.found import check_size
 

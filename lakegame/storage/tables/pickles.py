@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from lakegame.errors import InputError
-from lakegame.other_files import IS_PYTORCH
+from lakegame.base.errors import InputError
+from lakegame.base.other_files import IS_PYTORCH
 from lakegame.storage.tables.found import check_size
 
 MOST_OPCODES = 2_000_000

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.storage.tables.found import Found
 from lakegame.worlds.model import Floats
 from lakegame.worlds.taxi import Taxi

@@ -9,9 +9,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy
 
-from lakegame.errors import InputError
-from lakegame.other_files import IS_PYTORCH, is_script
-from lakegame.reading import text_of
+from lakegame.base.errors import InputError
+from lakegame.base.other_files import IS_PYTORCH, is_script
+from lakegame.base.reading import text_of
 from lakegame.storage.tables.containers import from_data, table_names
 from lakegame.storage.tables.double_q import mean_of
 from lakegame.storage.tables.found import MOST_CELLS, Found, check_size

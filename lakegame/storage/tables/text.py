@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.storage.tables.actions import meaning
 from lakegame.storage.tables.found import (
     MOST_CELLS,
@@ -29,7 +29,7 @@ SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z]+(/0)?[!?])")
 STATE_LABEL = re.compile(r"(?:[^\W\d]*[ _]?)(\d+)(?:[.,]0+)?")
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     number: int
     cells: list[str]
 
@@ -110,13 +110,13 @@ def _without_brackets(text: str) -> str:
     return printed.replace("]", "\n")
 
 
-def _vector(lines: list[Line], usual_rows: Collection[int]) -> Found | None:
+def _vector(lines: list[FileLine], usual_rows: Collection[int]) -> Found | None:
     """One number a state, in one column or on one line."""
     lines = [line for line in lines if not _starts_a_note(line)]
     wide = [line for line in lines if line.numeric]
     first = next((i for i, line in enumerate(lines) if _number(line.cells[0]) is not None), None)
     if len(wide) == 1 and wide[0] is lines[-1] and len(wide[0].cells) > max(WIDTHS) + 1:
-        column = [Line(wide[0].number, [cell]) for cell in wide[0].cells if cell]
+        column = [FileLine(wide[0].number, [cell]) for cell in wide[0].cells if cell]
     elif not wide and first is not None and not any(any(row.cells[1:]) for row in lines[first:]):
         column = lines[first:]
         if column[0].cells[0] == "0" and len(column) - 1 in usual_rows:
@@ -128,7 +128,7 @@ def _vector(lines: list[Line], usual_rows: Collection[int]) -> Found | None:
     return Found(np.array([_cell(line, 0) for line in column]), integers=integers)
 
 
-def _refuse_empty_rows(text: str, rows: list[Line], usual_rows: Collection[int]) -> None:
+def _refuse_empty_rows(text: str, rows: list[FileLine], usual_rows: Collection[int]) -> None:
     """A row of bare separators is only spacing, unless the table is short without it."""
     between = list(enumerate(text.splitlines(), 1))[rows[0].number : rows[-1].number]
     empty = [number for number, line in between if re.fullmatch(r"[,;]{3,}", line.strip())]
@@ -136,7 +136,7 @@ def _refuse_empty_rows(text: str, rows: list[Line], usual_rows: Collection[int])
         raise InputError(f"has only empty cells on line {empty[0]}.")
 
 
-def _split(text: str) -> list[Line]:
+def _split(text: str) -> list[FileLine]:
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)]
     lines = [(n, line) for n, line in lines if not line.startswith(("```", "sep="))]
     if any(len(line) > LONGEST_LINE for _, line in lines):
@@ -145,27 +145,28 @@ def _split(text: str) -> list[Line]:
     spaced = re.fullmatch(r"[^\s,]+(,\d+)?(\s+[^\s,]+(,\d\S*)?)+", sample)
     separator = next((each for each in ";\t|" if each in sample), " " if spaced else ",")
     if separator == " ":
-        return [Line(number, line.split()) for number, line in lines]
+        return [FileLine(number, line.split()) for number, line in lines]
     cells = (
         next(csv.reader([line.strip("| ")], delimiter=separator, skipinitialspace=True))
         for _, line in lines
     )
     return [
-        Line(n, [cell.strip() for cell in row]) for (n, _), row in zip(lines, cells, strict=True)
+        FileLine(n, [cell.strip() for cell in row])
+        for (n, _), row in zip(lines, cells, strict=True)
     ]
 
 
-def _starts_a_note(line: Line) -> bool:
+def _starts_a_note(line: FileLine) -> bool:
     return line.cells[0].startswith("#") and not SPREADSHEET_ERROR.fullmatch(line.cells[0])
 
 
-def _counts_columns(line: Line) -> bool:
+def _counts_columns(line: FileLine) -> bool:
     """Whether this is a header of 0,1,2,3 in any order, perhaps after an index column's name."""
     numbers = [number for number in map(_number, line.cells) if number is not None]
     return len(numbers) > 2 and sorted(numbers) == list(range(len(numbers)))
 
 
-def _columns(rows: list[Line], headers: list[str] | None) -> tuple[list[int], int | None]:
+def _columns(rows: list[FileLine], headers: list[str] | None) -> tuple[list[int], int | None]:
     """The columns of values, and the one that holds the states' numbers."""
     used = [
         c
@@ -186,7 +187,7 @@ def _columns(rows: list[Line], headers: list[str] | None) -> tuple[list[int], in
     return named if len(named) in WIDTHS else [c for c in used if c != index], index
 
 
-def _labels(rows: list[Line], column: int) -> list[int]:
+def _labels(rows: list[FileLine], column: int) -> list[int]:
     matches = [STATE_LABEL.fullmatch(row.cells[column]) for row in rows]
     if all(matches):
         return [int(match[1]) for match in matches if match]
@@ -195,7 +196,7 @@ def _labels(rows: list[Line], column: int) -> list[int]:
     return whole if len(whole) == len(rows) else []
 
 
-def _states(rows: list[Line], index: int) -> list[int]:
+def _states(rows: list[FileLine], index: int) -> list[int]:
     states = _labels(rows, index)
     if twice := [state for state, count in Counter(states).items() if count > 1]:
         raise InputError(f"has two rows for state {twice[0]}.")
@@ -204,7 +205,7 @@ def _states(rows: list[Line], index: int) -> list[int]:
     return [state - 1 for state in states] if from_one else states
 
 
-def _cell(line: Line, column: int) -> float:
+def _cell(line: FileLine, column: int) -> float:
     cell = line.cells[column]
     if (number := _number(cell)) is None:
         what = f"{cell[:20]!r}, which is not a number," if cell else "an empty cell"

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
+from lakegame.base.writing import write_whole
 from lakegame.worlds.model import Floats
 from lakegame.worlds.world import World
-from lakegame.writing import write_whole
 
 TABLE_SUFFIXES = (".npy", ".csv")
 

@@ -20,7 +20,7 @@ from gymnasium.envs import toy_text
 
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.spying.spy import Spy
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 from lakegame.worlds.world import OF_GYMNASIUM
 
 FOR_SHOW = ("IPython", "imageio", "matplotlib", "pygame", "seaborn", "tqdm")

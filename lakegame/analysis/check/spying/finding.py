@@ -10,7 +10,7 @@ import numpy as np
 
 from lakegame.analysis.check.spying.own_code import OwnCode
 from lakegame.analysis.check.watched import Watched
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 MOST_TABLES = 3
 LIKELY = re.compile(r"(^|_)q($|[_\dabtvs])|table|value", re.IGNORECASE)

@@ -12,11 +12,9 @@ from typing import Any
 
 import numpy as np
 
-import lakegame
-
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(lakegame.__file__).parent),
+    str(Path(__file__).parents[3]),
     "<",
 )
 

@@ -13,7 +13,7 @@ from lakegame.analysis.check.spying.finding import FoundTable, find_tables
 from lakegame.analysis.check.spying.listener import Listener
 from lakegame.analysis.check.spying.own_code import OwnCode, stack
 from lakegame.analysis.check.spying.recorder import Recorder
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.world import OF_GYMNASIUM, World
 

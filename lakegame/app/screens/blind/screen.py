@@ -8,7 +8,7 @@ from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.move_pad import MovePad
-from lakegame.numerals import counted
+from lakegame.base.numerals import counted
 from lakegame.render.big import paint_big
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.canvas import Canvas

@@ -8,9 +8,9 @@ from lakegame.app.looks import styles_beside
 from lakegame.app.screens.compare.state import Comparing
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.session import Session
-from lakegame.app.widgets.curve import Curve
+from lakegame.app.widgets.curve import CurveChart
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import counted
+from lakegame.base.numerals import counted
 from lakegame.render import comparison as pictures
 from lakegame.render.art.picture import paint_picture
 from lakegame.render.boards.board import paint_board
@@ -26,7 +26,7 @@ class CompareScreen(GameScreen[Comparing]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._variants, self._curve = Lines("variants"), Curve("chart")
+        self._variants, self._curve = Lines("variants"), CurveChart("chart")
 
     def compose_board(self) -> ComposeResult:
         yield self._variants

@@ -13,7 +13,7 @@ from lakegame.app.screens.phrases import pace_label
 from lakegame.app.screens.timeline_screen import TimelineScreen
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import measure_verb
+from lakegame.base.numerals import measure_verb
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, muted, strong, tint
 from lakegame.render.words.action_values import StateValues

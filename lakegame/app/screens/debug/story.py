@@ -1,7 +1,7 @@
 """What Debug says of a script's step."""
 
 from lakegame.app.screens.debug.state import Debugging
-from lakegame.numerals import counted, figure, measure_plural_verb
+from lakegame.base.numerals import counted, figure, measure_plural_verb
 from lakegame.render.text import Line, badge, key, muted, strong, tint
 from lakegame.render.words.scripts import rule_line
 from lakegame.render.words.steps import heading, outcome_line, sum_line

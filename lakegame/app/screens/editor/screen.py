@@ -11,9 +11,9 @@ from lakegame.app.session import Session
 from lakegame.app.sliders import SLIDERS
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
+from lakegame.base.numerals import mean, measure_plural_verb, measure_verb, percent
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Ceiling
-from lakegame.numerals import mean, measure_plural_verb, measure_verb, percent
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.text import Line, badge, key, muted, strong, tint
 from lakegame.render.values import Values

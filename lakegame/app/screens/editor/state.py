@@ -11,8 +11,8 @@ from lakegame.app.context import Context
 from lakegame.app.exact_cache import ExactCache
 from lakegame.app.mode import Mode
 from lakegame.app.sliders import Sliders, slip_of, with_slip
+from lakegame.base.errors import InputError
 from lakegame.catalog import make_world
-from lakegame.errors import InputError
 from lakegame.exact.scoring import Score
 from lakegame.exact.solving import Ceiling, Solution, ceiling
 from lakegame.worlds.kind import ARROWS, Cell
@@ -87,7 +87,7 @@ class Editor(Mode):
     # What `Work` needs to keep it
 
     @property
-    def precious(self) -> bool:
+    def has_unsaved_work(self) -> bool:
         return self.world.rules != self.saved
 
     @property

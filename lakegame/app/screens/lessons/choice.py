@@ -5,12 +5,12 @@ from functools import partial
 
 from lakegame.app.commands import Command
 from lakegame.app.quiz import Bar, Quiz, marked, verdict
-from lakegame.classroom.script import LETTERS, Placed, Question
+from lakegame.classroom.script import LETTERS, MultipleChoice, Placed
 from lakegame.render.text import Line, Span, key, strong
 
 
 class Choice(Quiz):
-    def __init__(self, question: Question, fill_in: Callable[[Placed], str]) -> None:
+    def __init__(self, question: MultipleChoice, fill_in: Callable[[Placed], str]) -> None:
         self.text = fill_in(question.text)
         self._choices = dict(zip(LETTERS, map(fill_in, question.choices), strict=False))
         self._right = LETTERS[question.choices.index(question.answers[0])]

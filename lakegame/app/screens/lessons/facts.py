@@ -13,9 +13,9 @@ from lakegame.app.screens.lessons.scenes import Staged, action_named
 from lakegame.app.screens.planning.state import Planning
 from lakegame.app.screens.play.state import Playing
 from lakegame.app.screens.predict.state import Predict
-from lakegame.errors import InputError, choice
+from lakegame.base.errors import InputError, choice
+from lakegame.base.numerals import figure, headline, mean, percent, plain
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.numerals import figure, headline, mean, percent, plain
 from lakegame.training.series import value_error
 
 BRACES = re.compile(r"\{([^{}]*)\}")

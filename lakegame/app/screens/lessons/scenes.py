@@ -19,13 +19,13 @@ from lakegame.app.screens.train.state import Training
 from lakegame.app.screens.train.what_if import WhatIf
 from lakegame.app.screens.watch.state import PLAYERS, Watching
 from lakegame.app.workspace import RunWorkspace
+from lakegame.base.errors import InputError, choice, whole_number
 from lakegame.catalog import make_world
 from lakegame.classroom.script import OPENERS, Lesson, Page
-from lakegame.errors import InputError, choice, whole_number
 from lakegame.exact.planning import METHODS
-from lakegame.flags import LEARNING_FLAGS, WORLD_FLAGS, Flag, parse_flags
 from lakegame.training.run import EVENTS
 from lakegame.training.settings import LEARNING_OPTIONS, split_options
+from lakegame.worlds.flags import LEARNING_FLAGS, WORLD_FLAGS, Flag, parse_flags
 from lakegame.worlds.world import World
 
 MOST_STEPS = 200_000_000

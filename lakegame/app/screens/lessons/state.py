@@ -13,8 +13,8 @@ from lakegame.app.screens.lessons.choice import Choice
 from lakegame.app.screens.lessons.scenes import MODES, SceneBuilder, Staged
 from lakegame.app.screens.menu.state import Entry, Menu
 from lakegame.app.screens.predict.state import Predict
+from lakegame.base.errors import InputError
 from lakegame.classroom.script import Lesson, Placed, built_in
-from lakegame.errors import InputError
 from lakegame.render.big import GLYPHS
 from lakegame.render.text import Line, key
 from lakegame.worlds.world import World

@@ -9,7 +9,7 @@ from lakegame.app.screens.menu.state import Entry, Menu
 from lakegame.app.session import Session
 from lakegame.app.widgets.choices import Choices
 from lakegame.app.widgets.lines import Text
-from lakegame.numerals import stars_text
+from lakegame.base.numerals import stars_text
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, strong
 

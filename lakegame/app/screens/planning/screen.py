@@ -15,8 +15,8 @@ from lakegame.app.sliders import SLIDERS
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.q_panel import QPanel
+from lakegame.base.numerals import counted, figure, headline, measure_verb, plain
 from lakegame.exact.planning import LONGEST_EVALUATION, POLICY_EVALUATION, VALUE_ITERATION, Sweep
-from lakegame.numerals import counted, figure, headline, measure_verb, plain
 from lakegame.render.text import Line, key, muted, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.action_values import StateValues

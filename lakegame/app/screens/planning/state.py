@@ -17,7 +17,7 @@ from lakegame.app.screens.predict.questions import next_backup
 from lakegame.app.screens.predict.state import Predict
 from lakegame.app.sliders import Sliders, slip_of, with_slip
 from lakegame.app.workspace import Workspace
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.exact import planning
 from lakegame.exact.planning import METHODS, POLICY_EVALUATION, POLICY_ITERATION, VALUE_ITERATION
 from lakegame.exact.scoring import Score, score_random

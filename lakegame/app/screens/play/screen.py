@@ -9,7 +9,7 @@ from lakegame.app.screens.table_screen import TableScreen
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.move_pad import MovePad
-from lakegame.numerals import counted, fitted, headline, measure_verb, percent, stars_text
+from lakegame.base.numerals import counted, fitted, headline, measure_verb, percent, stars_text
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, Span, key, muted, strong, tint
 from lakegame.render.words.action_values import StateValues

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lakegame.app.screens.planning.scene import state_values
 from lakegame.app.workspace import RunWorkspace
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import figure, plain
 from lakegame.exact.planning import VALUE_ITERATION, Sweep, backups
 from lakegame.learners.learner import Update
 from lakegame.learners.table import corrected
-from lakegame.numerals import figure, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line
 from lakegame.render.values import Values
@@ -31,7 +31,7 @@ class View(NamedTuple):
     story: Sequence[Line]
 
 
-class Problem(NamedTuple):
+class Prediction(NamedTuple):
     title: str
     name: str
     """Of the value that is asked for."""
@@ -56,7 +56,7 @@ def _is_worth_asking(old: float, new: float) -> bool:
     return is_readable and abs(new - old) > 2 * allowed
 
 
-def next_update(workspace: RunWorkspace) -> Problem:
+def next_update(workspace: RunWorkspace) -> Prediction:
     """The run is left just before the step, so that nothing gives the answer away."""
     ahead = workspace.run.fork()
     last_step = ahead.steps + PATIENCE
@@ -66,11 +66,11 @@ def next_update(workspace: RunWorkspace) -> Problem:
         step = ahead.last_step
         if step and step.update and _is_worth_asking(step.update.old, step.update.new):
             workspace.run.seek(ahead.steps - 1)
-            return _update_problem(workspace.run, ahead, step)
+            return _update_prediction(workspace.run, ahead, step)
     raise InputError("The next updates are too small to work out by hand. Go back, or raise α.")
 
 
-def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
+def _update_prediction(run: Run, ahead: Run, step: Step) -> Prediction:
     world, learner, update = run.world, run.settings.learner, step.updates[0]
 
     def view(values: Values, hidden: bool) -> View:
@@ -84,7 +84,7 @@ def _update_problem(run: Run, ahead: Run, step: Step) -> Problem:
     before, after = view(Values.of(run), hidden=True), view(Values.of(ahead), hidden=False)
     before = before._replace(story=[*before.story, [heading("Given"), ", ".join(given)]])
     title, mistakes = "Predict the update", _update_mistakes(update, step.gamma)
-    return Problem(title, name, update.old, update.new, before, after, run.advance, mistakes)
+    return Prediction(title, name, update.old, update.new, before, after, run.advance, mistakes)
 
 
 def _update_mistakes(update: Update, gamma: float) -> dict[str, float]:
@@ -100,7 +100,7 @@ def _update_mistakes(update: Update, gamma: float) -> dict[str, float]:
     }
 
 
-def next_backup(planning: "Planning") -> Problem:
+def next_backup(planning: "Planning") -> Prediction:
     """For the selected cell if its value is about to change, or else the one that changes most."""
     for _ in range(MOST_SWEEPS):
         if planning.sweep.done:
@@ -110,12 +110,12 @@ def next_backup(planning: "Planning") -> Problem:
         for state in (planning.selected, int(changes.argmax())):
             if changes[state] and _is_worth_asking(sweep.before[state], sweep.values[state]):
                 planning.board.select(state)
-                return _backup_problem(planning, sweep, state)
+                return _backup_prediction(planning, sweep, state)
         planning.one_sweep()
     raise InputError("The values now change too little to work out by hand. Start them again.")
 
 
-def _backup_problem(planning: "Planning", sweep: Sweep, state: int) -> Problem:
+def _backup_prediction(planning: "Planning", sweep: Sweep, state: int) -> Prediction:
     world, gamma, chances = planning.world, planning.gamma, sweep.policy[state]
     actions = [action for action in range(world.actions) if chances[action]]
     rule = "the mean of these sums" if len(actions) > 1 else "the sum for its arrow"
@@ -132,7 +132,7 @@ def _backup_problem(planning: "Planning", sweep: Sweep, state: int) -> Problem:
     )
     after = View(state_values(world, sweep.values, state), worked)
     title, mistakes = "Predict the backup", _backup_mistakes(planning, sweep, state)
-    return Problem(title, f"V({state})", old, new, before, after, planning.one_sweep, mistakes)
+    return Prediction(title, f"V({state})", old, new, before, after, planning.one_sweep, mistakes)
 
 
 def _backup_mistakes(planning: "Planning", sweep: Sweep, state: int) -> dict[str, float]:

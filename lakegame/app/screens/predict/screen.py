@@ -15,7 +15,7 @@ from lakegame.app.screens.predict.state import LONGEST_ANSWER, Predict
 from lakegame.app.session import Session
 from lakegame.app.widgets.headline import Headline
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import figure
+from lakegame.base.numerals import figure
 from lakegame.render.text import Line, muted, strong
 
 
@@ -45,13 +45,13 @@ class PredictScreen(GameScreen[Predict]):
         return True
 
     def show_state(self) -> None:
-        mode, problem = self.mode, self.mode.problem
-        self.show_board(replace((problem.after if mode.revealed else problem.before).scene))
+        mode, prediction = self.mode, self.mode.prediction
+        self.show_board(replace((prediction.after if mode.revealed else prediction.before).scene))
         if mode.revealed:
-            self._answer.show_number(f"The new {problem.name} is", figure(problem.new))
+            self._answer.show_number(f"The new {prediction.name} is", figure(prediction.new))
         else:
             typed = mode.typed.replace(",", ".") or "?"
-            self._answer.show_number(f"What is the new {problem.name}?", typed)
+            self._answer.show_number(f"What is the new {prediction.name}?", typed)
         if self._field.value != mode.typed:
             with self._field.prevent(Input.Changed):
                 self._field.value = mode.typed
@@ -70,11 +70,11 @@ class PredictScreen(GameScreen[Predict]):
         return [verdict(mode.correct), f" You said {mode.typed}.", tally]
 
     def heading(self) -> Line:
-        return [strong(self.mode.problem.title)]
+        return [strong(self.mode.prediction.title)]
 
     def story(self) -> Text:
-        problem = self.mode.problem
-        return (problem.after if self.mode.revealed else problem.before).story
+        prediction = self.mode.prediction
+        return (prediction.after if self.mode.revealed else prediction.before).story
 
     def on_input_changed(self, event: Input.Changed) -> None:
         """Keys reach the answer as all keys do, in order. This is for what is pasted."""

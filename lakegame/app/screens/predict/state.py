@@ -7,23 +7,23 @@ from collections.abc import Callable, Iterator
 from lakegame.app.commands import Command
 from lakegame.app.mode import Mode
 from lakegame.app.quiz import Bar, Quiz
-from lakegame.app.screens.predict.questions import Problem, slack
-from lakegame.errors import InputError
-from lakegame.numerals import figure
+from lakegame.app.screens.predict.questions import Prediction, slack
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import figure
 
 LONGEST_ANSWER, MOST_WRONG_BARS = 12, 4
 
 
 class Predict(Mode, Quiz):
-    def __init__(self, next_problem: Callable[[], Problem]) -> None:
-        self._next_problem = next_problem
+    def __init__(self, next_prediction: Callable[[], Prediction]) -> None:
+        self._next_prediction = next_prediction
         self.right = self.asked = 0
         self.next_question()
-        self.world = self.problem.before.scene.world
+        self.world = self.prediction.before.scene.world
 
     def _number(self, typed: str) -> float | None:
         # A comma is a decimal point, unless the sum itself runs into thousands.
-        comma = "" if abs(self.problem.new) >= 1000 else "."
+        comma = "" if abs(self.prediction.new) >= 1000 else "."
         try:
             answer = float(typed.replace(",", comma))
         except ValueError:
@@ -31,11 +31,11 @@ class Predict(Mode, Quiz):
         return answer if math.isfinite(answer) else None
 
     def _matches(self, answer: float | None, value: float) -> bool:
-        return answer is not None and abs(answer - value) <= slack(self.problem.old, value)
+        return answer is not None and abs(answer - value) <= slack(self.prediction.old, value)
 
     @property
     def correct(self) -> bool:
-        return self._matches(self._number(self.typed), self.problem.new)
+        return self._matches(self._number(self.typed), self.prediction.new)
 
     def commands(self) -> Iterator[Command]:
         if self.revealed:
@@ -59,7 +59,7 @@ class Predict(Mode, Quiz):
             self.typed = answer[:LONGEST_ANSWER].replace("−", "-")
 
     def next_question(self) -> None:
-        self.problem = self._next_problem()
+        self.prediction = self._next_prediction()
         self.typed, self.revealed, self.poll = "", False, None
 
     def submit(self) -> None:
@@ -68,7 +68,7 @@ class Predict(Mode, Quiz):
         super().submit()
 
     def reveal(self) -> None:
-        self.problem.take_the_step()
+        self.prediction.take_the_step()
         self.revealed = True
         self.asked += bool(self.typed)
         self.right += self.correct
@@ -76,9 +76,9 @@ class Predict(Mode, Quiz):
     def bars(self, answers: list[str]) -> list[Bar]:
         """Numbers are written afresh, so nobody's own text reaches the projector."""
         numbers = [number for number in map(self._number, answers) if number is not None]
-        wrong = [number for number in numbers if not self._matches(number, self.problem.new)]
+        wrong = [number for number in numbers if not self._matches(number, self.prediction.new)]
         common = Counter(map(self._wrong_answer, wrong)).most_common(MOST_WRONG_BARS)
-        bars = [Bar(figure(self.problem.new), len(numbers) - len(wrong), True, "got it right")]
+        bars = [Bar(figure(self.prediction.new), len(numbers) - len(wrong), True, "got it right")]
         bars += [Bar(label, size, note=note) for (label, note), size in common if note or size > 1]
         others = len(numbers) - sum(bar.size for bar in bars)
         return [*bars, Bar("other answers", others)] if others else bars
@@ -87,7 +87,7 @@ class Predict(Mode, Quiz):
         """Its label, and every known mistake that gives it."""
         matching = {
             name: value
-            for name, value in self.problem.mistakes.items()
-            if self._matches(answer, value) and not self._matches(value, self.problem.new)
+            for name, value in self.prediction.mistakes.items()
+            if self._matches(answer, value) and not self._matches(value, self.prediction.new)
         }
         return figure(next(iter(matching.values()), answer)), " or ".join(matching)

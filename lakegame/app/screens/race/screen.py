@@ -10,7 +10,7 @@ from lakegame.app.session import Session
 from lakegame.app.widgets.board import Board
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.move_pad import MovePad
-from lakegame.numerals import counted, plain
+from lakegame.base.numerals import counted, plain
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, joined, key, muted, strong, tint
 from lakegame.render.values import Values

@@ -11,7 +11,7 @@ from lakegame.app.screens.review.state import Review
 from lakegame.app.session import Session
 from lakegame.app.widgets.choices import Choices
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import figure, fitted
+from lakegame.base.numerals import figure, fitted
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, joined, muted, strong, tint
 from lakegame.render.values import Values

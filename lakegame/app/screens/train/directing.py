@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lakegame.analysis.standards import is_near, standards_of
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.exact.scoring import remembering_scorer
 from lakegame.training.run import Run
 from lakegame.training.series import greedy_series

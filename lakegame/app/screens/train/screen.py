@@ -14,9 +14,9 @@ from lakegame.app.screens.train import story
 from lakegame.app.screens.train.state import Training
 from lakegame.app.session import Session
 from lakegame.app.widgets.controls import Controls, SliderBar
-from lakegame.app.widgets.curve import Curve
+from lakegame.app.widgets.curve import CurveChart
 from lakegame.app.widgets.lines import Text
-from lakegame.numerals import brief_count, headline, measure_noun, measure_verb
+from lakegame.base.numerals import brief_count, headline, measure_noun, measure_verb
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, length, muted, strong, tint
 from lakegame.render.words.action_values import StateValues
@@ -31,7 +31,7 @@ class TrainScreen(TimelineScreen[Training]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._large_curve, self._controls = Curve("large"), Controls()
+        self._large_curve, self._controls = CurveChart("large"), Controls()
 
     def compose_board(self) -> ComposeResult:
         yield from super().compose_board()
@@ -131,7 +131,7 @@ class TrainScreen(TimelineScreen[Training]):
         chosen = step.move.action if step else None
         self.q_panel.show_values(StateValues(scene.world, values, scene.focus, chosen, True))
 
-    def _show_curve(self, widget: Curve) -> None:
+    def _show_curve(self, widget: CurveChart) -> None:
         mode, curves, measure = self.mode, self.mode.curves, self.mode.world.kind.measure
         if mode.shows_training_curve:
             earned = "–" if curves.lately is None else headline(measure, curves.lately)

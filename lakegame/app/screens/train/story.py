@@ -6,8 +6,8 @@ from lakegame.analysis.doctor.checkup import Finding
 from lakegame.app.board_options import USUAL
 from lakegame.app.screens.train.state import Training
 from lakegame.app.sliders import SLIDERS
+from lakegame.base.numerals import counted, headline, measure_verb, roughly
 from lakegame.exact.solving import USUAL_GAMMA
-from lakegame.numerals import counted, headline, measure_verb, roughly
 from lakegame.render.error_curve import off_by
 from lakegame.render.text import Line, Span, badge, key, muted, strong, tint
 from lakegame.render.words.moves import slipping

@@ -10,7 +10,7 @@ from lakegame.app.screens.table_screen import TableScreen
 from lakegame.app.screens.watch.state import PLAYERS, Watching
 from lakegame.app.session import Session
 from lakegame.app.widgets.lines import Lines, Text
-from lakegame.numerals import counted, fitted, mean, percent
+from lakegame.base.numerals import counted, fitted, mean, percent
 from lakegame.render.boards.scene import Scene
 from lakegame.render.text import Line, badge, joined, key, muted, strong
 from lakegame.render.words.action_values import StateValues

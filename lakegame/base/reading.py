@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from lakegame.errors import InputError
-from lakegame.later import charset_normalizer
-from lakegame.other_files import other_file
+from lakegame.base.errors import InputError
+from lakegame.base.other_files import other_file
 
 # A problem that begins with one of these has the file as its subject.
 VERBS = ("is ", "was ", "has ", "holds ", "cannot ", "unpacks ")
@@ -64,6 +63,8 @@ def _unreadable(path: Path, why: str) -> FileError:
 
 def text_of(data: bytes) -> str:
     """The text of a map, a lesson or a table."""
+    import charset_normalizer
+
     # With no threshold, since a short comment full of accents is not too odd to be text.
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.learners import LEARNERS, OWN_SETTINGS
 
 Function = TypeVar("Function", bound=Callable[..., Any])

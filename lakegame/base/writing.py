@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 DRAFTS = ".lakegame-" + "[0-9a-f]" * 12 + ".tmp"
 DAY = 24 * 60 * 60
