@@ -1,10 +1,12 @@
 """The game with its clock turned by hand, and independent references to compare with."""
 
 import asyncio
+import os
 import time
 from contextlib import AsyncExitStack
 
 import numpy as np
+import pytest
 
 from lakegame import make_world
 from lakegame.app.app import LakeGame
@@ -15,6 +17,7 @@ from lakegame.app.session import Session
 from lakegame.app.workspace import RunWorkspace
 
 OPEN_GAMES = []
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, signals or a terminal")
 
 
 def new_session(world="lake", tab="play", learning=None, guest=False, **options):

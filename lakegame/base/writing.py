@@ -5,14 +5,16 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from lakegame.base.errors import InputError
 
 DRAFTS = ".lakegame-" + "[0-9a-f]" * 12 + ".tmp"
 DAY = 24 * 60 * 60
+WAITS = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 SHARING_VIOLATIONS = (32, 33)  # Windows' codes for a file that another program has open.
 
 
@@ -49,9 +51,19 @@ def write_whole(path: Path, data: bytes) -> None:
                 os.fsync(file.fileno())
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+            _once_released(partial(draft.replace, target))
     except OSError as error:
         raise _refusal(path, error) from None
+
+
+def _once_released(use_file: Callable[[], object]) -> None:
+    """On Windows, a virus scanner or a sync program holds each new file for a moment."""
+    for seconds in WAITS:
+        with suppress(PermissionError):
+            use_file()
+            return
+        time.sleep(seconds)
+    use_file()
 
 
 def _problem_with(path: Path) -> InputError | None:
@@ -65,7 +77,7 @@ def _problem_with(path: Path) -> InputError | None:
     if not os.access(path, os.W_OK):
         return InputError(f"Cannot write {path}: it is read-only. Give another name.")
     try:
-        path.open("ab").close()
+        _once_released(lambda: path.open("ab").close())
     except PermissionError:  # We have the right to write, so this is Windows' sharing violation.
         return _held_open(path)
     return None

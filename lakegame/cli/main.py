@@ -100,6 +100,9 @@ def main(arguments: list[str] | None = None) -> None:
     except click.Abort:
         sys.exit(130)
     except OSError as error:
+        if streams.is_closed_pipe(error):
+            streams.abandon(sys.stdout)
+            sys.exit(1)
         if not streams.is_output_failure(error):
             raise
         streams.abandon(sys.stdout)

@@ -37,6 +37,11 @@ def is_output_failure(error: OSError) -> bool:
     return error.errno in WRITE_FAILURES and error.filename is None
 
 
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows' name for it. Elsewhere it is a BrokenPipeError, which click handles."""
+    return sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+
+
 def abandon(stream: TextIO) -> None:
     """Drop what could not be written, or Python would try again on exit, and complain."""
     with suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from threading import Timer
 
 import pytest
 
@@ -115,3 +116,12 @@ def test_it_runs_where_nothing_can_be_cached():
     result = subprocess.run(command, env=os.environ | nowhere, capture_output=True, text=True)
     assert (result.stderr, '"win_rate": 0.74016' in result.stdout) == ("", True)
     assert not list(Path().rglob("*.nbi"))
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows lets a reader hold a file")
+def test_a_save_waits_for_a_program_that_holds_the_file_for_a_moment():
+    Path("q.csv").write_text("old")
+    with Path("q.csv").open() as held:
+        Timer(0.1, held.close).start()
+        write_whole(Path("q.csv"), b"new")
+    assert Path("q.csv").read_text() == "new"

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import aiohttp
 import psutil
 
+from lakegame.web.games import CAN_FORK
+
 
 class Served(NamedTuple):
     process: psutil.Process
@@ -33,7 +35,9 @@ class Served(NamedTuple):
 
     @property
     def games(self):
-        """The server's own children are the standard library's helpers."""
+        """Where games are forked, the server's own children are the standard library's helpers."""
+        if not CAN_FORK:
+            return [each for each in self.process.children() if "spawn_main" in str(each.cmdline())]
         return [game for helper in self.process.children() for game in helper.children()]
 
 

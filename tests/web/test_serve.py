@@ -10,6 +10,8 @@ import psutil
 import pytest
 
 from lakegame.base.places import data_folder
+from lakegame.web.games import CAN_FORK
+from tests.helpers import posix_only
 from tests.web.serving import eventually, served, visiting
 
 
@@ -71,13 +73,16 @@ async def test_visitors_touch_no_files_share_nothing_and_leave_no_process():
     }
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGKILL", pytest.param("SIGINT", marks=posix_only)])
 async def test_no_process_outlives_the_server(ending):
     with served() as server:
         async with visiting(server) as busy, visiting(server):
             await busy.type("3 f", until="Trained for")
             family = [server.process, *server.process.children(recursive=True)]
-            server.process.send_signal(ending)
+            if ending == "SIGKILL":
+                server.process.kill()
+            else:
+                server.process.send_signal(signal.SIGINT)
             await eventually(lambda: all(map(is_gone, family)))
 
 
@@ -108,6 +113,7 @@ async def test_a_game_that_dies_frees_its_seat():
             await asyncio.gather(first.type("", '"ended"'), second.type("", "Your game"))
 
 
+@pytest.mark.skipif(not CAN_FORK, reason="there is no fork server")
 async def test_the_server_stops_after_its_fork_server_has_died():
     with served() as server:
         async with visiting(server):

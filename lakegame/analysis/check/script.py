@@ -40,7 +40,9 @@ class Script(Observed):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
-            start_new_session=True,  # So that Ctrl+C reaches us, and not the script's handlers.
+            # So that Ctrl+C reaches us, and not the script's handlers: on POSIX, and on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._printing = Thread(target=self._read_prints, daemon=True)
         self._printing.start()

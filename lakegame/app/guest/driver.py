@@ -58,7 +58,7 @@ def with_widths(output: str) -> str:
 class SocketDriver(Driver):
     def __init__(self, line: socket.socket, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
-        self._line = line
+        self._line, self._first_size = line, Size(*options.get("size") or (80, 24))
 
     def write(self, data: str) -> None:
         self._send(SCREEN, with_widths(data))
@@ -75,8 +75,7 @@ class SocketDriver(Driver):
             self.process_message(_event(["mouse", kind, x, y, 1]))
 
     def start_application_mode(self) -> None:
-        size = Size(*self._size or (80, 24))
-        self.send_message(events.Resize(size, size))
+        self.send_message(events.Resize(self._first_size, self._first_size))
         Thread(target=self._listen, daemon=True).start()
 
     def disable_input(self) -> None:

@@ -47,15 +47,18 @@ class GuestGame(LakeGame):
         """The latest download, until the page says that it has come."""
 
     def get_driver_class(self) -> type[Driver]:
-        return partial(SocketDriver, self._line)  # type: ignore[return-value]
+        return self._make_driver  # type: ignore[return-value]
+
+    def _make_driver(self, *arguments: Any, **options: Any) -> SocketDriver:
+        """Textual has no public name for the driver that it makes."""
+        self._socket_driver = SocketDriver(self._line, *arguments, **options)
+        return self._socket_driver
 
     def _tell(self, *message: object) -> None:
-        assert isinstance(self._driver, SocketDriver)
-        self._driver.tell(FOR_PAGE, *message)
+        self._socket_driver.tell(FOR_PAGE, *message)
 
     def tell_server(self, *message: object) -> None:
-        assert isinstance(self._driver, SocketDriver)
-        self._driver.tell(FOR_SERVER, *message)
+        self._socket_driver.tell(FOR_SERVER, *message)
 
     @property
     def moving(self) -> bool:
@@ -123,9 +126,8 @@ class GuestGame(LakeGame):
     def _tap_screen(self, version: int, x: int, y: int) -> None:
         self._offer_buttons()
         if version == self._buttons.version and not self.session.held_up:
-            assert isinstance(self._driver, SocketDriver)
             self._buttons.lift_finger()
-            self._driver.click(x, y)
+            self._socket_driver.click(x, y)
 
     async def press(self, key: str) -> None:
         self._buttons.lift_finger()
