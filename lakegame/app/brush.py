@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from lakegame.app.commands import Command
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.kind import ARROWS, Cell, WorldKind
 from lakegame.worlds.rules import Rules
 from lakegame.worlds.tiles import is_end, with_tiles, written_tiles

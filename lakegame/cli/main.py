@@ -9,9 +9,9 @@ from importlib import import_module
 import click
 
 from lakegame import __version__
+from lakegame.base.errors import InputError
 from lakegame.cli import streams
 from lakegame.cli.looks import look_options
-from lakegame.errors import InputError
 from lakegame.storage.preferences import remembered
 
 # By what people want to do. Each command has the module that it is in.
@@ -100,6 +100,9 @@ def main(arguments: list[str] | None = None) -> None:
     except click.Abort:
         sys.exit(130)
     except OSError as error:
+        if streams.is_closed_pipe(error):
+            streams.abandon(sys.stdout)
+            sys.exit(1)
         if not streams.is_output_failure(error):
             raise
         streams.abandon(sys.stdout)

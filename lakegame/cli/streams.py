@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from typing import TextIO
 
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 from lakegame.render.plain import in_ascii
 
 STAND_INS = "lakegame-stand-ins"
@@ -35,6 +35,11 @@ def _stand_ins(error: UnicodeError) -> tuple[str, int]:
 def is_output_failure(error: OSError) -> bool:
     """Our own files' failures are InputErrors by now, and others' come with a name."""
     return error.errno in WRITE_FAILURES and error.filename is None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows' name for it. Elsewhere it is a BrokenPipeError, which click handles."""
+    return sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
 
 
 def abandon(stream: TextIO) -> None:

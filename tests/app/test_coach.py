@@ -13,7 +13,7 @@ import pytest
 from lakegame.app import levels
 from lakegame.app.launch import first_session
 from lakegame.app.screens.coach.trial import PUPILS, Plan, ending_of, try_out
-from lakegame.places import data_folder
+from lakegame.base.places import data_folder
 from tests.app.driving import click_on, opened, place_of, until
 from tests.helpers import Game, painted
 from tests.web.phone import phone

@@ -16,7 +16,7 @@ from typing import Self
 from lakegame.analysis.check.observed import USUAL_STEPS, Observed
 from lakegame.analysis.check.parts import read_parts
 from lakegame.analysis.check.written import collect, new_folder
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 PRINTED_LINES, PRINTED_WIDTH = 200, 400
 LAST_MESSAGES = ("end", "cut", "refusal")
@@ -40,7 +40,9 @@ class Script(Observed):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
-            start_new_session=True,  # So that Ctrl+C reaches us, and not the script's handlers.
+            # So that Ctrl+C reaches us, and not the script's handlers: on POSIX, and on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._printing = Thread(target=self._read_prints, daemon=True)
         self._printing.start()

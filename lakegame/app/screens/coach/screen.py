@@ -15,7 +15,7 @@ from lakegame.app.session import Session
 from lakegame.app.widgets.controls import Controls, SliderBar
 from lakegame.app.widgets.lines import Lines, Text
 from lakegame.app.widgets.picture import Picture
-from lakegame.numerals import counted, stars_text
+from lakegame.base.numerals import counted, stars_text
 from lakegame.render.art.picture import paint_stars
 from lakegame.render.boards.scene import Overlay, Scene
 from lakegame.render.text import Line, badge, key, muted, strong, tint

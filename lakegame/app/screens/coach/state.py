@@ -14,7 +14,7 @@ from lakegame.app.screens.editor.state import BRUSHES
 from lakegame.app.screens.train.directing import READABLE, Beat, Director
 from lakegame.app.sliders import Slider, Sliders
 from lakegame.classroom.script import built_in
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.exact.route import likeliest_route, shown_start
 from lakegame.render.art.motion import Motion
 from lakegame.training.warming import warm_up
@@ -33,8 +33,7 @@ class Coaching(Mode):
         """This may have to compile the level's learner, so it is made in a job."""
         self.level, self.plan = level, Plan.opening(level)
         self.task = self.plan.task
-        warm_up(self.task.learning.get("algorithm", "q-learning"))
-        self.plan.world.make_env()  # Or the first game would wait for Gymnasium.
+        warm_up(self.task.learning.get("algorithm", "q-learning"), actions=level.world.actions)
         kinds = {
             name: Slider("", each["word"], each["about"], tuple(each["stops"]), "percent" in each)
             for name, each in self.task.sliders.items()

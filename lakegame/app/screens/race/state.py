@@ -31,7 +31,7 @@ class Player(NamedTuple):
 
 def learning_rival(world: World) -> list[Player]:
     """One agent as it stands before each round. It explores less as it learns."""
-    warm_up()
+    warm_up(actions=world.actions)
     run, stages = Run(world, epsilon=(1, 0), decay_over=1), []
     run.keep_no_checkpoints()
     for share in PRACTISED:
