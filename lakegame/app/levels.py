@@ -37,6 +37,7 @@ class Task:
     """
     stars: Sequence[int] = (50, 75, 90)
     """The percentage of games that must meet the goal, for each star."""
+    pupils: str = "penguins"
     steer: int = 0
     """So many steps."""
     brush: str = ""
@@ -44,14 +45,14 @@ class Task:
     sliders: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Level:
     id: str
     name: str
     about: str
     rules: Rules
     taught: str = ""
-    task: Task | None = None
+    task: Task | None = field(default=None, compare=False)
     """None where you walk it yourself."""
 
     @cached_property
@@ -95,9 +96,8 @@ def next_endless(stars: dict[str, int]) -> Level:
 
 
 def next_unwon(stars: dict[str, int]) -> Level:
-    return next((each for each in designed() if not stars.get(each.id)), None) or next_endless(
-        stars
-    )
+    unwon = [each for each in designed() if not stars.get(each.id)]
+    return unwon[0] if unwon else next_endless(stars)
 
 
 def after(level: Level, stars: dict[str, int]) -> Level:

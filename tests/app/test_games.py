@@ -93,7 +93,7 @@ def test_every_level_is_winnable(level):
     [
         ("first-slip", (2, 1), ["up"]),
         ("lean", (0, 1), ["up"]),
-        ("back-to-the-hole", (1, 2), ["right"]),
+        ("classic", (1, 0), ["left"]),
         ("between", (1, 1), ["up", "down"]),
     ],
 )
@@ -107,7 +107,7 @@ def test_stars_are_kept_and_a_hint_caps_them():
     game = Game().choose("Levels").press("enter h right right down down right")
     assert "★★☆ hinted" in game.screen()
     assert "★★★ perfect" in game.press("enter right right down down right").screen()
-    assert "Two ways round" in game.press("n").screen()
+    assert "Coach: show the way" in game.press("n").screen()
     assert "★★★" in Game().choose("Levels").screen()
 
 
@@ -136,10 +136,10 @@ def test_damaged_records_are_set_aside():
 
 @pytest.mark.parametrize(("world", "options"), [("lake", {}), ("taxi", {"rainy": True})])
 def test_the_same_moves_in_a_race_slip_alike(world, options):
-    game = Game(world, **options).choose("Race")
+    game = Game(world, **options).choose("Race").press("c")
     race, policy, slips = game.mode, solve(world, **options).policy, 0
     while not race.race_over:
-        while not race.round_over:
+        while not race.yours.over:
             game.press(race.world.kind.actions[policy[race.yours.state]].key)
         assert race.yours.moves == race.theirs.moves
         slips += sum(move.slipped for move in race.yours.moves)
@@ -149,7 +149,7 @@ def test_the_same_moves_in_a_race_slip_alike(world, options):
 
 
 def test_the_rival_plays_on_and_takes_the_round():
-    game = Game(slippery=False).choose("Race").press("right down").wait(2)
+    game = Game(slippery=False).choose("Race").press("c right down").wait(2)
     assert "ITS ROUND You fell into a hole at step 2, and it reached the goal" in game.words()
 
 

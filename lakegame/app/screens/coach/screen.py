@@ -98,7 +98,8 @@ class CoachScreen(GameScreen[Coaching]):
         trial, needs = self.mode.trial, self.mode.task.stars
         assert trial
         won = tint("good", f"{trial.endings[trial.wanted]:3}% {trial.wanted}", bold=True)
-        lines: list[Line | str] = [[muted(f"{PUPILS} pupils, coached this way:")], [won]]
+        title = muted(f"{PUPILS} {self.mode.task.pupils} tried your way:")
+        lines: list[Line | str] = [[title], [won]]
         lost = [(event, n) for event, n in trial.endings.items() if n and event != trial.wanted]
         lines += [f"{share:3}% {event}" for event, share in lost[: 1 if self._is_narrow else None]]
         if trial.stars < len(needs):
@@ -155,7 +156,7 @@ class CoachScreen(GameScreen[Coaching]):
         elif task.sliders:
             other: Line = [key("down", "↓"), " is the other. "] if len(task.sliders) > 1 else []
             change = [key("left", "←"), " ", key("right", "→"), " move the slider. ", *other]
-        return [[*change, key("space"), " tries again." if mode.trial else " lets it learn."]]
+        return [[*change, key("space"), " lets it learn."]]
 
     def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:
         self.act(partial(self.mode.sliders.drag, event.name, event.share))

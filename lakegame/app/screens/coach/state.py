@@ -13,8 +13,8 @@ from lakegame.app.screens.coach.trial import Plan, Trial, try_out
 from lakegame.app.screens.editor.state import BRUSHES
 from lakegame.app.screens.train.directing import READABLE, Beat, Director
 from lakegame.app.sliders import Slider, Sliders
-from lakegame.classroom.script import built_in
 from lakegame.base.errors import InputError
+from lakegame.classroom.script import built_in
 from lakegame.exact.route import likeliest_route, shown_start
 from lakegame.render.art.motion import Motion
 from lakegame.training.warming import warm_up

@@ -97,9 +97,8 @@ def try_out(plan: Plan, first_seed: int = 0) -> Trial:
         pupil.advance(steps=task.practice)
     choices = [_best_or_guess(pupil.q) for pupil in pupils]
 
-    ends = _last_moves(world)
-    wanted = world.event(max((end for end in ends if end.won), key=lambda end: end.reward))
-    chances = _chances_of_endings(world, ends, choices)
+    wanted = _best_ending(plan.level.world)  # Rocks may have shut it off in `world`.
+    chances = {wanted: np.zeros(PUPILS)} | _chances_of_endings(world, choices)
     endings = _percentages({event: float(each.mean()) for event, each in chances.items()})
     stars = sum(endings[wanted] >= needed for needed in task.stars)
 
@@ -120,13 +119,18 @@ def _last_moves(world: World) -> list[Move]:
     return [world.move(*at) for at in np.argwhere(ends).tolist()]
 
 
-def _chances_of_endings(world: World, ends: list[Move], choices: list[Floats]) -> dict[str, Floats]:
+def _best_ending(world: World) -> str:
+    wins = [end for end in _last_moves(world) if end.won]
+    return world.event(max(wins, key=lambda end: end.reward))
+
+
+def _chances_of_endings(world: World, choices: list[Floats]) -> dict[str, Floats]:
     """Exactly, for each pupil."""
     starts, limit = world.model.starts, world.max_steps
     visits = [Chain.at_random(world, each).visits(starts, limit) for each in choices]
     times_taken = np.array(visits)[..., None] * choices
     chances: dict[str, Floats] = {}
-    for end in ends:
+    for end in _last_moves(world):
         event, chance = world.event(end), times_taken[:, end.state, end.action] * end.chance
         chances[event] = chances.get(event, 0) + chance
     return chances | {TOO_SLOW: 1 - np.sum(list(chances.values()), axis=0)}

@@ -43,4 +43,4 @@ class MenuScreen(GameScreen[Menu]):
 def _label(entry: Entry) -> str:
     """A level that was never won has no stars at all, not even empty ones."""
     stars = entry.stars() if entry.stars else None
-    return f" {entry.name}" if stars is None else f" {entry.name:23} {stars_text(stars)}"
+    return f" {entry.name}" if stars is None else f" {entry.name:22} {stars_text(stars)}"
