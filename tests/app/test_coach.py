@@ -11,12 +11,14 @@ import numpy as np
 import pytest
 
 from lakegame.app import levels
+from lakegame.app.guest.copying import pack
 from lakegame.app.launch import first_session
 from lakegame.app.screens.coach.trial import PUPILS, Plan, ending_of, try_out
 from lakegame.base.places import data_folder
 from tests.app.driving import click_on, opened, place_of, until
 from tests.helpers import Game, painted
 from tests.web.phone import phone
+from tests.web.test_class import copied
 from tests.web.test_phone import KEY_WORDS, cut_off
 
 LEVELS = {level.id: level for level in levels.designed() if level.task}
@@ -30,15 +32,15 @@ SOLUTIONS = {
     "coach-patience": "right " * 8,
     "coach-edge": "left left down right right right",
     "coach-quick": "left " * 6,
-    "coach-dreams": "right down right down right right down right " + "right " * 5,
+    "coach-dreams": "right down right down right right down right left " + "right " * 5,
     "coach-taxi": "right " * 5 + "down left left left",
 }
 GREEK = re.compile("[αγε]")
 each_level = pytest.mark.parametrize("level", LEVELS.values(), ids=LEVELS)
 
 
-def at(level):
-    game = Game().choose("Levels")
+def at(level, guest=False):
+    game = Game(guest=guest).choose("Levels")
     return game.press("down " * (levels.designed().index(level) - game.mode.index) + "enter")
 
 
@@ -115,10 +117,11 @@ def test_the_percentages_are_those_of_games_in_gymnasium():
         ("coach-treats", "left left", "ran out of time", "What's the hurry?"),
         ("coach-treats", "left " * 4, "fell into a hole", "the hole was closer"),
         ("coach-rocks", "down down right right right enter", "ran out of time", "no way"),
+        ("coach-rocks", "down down down right right right enter", "ran out of time", "no way"),
         ("coach-curiosity", "right " * 8, "left by the +1 exit", "falling in"),
         ("coach-patience", "right " * 7, "left by the +5 exit", "far away"),
         ("coach-patience", "right " * 9, "ran out of time", "later is just as good"),
-        ("coach-edge", "left left left", "fell into a hole", "never slipped in practice"),
+        ("coach-edge", "left left left", "slipped, and fell into a hole", "never slipped in practice"),
     ],
 )
 def test_a_failure_says_why(level, keys, ending, says):
@@ -153,7 +156,7 @@ async def test_levels_are_won_by_mouse():
         await until(pilot, "GOAL")
         left, y = await place_of(pilot, "━")
         await pilot.click(offset=(left + round(0.4 * (78 - left)), y))
-        for word in ("space go", "space skip", "space skip", "next level"):
+        for word in ("space go", "space skip", "space skip", "n next level"):
             await click_on(pilot, word)
         await until(pilot, "2 rocks left")
         board = pilot.app.game.board
@@ -173,6 +176,10 @@ async def test_every_level_is_won_on_a_phone_with_no_text_cut_off():
             if level.id != "coach-show":
                 await game.choose("Levels", level.name)
             assert not (cut_off(game) or KEY_WORDS.search(game.words))
+            await game.tap("go", "skip", "skip")
+            assert "OOPS" in game.words
+            assert not (cut_off(game) or KEY_WORDS.search(game.words))
+            await game.tap("try again")
             dab = {"#": "rock", "H": "hole"}.get(level.task.brush)
             await game.tap(*(signs.get(key, dab) for key in SOLUTIONS[level.id].split()))
             assert "go" in game.places
@@ -191,6 +198,16 @@ def test_every_command_can_follow_every_other(level):
         assert len(mode.plan.steered) <= level.task.steer
         assert len(mode.plan.painted) <= level.task.strokes
     assert level.task.goal.split()[0] in game.screen()
+
+
+@pytest.mark.parametrize("last_keys", ["", "space", "space space", "space space space"])
+def test_a_class_is_brought_to_a_level_and_goes_on_from_it(last_keys):
+    teacher = at(LEVELS["coach-dreams"], guest=True).press(f"{SOLUTIONS['coach-dreams']} {last_keys}")
+    student = copied(pack(teacher.session), Game("taxi", guest=True))
+    assert student.screen() == teacher.screen()
+    student.press("left").wait(0.1)
+    assert teacher.mode.plan.settings == {"planning_steps": 20}
+    assert "Rising wind" in student.press("right space space space n").screen()
 
 
 def launched():

@@ -111,6 +111,21 @@ def test_stars_are_kept_and_a_hint_caps_them():
     assert "★★★" in Game().choose("Levels").screen()
 
 
+def test_a_level_that_is_lost_earns_nothing_and_leads_nowhere():
+    game = Game().choose("Levels").press("enter right right right")
+    assert game.mode.episode.over
+    assert not {"★", "next"} & {*game.screen(), *game.words().split()}
+    assert "Levels  ★ 0" in game.press("n escape").screen()
+
+
+def test_holding_right_along_the_holes_earns_one_star():
+    truth = solve(next(each for each in levels.designed() if each.id == "first-slip").world)
+    games = [judged(truth, luck, lambda _: 2) for luck in range(100)]
+    along_the_holes = [game for game in games if not any(move.slipped for move in game.played)]
+    assert {game.stars for game in along_the_holes} == {1}
+    assert max(game.stars for game in games) < 3
+
+
 def test_two_copies_both_keep_their_records():
     code = """
 import sys, pathlib
@@ -146,6 +161,20 @@ def test_the_same_moves_in_a_race_slip_alike(world, options):
         game.press("" if race.race_over else "enter")
     assert slips
     assert "The race is drawn, 0 to 0." in game.screen()
+
+
+def test_a_first_race_can_be_won_and_the_rival_gets_better_each_round():
+    game, rounds = Game(levels.designed()[0].world).choose("Race"), []
+    for _ in range(100):
+        while not game.mode.race_over:
+            game.press("right right down down right")
+            game.press("" if game.mode.round_over else "enter")
+            game.press("" if game.mode.race_over else "enter")
+        rounds.append(game.mode.results)
+        game.press("enter")
+    first, second, third = np.mean(rounds, axis=0)
+    assert first > second > third == 0
+    assert np.mean(np.sum(rounds, axis=1) > 0) > 0.9
 
 
 def test_the_rival_plays_on_and_takes_the_round():

@@ -8,6 +8,7 @@ from importlib import import_module
 USUAL_PARTS = [
     "training",
     "screen",
+    "coaching",
     "rewinding",
     "lakes",
     "tables",

@@ -75,6 +75,8 @@ def test_every_other_screen_is_copied_even_while_it_works():
     for entry in ("Race", "Blind play", "Editor", "Planning", "Compare"):
         teacher.choose(entry)
         check("right")
+    teacher.choose("Levels").press("down enter")
+    check("space")
     assert {kind.__name__ for kind in SCREENS.keys() - seen} == {"Menu", "Debugging", "Reading"}
 
 

@@ -60,6 +60,7 @@ class CoachScreen(GameScreen[Coaching]):
         self._stars.show(lambda width, height: paint_stars(mode.stars or 0, width, height))
         self._figures.show(self._result() if mode.phase == "result" else self._counts())
         self._controls.show_sliders(mode.sliders)
+        self.set_class(bool(mode.task.sliders), "with-sliders")
 
     def _scene(self) -> Scene:
         mode, values = self.mode, Values.of(self.mode.run)
@@ -121,7 +122,9 @@ class CoachScreen(GameScreen[Coaching]):
             return [[strong("It practises by itself.")], signs]
         if mode.phase == "game":
             return [[strong("Now the real game.")], "It follows its arrows. With none, it guesses."]
-        ending = f" It {ending_of(mode.world, trial.game)}."
+        last = trial.game[-1]
+        slipped = "slipped, and " if last.slipped and last.terminated else ""
+        ending = f" It {slipped}{ending_of(mode.world, trial.game)}."
         if not trial.stars:
             return [[badge("bad", " OOPS "), ending], [tint("updated", f"“{trial.says}”", True)]]
         return [[badge("goal", f" {stars_text(trial.stars)} "), ending], mode.level.taught]
@@ -140,22 +143,21 @@ class CoachScreen(GameScreen[Coaching]):
     def advice(self) -> Text:
         mode, task = self.mode, self.mode.task
         if mode.stars:
-            again: Line = []
-            if mode.stars < 3 and not self._is_narrow:
-                again = [key("enter"), " tries for more stars. "]
+            again: Line = [key("enter"), " tries for more stars. "] if mode.stars < 3 else []
             return [[key("n"), " is the next level. ", *again, key("l"), " tells more."]]
         if mode.phase in ("practice", "game"):
             return []
-        if mode.trial and (task.steer or task.brush):
+        if mode.trial and not mode.is_up_to_sliders:
             return [[key("enter"), " tries again."]]
         change: Line = [key("r"), " starts over. "]
         if mode.steps_left:
             change = [*(key(name, KEY_SIGNS[name]) for name in ARROWS), " steer it. "]
         elif task.brush:
             change = ["Choose a cell, and ", key("enter"), f" puts a {BRUSHES[task.brush]} there. "]
-        elif task.sliders:
-            other: Line = [key("down", "↓"), " is the other. "] if len(task.sliders) > 1 else []
-            change = [key("left", "←"), " ", key("right", "→"), " move the slider. ", *other]
+        elif mode.is_up_to_sliders:
+            change = [key("left", "←"), " ", key("right", "→"), " move the slider. "]
+            if len(task.sliders) > 1:
+                change += [key("down", "↓"), " picks the other. "]
         return [[*change, key("space"), " lets it learn."]]
 
     def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:

@@ -49,6 +49,11 @@ class Coaching(Mode):
         return self.task.steer - len(self.plan.steered)
 
     @property
+    def is_up_to_sliders(self) -> bool:
+        """Where there is steering too, it must have shown the way first."""
+        return bool(self.task.sliders and (not self.task.steer or self.plan.pupil().wins))
+
+    @property
     def stars(self) -> int | None:
         """Once the game has been shown."""
         return self.trial.stars if self.trial and self.phase == "result" else None
@@ -101,8 +106,8 @@ class Coaching(Mode):
         self.sliders.held = None if self.steps_left else self.sliders.held or first
 
     def _try_again(self) -> None:
-        """Steering that is used up begins again, unless it won and a slider can do the rest."""
-        keep = self.steps_left or (self.task.sliders and self.plan.pupil().wins)
+        """Steering that is used up begins again."""
+        keep = self.steps_left or self.is_up_to_sliders
         self._arrange(self.plan if keep else replace(self.plan, steered=()))
 
     def _set(self, name: str, value: float) -> None:

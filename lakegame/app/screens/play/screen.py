@@ -137,7 +137,7 @@ class PlayScreen(TableScreen[Playing]):
         if blunders := judgement.count("blunder"):
             verdict = counted(blunders, "blunder")
         elif fine := judgement.count("fine"):
-            verdict = f"{fine} not best"
+            verdict = f"{counted(fine, 'move')} not the best"
         else:
             verdict = "hinted" if self.mode.hinted else "perfect"
         return ["  ", tint("goal", stars_text(stars), bold=True), f" {verdict}"]

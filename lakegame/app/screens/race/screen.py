@@ -104,6 +104,8 @@ class RaceScreen(GameScreen[Race]):
 
 
 def _why(yours: Episode, theirs: Episode) -> str:
+    if not (yours.won or theirs.won):
+        return "Neither of you won."
     if not (yours.won and theirs.won):
         return f"You {_fate(yours)}, and it {_fate(theirs)}."
     if yours.total_return != theirs.total_return:
