@@ -38,6 +38,8 @@ class Task:
     stars: Sequence[int] = (50, 75, 90)
     """The percentage of games that must meet the goal, for each star."""
     pupils: str = "penguins"
+    page: int = 0
+    """Where the lesson opens."""
     steer: int = 0
     """So many steps."""
     brush: str = ""

@@ -139,7 +139,7 @@ class Menus:
             best = self._stars.best
             stars = sum(best.values())
             elsewhere = stars - sum(best.get(level.id, 0) for level in listed)
-            return f"★ {stars}" + (f", {elsewhere} from other lakes" if elsewhere else "")
+            return f"★ {stars}" + (f" ({elsewhere} from other lakes)" if elsewhere else "")
 
         index = listed.index(chosen) if chosen in listed else -1
         return Menu(LEVELS, list(map(self._level_entry, listed)), index, total)

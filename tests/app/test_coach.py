@@ -130,6 +130,13 @@ def test_a_failure_says_why(level, keys, ending, says):
     assert says in words
 
 
+@pytest.mark.parametrize(
+    ("level", "title"), [("coach-treats", "When steps cost more"), ("coach-quick", "α is trust")]
+)
+def test_a_win_leads_to_the_page_on_its_idea(level, title):
+    assert title in at(LEVELS[level]).press(f"{SOLUTIONS[level]} space space space l").screen()
+
+
 def test_it_learns_from_the_first_frame_and_plays_the_table_that_is_shown():
     game = at(LEVELS["coach-curiosity"]).press("right " * 6 + "space")
     mode = game.mode
@@ -246,5 +253,5 @@ def test_stars_from_a_release_are_kept_and_counted_though_their_levels_are_gone(
         records.commit()
         screen = launched().press(f"{TRIP * 3} space space space escape").screen()
         assert dict(records.execute("SELECT * FROM stars")) == old | {"coach-show": 3}
-    assert "★ 13, 6 from other lakes" in screen
+    assert "★ 13 (6 from other lakes)" in screen
     assert re.search("The ledge +★☆☆", screen)

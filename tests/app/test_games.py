@@ -61,7 +61,6 @@ def test_a_walk_into_a_hole_is_a_blunder_and_dithering_is_fine():
     game = Game(slippery=False).press("left right down g")
     assert [move.verdict for move in game.mode.judgement.moves] == ["fine", "best", "blunder"]
     assert "BLUNDER" in game.press("]").screen()
-    assert game.mode.judgement.stars == 0
 
 
 def test_a_hint_gives_each_moves_chance_within_the_steps_left():

@@ -88,7 +88,7 @@ class Coaching(Mode):
             lesson = next(each for each in built_in() if each.title == self.task.lesson)
             yield Command("n", "Next level", go.menus.next_level, "next level")
             about = f"Open the lesson: {lesson.title}"
-            yield Command("l", about, partial(go.lessons.open, lesson), "lesson")
+            yield Command("l", about, partial(go.lessons.open, lesson, self.task.page), "lesson")
         for number, tab in enumerate(TABS, 1):
             visit = partial(go.visit, self.level.world, tab)
             yield Command(str(number), f"{tab.capitalize()} in this world", visit)

@@ -60,10 +60,9 @@ class Playing(TableMode):
 
     @property
     def stars(self) -> int | None:
-        """Any win earns one, and only a win does."""
         if not (self.judgement and self.episode.won):
             return None
-        return min(max(self.judgement.stars, 1), HINTED_STARS if self.hinted else 3)
+        return min(self.judgement.stars, HINTED_STARS if self.hinted else 3)
 
     def links(self, go: "Navigator") -> Iterator[Command]:
         def watch_it_learn() -> None:

@@ -10,8 +10,8 @@ from lakegame.worlds.world import Move
 
 BLUNDER = 0.25
 """A move is a blunder if it costs this share of what was at stake."""
-STAR_LIMITS = (0.75, 0.25, 0.015)
-"""A star for each of these that a game's summed shares stay within."""
+STAR_LIMITS = (0.25, 0.015)
+"""One more star for each of these that a game's summed shares stay within."""
 
 
 class Judged(NamedTuple):
@@ -56,7 +56,8 @@ class Judgement:
 
     @property
     def stars(self) -> int:
-        return sum(self.wasted <= limit for limit in STAR_LIMITS)
+        """If the game was won."""
+        return 1 + sum(self.wasted <= limit for limit in STAR_LIMITS)
 
     def count(self, verdict: str) -> int:
         return sum(judged.verdict == verdict for judged in self.moves)
