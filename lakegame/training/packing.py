@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.lib.recfunctions import rename_fields
+from numpy.lib.recfunctions import rename_fields, repack_fields
 from numpy.typing import NDArray
 
 from lakegame.base.errors import whole_number
@@ -47,7 +47,7 @@ def pack(run: Run) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     states = [state.arrays for state in (run._now, run._end, *checkpoints.kept)]
     parts = [part for part in states[0] if part not in DERIVED]
     arrays = {part: np.stack([state[part] for state in states]) for part in parts}
-    arrays["clock"] = rename_fields(arrays["clock"], STORED_AS)
+    arrays["clock"] = rename_fields(repack_fields(arrays["clock"]), STORED_AS)
     curves = {"curve": history.logbook.curve(run.furthest.episodes), "ghost": history.ghost}
     for name, curve in curves.items():
         if curve:

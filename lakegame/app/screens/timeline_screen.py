@@ -17,7 +17,7 @@ class TimelineScreen(TableScreen[Shown]):
         super().__init__(session)
         self.curve, self.timeline = CurveChart("curve"), Timeline()
 
-    def on_curve_picked(self, event: CurveChart.Picked) -> None:
+    def on_curve_chart_picked(self, event: CurveChart.Picked) -> None:
         self.act(partial(self.mode.to_episode, event.episode))
 
     def on_timeline_picked(self, event: Timeline.Picked) -> None:
