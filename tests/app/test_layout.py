@@ -127,8 +127,9 @@ async def test_with_no_colour_nothing_depends_on_it(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with opened(tab="train") as pilot:
         await pilot.press("u", "r")
-        await until(pilot, "Learned")
-        assert all(sign in shown(pilot) for sign in ("@", "hole", "┏━"))
+        # The words and the board are painted one after the other.
+        signs = ("reached the goal", "@", "hole", "┏━")
+        await until(pilot, lambda: all(sign in shown(pilot) for sign in signs))
         styles = [each.style for strip in strips_of(pilot.app) for each in strip if each.style]
         colours = {c.get_truecolor() for style in styles for c in (style.color, style.bgcolor) if c}
         assert all(red == green == blue for red, green, blue in colours)

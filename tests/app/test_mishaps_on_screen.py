@@ -51,7 +51,7 @@ def test_a_lessons_what_if_never_takes_the_users_own_place():
     game = Game(tab="train")
     mine, lesson = game.run, built_in()[3]
     for key in ("enter", "t"):
-        game.session.navigator.lessons.open(lesson, 3)
+        game.session.navigator.lessons.open(lesson, 4)
         assert game.settle().mode.what_if
         assert game.press(key).session.place.page
         assert game.press("m escape").run is mine
