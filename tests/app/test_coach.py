@@ -121,7 +121,12 @@ def test_the_percentages_are_those_of_games_in_gymnasium():
         ("coach-curiosity", "right " * 8, "left by the +1 exit", "falling in"),
         ("coach-patience", "right " * 7, "left by the +5 exit", "far away"),
         ("coach-patience", "right " * 9, "ran out of time", "later is just as good"),
-        ("coach-edge", "left left left", "slipped, and fell into a hole", "never slipped in practice"),
+        (
+            "coach-edge",
+            "left left left",
+            "slipped, and fell into a hole",
+            "never slipped in practice",
+        ),
     ],
 )
 def test_a_failure_says_why(level, keys, ending, says):
@@ -209,7 +214,9 @@ def test_every_command_can_follow_every_other(level):
 
 @pytest.mark.parametrize("last_keys", ["", "space", "space space", "space space space"])
 def test_a_class_is_brought_to_a_level_and_goes_on_from_it(last_keys):
-    teacher = at(LEVELS["coach-dreams"], guest=True).press(f"{SOLUTIONS['coach-dreams']} {last_keys}")
+    teacher = at(LEVELS["coach-dreams"], guest=True).press(
+        f"{SOLUTIONS['coach-dreams']} {last_keys}"
+    )
     student = copied(pack(teacher.session), Game("taxi", guest=True))
     assert student.screen() == teacher.screen()
     student.press("left").wait(0.1)

@@ -79,7 +79,7 @@ def test_every_printed_review_adds_up(truth, luck):
             assert_adds_up(f"{best} − ({own})", cost)
 
 
-def test_a_newcomer_starts_on_firm_ice_and_later_on_the_classic():
+def test_a_newcomer_starts_on_firm_ice_and_later_on_the_next_level():
     first = first_workspace(Context())
     assert lakegame.solve(first.world).score.win_rate == 1
     game = Game().choose("Levels").press("enter")
@@ -88,7 +88,7 @@ def test_a_newcomer_starts_on_firm_ice_and_later_on_the_classic():
     assert "n is the next level. space shows an agent learning" in game.press(WINNING).screen()
     assert game.press("space").wait(0.5).run.world.same_as(first.world)
     assert game.run.steps > 0
-    assert first_workspace(Context()).world.name == "lake"
+    assert first_workspace(Context()).world.name == "Coach: show the way"
 
 
 @pytest.mark.parametrize("world", ["lake", "lake8", "taxi"])
@@ -142,11 +142,11 @@ def test_steering_that_left_no_mark_is_said():
     assert "no lasting difference" not in Game(tab="train", slippery=False).press("f").screen()
 
 
-def test_a_finished_level_looks_different_even_with_no_stars():
+def test_even_a_dithering_win_earns_a_star():
     game = Game().choose("Levels")
     assert "☆" not in game.screen()
     game.press("enter " + "left " * 90 + "right right down down right escape")
-    assert re.search("First steps +☆☆☆", game.screen())
+    assert re.search("First steps +★☆☆", game.screen())
 
 
 def test_the_lake_of_the_day_shows_its_stars_and_inspecting_counts_as_a_hint():

@@ -85,7 +85,7 @@ async def test_a_race_is_run_by_mouse_and_a_click_too_many_does_nothing():
     async with opened(slippery=False) as pilot:
         await pilot.press("m")
         await click_on(pilot, "Race")
-        for label in ("→ right", "↓ down", "↓ down"):
+        for label in ("c rival", "→ right", "↓ down", "↓ down"):
             await click_on(pilot, label)
         await until(pilot, "ITS ROUND")
         assert pilot.app.session.mode.yours.steps == 2

@@ -38,6 +38,7 @@ async def test_a_taxi_level_is_won_on_the_pad_and_one_tap_more_does_nothing():
 async def test_one_tap_too_many_does_not_wipe_a_race():
     async with phone() as game:
         await game.choose("Race")
+        await game.tap("rival")  # The optimal one.
         race = game.session.mode
         for rounds in (1, 2, 3):
             await game.tap("↓")  # Into a hole.

@@ -144,7 +144,7 @@ class CoachScreen(GameScreen[Coaching]):
         mode, task = self.mode, self.mode.task
         if mode.stars:
             again: Line = [key("enter"), " tries for more stars. "] if mode.stars < 3 else []
-            return [[key("n"), " is the next level. ", *again, key("l"), " tells more."]]
+            return [[key("n"), " goes on. ", *again, key("l"), " tells more."]]
         if mode.phase in ("practice", "game"):
             return []
         if mode.trial and not mode.is_up_to_sliders:
@@ -155,10 +155,11 @@ class CoachScreen(GameScreen[Coaching]):
         elif task.brush:
             change = ["Choose a cell, and ", key("enter"), f" puts a {BRUSHES[task.brush]} there. "]
         elif mode.is_up_to_sliders:
-            change = [key("left", "←"), " ", key("right", "→"), " move the slider. "]
+            why = ", for another try" if mode.trial else ""
+            change = [key("left", "←"), " ", key("right", "→"), f" move the slider{why}. "]
             if len(task.sliders) > 1:
                 change += [key("down", "↓"), " picks the other. "]
-        return [[*change, key("space"), " lets it learn."]]
+        return [change if mode.trial else [*change, key("space"), " lets it learn."]]
 
     def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:
         self.act(partial(self.mode.sliders.drag, event.name, event.share))
