@@ -5,10 +5,11 @@ from html import unescape
 from pathlib import Path
 from types import SimpleNamespace
 
-import nbformat
 import pytest
 from jupyter_client.manager import start_new_kernel
-from nbclient import NotebookClient
+
+nbformat = pytest.importorskip("nbformat", exc_type=ImportError, reason="Wine cannot load it")
+nbclient = pytest.importorskip("nbclient")
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "tutorials.ipynb"
 LOOP = """
@@ -58,7 +59,7 @@ def run_cell():
 
 
 def test_the_example_notebook_runs_and_shows_what_it_says():
-    notebook = NotebookClient(nbformat.read(EXAMPLE, 4), timeout=180).execute()
+    notebook = nbclient.NotebookClient(nbformat.read(EXAMPLE, 4), timeout=180).execute()
     shown = [output.data for cell in notebook.cells for output in cell.get("outputs", [])]
     text, html = (
         " ".join(each.get(f"text/{form}", "") for each in shown) for form in ("plain", "html")
