@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from typing import NamedTuple
@@ -11,6 +12,16 @@ from tests.helpers import OPEN_GAMES
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.register_profile("long", deadline=None, max_examples=2000, database=None)
 settings.load_profile("long" if os.environ.get("LAKEGAME_LONG") else "quick")
+
+# The many child processes start faster with cached bytecode, and with no threads for BLAS.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_collection_finish():
+    """As in the program: or the collector spends its time walking through Numba and Textual."""
+    gc.set_threshold(50_000)
+    gc.freeze()
 
 
 class Result(NamedTuple):
