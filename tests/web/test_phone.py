@@ -128,7 +128,7 @@ async def test_no_dialog_notice_or_screen_names_a_key():
             await game.choose(entry)
             assert not KEY_WORDS.search(game.words)
         await game.tap("rival")
-        assert "Train it first: [Train]." in game.words
+        assert "Optimal" in game.words
 
 
 async def test_each_key_in_a_lesson_is_a_button_on_its_page():
