@@ -38,6 +38,7 @@ async def test_a_taxi_level_is_won_on_the_pad_and_one_tap_more_does_nothing():
 async def test_one_tap_too_many_does_not_wipe_a_race():
     async with phone() as game:
         await game.choose("Race")
+        await game.tap("rival")  # The optimal one.
         race = game.session.mode
         for rounds in (1, 2, 3):
             await game.tap("↓")  # Into a hole.
@@ -127,7 +128,7 @@ async def test_no_dialog_notice_or_screen_names_a_key():
             await game.choose(entry)
             assert not KEY_WORDS.search(game.words)
         await game.tap("rival")
-        assert "Train it first: [Train]." in game.words
+        assert "Optimal" in game.words
 
 
 async def test_each_key_in_a_lesson_is_a_button_on_its_page():
