@@ -17,7 +17,9 @@ from lakegame.app.session import Session
 from lakegame.app.workspace import RunWorkspace
 
 OPEN_GAMES = []
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, signals or a terminal")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="needs links, signals, a terminal or odd file names"
+)
 
 
 def new_session(world="lake", tab="play", learning=None, guest=False, **options):

@@ -2,10 +2,11 @@ import subprocess
 import sys
 from graphlib import TopologicalSorter
 
-import grimp
+import pytest
 
 
 def test_no_files_import_each_other_in_a_circle():
+    grimp = pytest.importorskip("grimp", exc_type=ImportError, reason="Wine cannot load it")
     graph = grimp.build_graph("lakegame", exclude_type_checking_imports=True, cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) > 200

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
 from lakegame.app.context import Context
 from lakegame.app.opening import first_workspace, open_workspace
@@ -38,7 +39,8 @@ def matches(printed, expected):
 @pytest.fixture(autouse=True)
 def with_the_example_files(own_folder, monkeypatch):
     shutil.copytree(ROOT / "docs" / "examples", ".", dirs_exist_ok=True)
-    monkeypatch.setenv("COLUMNS", "90")
+    # In Windows' old console, Rich leaves the last column free.
+    monkeypatch.setenv("COLUMNS", "91" if Console().legacy_windows else "90")
 
 
 @pytest.mark.parametrize("example", examples(r"```python\n([^`]*)```\s*```output\n(.*?)```"))

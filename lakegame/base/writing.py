@@ -14,7 +14,7 @@ from lakegame.base.errors import InputError
 
 DRAFTS = ".lakegame-" + "[0-9a-f]" * 12 + ".tmp"
 DAY = 24 * 60 * 60
-WAITS = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
+RETRIES, RETRY_SECONDS = (30 if sys.platform == "win32" else 0), 0.05
 SHARING_VIOLATIONS = (32, 33)  # Windows' codes for a file that another program has open.
 
 
@@ -58,11 +58,11 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def _once_released(use_file: Callable[[], object]) -> None:
     """On Windows, a virus scanner or a sync program holds each new file for a moment."""
-    for seconds in WAITS:
+    for _ in range(RETRIES):
         with suppress(PermissionError):
             use_file()
             return
-        time.sleep(seconds)
+        time.sleep(RETRY_SECONDS)
     use_file()
 
 

@@ -11,7 +11,7 @@ from textual.widgets import Input, Static
 
 from lakegame.classroom.script import built_in
 from tests.app.driving import opened, run_of, until
-from tests.helpers import Game
+from tests.helpers import Game, posix_only
 
 
 async def test_the_game_goes_on_when_every_timer_starts_late(monkeypatch):
@@ -24,6 +24,7 @@ async def test_the_game_goes_on_when_every_timer_starts_late(monkeypatch):
         assert run.steps >= 2
 
 
+@posix_only
 async def test_escape_codes_do_not_get_through_the_save_dialog():
     name = "a\x1b]0;x\x9b"
     Path(f"{name}.txt").write_text("SF\nFG\n")

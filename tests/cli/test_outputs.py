@@ -10,6 +10,7 @@ import pytest
 import lakegame
 from lakegame.base.places import data_folder
 from lakegame.storage import receipts
+from tests.helpers import posix_only
 
 WRITERS = [
     "run --episodes 20 --out out.npy",
@@ -79,7 +80,9 @@ def test_a_file_saved_during_the_work_is_kept(command, monkeypatch):
     assert Path("q.csv").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["map.csv", "sub/../map.csv", "soft.csv", "hard.csv"])
+@pytest.mark.parametrize(
+    "name", ["map.csv", "sub/../map.csv", pytest.param("soft.csv", marks=posix_only), "hard.csv"]
+)
 @pytest.mark.parametrize(
     "line",
     [
@@ -93,7 +96,8 @@ def test_a_file_saved_during_the_work_is_kept(command, monkeypatch):
 def test_an_input_is_never_replaced(command, line, name):
     Path("map.csv").write_text("SFFF\nFHFH\nFFFH\nHFFG\n")
     Path("sub").mkdir()
-    Path("soft.csv").symlink_to("map.csv")
+    if name == "soft.csv":
+        Path(name).symlink_to("map.csv")
     Path("hard.csv").hardlink_to("map.csv")
     assert refused(command, f"{line} {name} --force", "map.csv", "inputs")
 

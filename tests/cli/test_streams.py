@@ -12,11 +12,12 @@ import pytest
 from lakegame.app import launch
 from lakegame.base.places import data_folder
 from lakegame.storage.preferences import Preferences
+from tests.helpers import posix_only
 
 PROGRAM = [sys.executable, "-m", "lakegame"]
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize("line", ["--version", "solve"])
 def test_a_full_standard_output_is_said_in_one_line(line):
     with Path("/dev/full").open("w") as full:
@@ -76,6 +77,7 @@ def test_the_game_remembers_its_look(command, monkeypatch, line):
     assert Preferences(data_folder() / "preferences.json").ascii
 
 
+@posix_only
 def test_escape_codes_in_names_are_not_printed(command):
     name = "a\x1b]0;x\x07"
     Path(name).write_text("SF\nFG\n")

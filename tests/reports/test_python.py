@@ -11,6 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import lakegame
+from tests.helpers import posix_only
 
 
 def test_plain_reprs_are_one_useful_line():
@@ -23,6 +24,7 @@ def test_plain_reprs_are_one_useful_line():
     )
 
 
+@posix_only
 def test_every_result_has_a_card_in_which_a_name_stays_text():
     Path("<b>&.txt").write_text("SFF\nFHG")
     world = lakegame.make_world("<b>&.txt")

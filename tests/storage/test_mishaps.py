@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from threading import Timer
 
@@ -31,7 +32,9 @@ def test_a_kill_in_the_middle_of_a_save_leaves_the_old_file():
     lakegame.save(lakegame.train(episodes=5), "run.lakegame")
     assert saver(50, "die").wait() == 9
     assert lakegame.load("run.lakegame").episodes == 5
-    assert len(list(Path().glob(".lakegame-*.tmp"))) == 1
+    [draft] = Path().glob(".lakegame-*.tmp")
+    if sys.platform == "win32":  # With no locks, a draft is cleared only when it is old.
+        os.utime(draft, (0, 0))
     write_whole(Path("other.csv"), b"later")
     assert {path.name for path in Path().iterdir()} == {"run.lakegame", "other.csv"}
 
@@ -88,6 +91,7 @@ def test_two_copies_saving_at_once_never_leave_a_mixture():
     copies = [saver(episodes, "live") for episodes in (50, 500)]
     while any(copy.poll() is None for copy in copies):
         assert lakegame.load("run.lakegame").episodes in (5, 50, 500)
+        time.sleep(0.02)  # Windows cannot replace a file while it is being read.
     assert [copy.returncode for copy in copies] == [0, 0]
 
 

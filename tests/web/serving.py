@@ -49,7 +49,8 @@ def served(*options, python=sys.executable):
             server.stdout.readline()
             link, process = server.stdout.readline().strip(), psutil.Process(server.pid)
             teachers_link = next(line for line in server.stdout if "key=" in line).strip()
-            yield Served(process, link, teachers_link, process.net_connections()[0].laddr.port)
+            port = next(each for each in process.net_connections() if not each.raddr).laddr.port
+            yield Served(process, link, teachers_link, port)
         finally:
             server.terminate()
 
