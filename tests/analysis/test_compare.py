@@ -9,6 +9,7 @@ from pytest import approx
 import lakegame
 from lakegame import compare
 from lakegame.analysis.compare.comparison import Comparison
+from lakegame.analysis.compare.trials import pays_always_the_same
 from lakegame.render import comparison as pictures
 from lakegame.render.comparison import Shown
 from tests.helpers import Game
@@ -156,3 +157,13 @@ def test_a_sweep_is_written_out_and_can_be_taken_back():
     line = "→ 0.443 = 1/3×1.000 goal + 1/3×0.330 wall + 1/3×0 to 10"
     assert line in " ".join(game.screen().split())
     assert game.press("b").mode.sweep.values[14] == approx(1 / 3)
+
+
+def test_training_shows_in_steps_only_where_every_game_pays_the_same():
+    assert pays_always_the_same(lakegame.make_world("maze"))
+    assert not pays_always_the_same(lakegame.make_world("lake", max_steps=0))
+
+
+def test_optimal_play_is_that_of_the_most_patient_variant():
+    comparison = compare("lake", seeds=1, episodes=5, gamma=[0.1, 0.99])
+    assert comparison.optimal == approx(0.7402, abs=1e-4)

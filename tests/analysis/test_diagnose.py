@@ -8,6 +8,7 @@ import pytest
 import lakegame
 from lakegame import make_world, score, train
 from lakegame.analysis.doctor import experiments
+from lakegame.analysis.doctor.checkup import Checkup
 from lakegame.analysis.doctor.diagnose import diagnose
 from lakegame.analysis.doctor.experiments import SEEDS, Cancelled, Lab
 from lakegame.analysis.doctor.subject import Subject
@@ -213,3 +214,8 @@ def test_one_lucky_win_does_not_hide_the_ties():
 def test_an_action_with_no_values_is_named():
     never_left = train("lake").q * [0, 1, 1, 1]
     assert kinds(Subject(make_world(), never_left))[0] == "action"
+
+
+def test_the_bounds_of_a_value_follow_from_the_rewards_and_the_discount():
+    checkup = Checkup(Subject.of_run(train("taxi", gamma=0.9, episodes=1)))
+    assert checkup.bounds == pytest.approx((-10 / (1 - 0.9), 20))

@@ -1,6 +1,5 @@
 """Steered runs and painted lakes are never lost unless the user agrees."""
 
-import os
 import signal
 import time
 
@@ -15,7 +14,7 @@ from lakegame.app.screens.editor.state import Editor
 from lakegame.base.places import data_folder
 from lakegame.storage import autosave
 from lakegame.storage.autosave import kept_files
-from tests.helpers import Game
+from tests.helpers import Game, posix_only
 from tests.terminal import Terminal
 
 KEYS = [*"tcsmlrnbfxkoz123", "left", "right", "up", "down", "tab", "escape", "enter", "space"]
@@ -156,7 +155,7 @@ def test_steering_twice_in_the_past_keeps_the_finished_runs_curve():
     assert game.run.earlier_curve.points["episodes"][-1] == 10_000
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@posix_only
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGHUP"])
 def test_a_killed_game_has_kept_its_run(ending):
     with Terminal("-m", "lakegame", "train") as terminal:

@@ -8,6 +8,8 @@ from pytest import approx
 
 import lakegame
 from lakegame.analysis.standards import standards_of
+from lakegame.render.text import plain_text
+from lakegame.render.words.backups import worked_note
 from lakegame.render.words.sums import printed_terms
 from lakegame.worlds.maps import map_text, parse_map
 from lakegame.worlds.tiles import written_tiles
@@ -122,3 +124,11 @@ def test_the_editor_paints_rocks_exits_and_wind():
     assert parse_map(map_text(rules)) == rules
     assert "↑2" in game.screen()
     assert "bumped into a rock" in game.press("1 right").words()
+
+
+def test_a_move_with_one_outcome_is_not_worked_out_twice():
+    def note(**options):
+        return plain_text(worked_note(lakegame.make_world(**options), 0.9, np.ones(16), 0, 2))
+
+    assert note(slippery=False).startswith("Each outcome")
+    assert "0 + 0.9×1.000 = 0.900" in note()

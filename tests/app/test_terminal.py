@@ -7,9 +7,10 @@ import pytest
 
 import lakegame
 from lakegame.storage.autosave import kept_files
+from tests.helpers import posix_only
 from tests.terminal import Terminal
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+pytestmark = posix_only
 
 
 @pytest.mark.parametrize("key", ["q", "\x03"])

@@ -1,6 +1,7 @@
 """Each figure on the screen is of the game that is shown, and Save writes what is shown."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from lakegame.app.screens.lessons.page import page_text
 from lakegame.app.screens.lessons.state import set_up_page
 from lakegame.classroom.script import built_in, parse
 from lakegame.render.text import plain_text
+from lakegame.render.words.reasons import why_best
 from lakegame.storage.autosave import kept_files
 from tests.helpers import Game
 
@@ -143,3 +145,32 @@ def test_undo_never_throws_away_improved_arrows():
 
     improved = game.press("enter f").wait(3).mode.sweep.policy.copy()
     assert (game.press("z").mode.sweep.policy == improved).all()
+
+
+@pytest.mark.parametrize("slippery", [True, False])
+def test_a_move_is_called_the_only_safe_one_just_where_it_is(slippery):
+    truth = lakegame.solve("lake", slippery=slippery)
+    table = truth.world.make_env().unwrapped.P
+    for state in map(int, np.flatnonzero(truth.world.playable)):
+        best = int(truth.policy[state])
+        safe = [a for a in range(4) if all(o[1] not in (5, 7, 11, 12) for o in table[state][a])]
+        assert ("alone cannot" in why_best(truth, state, best).text) == (safe == [best])
+
+
+def test_the_q_panel_marks_the_chosen_action_and_not_the_slip():
+    game = Game(tab="train").press("right right")
+    assert "Slid ↑" in game.screen()
+    marked = [each.text for strip in game.strips() for each in strip if each.style.bold]
+    assert "→ right " in marked and "↑ up    " not in marked
+
+
+def test_no_advice_stands_under_an_explained_step_after_the_first_episode():
+    words = Game(tab="train").press("n " * 20).words()
+    assert "Learned" in words and "A new episode starts" not in words
+
+
+def test_a_hint_shows_beside_a_lessons_page():
+    game = Game()
+    game.session.navigator.lessons.open(parse("# A\n## B\n> play lake\nGo.", "a.txt", Path()))
+    assert "Hint" not in game.screen()
+    assert "Hint" in game.press("h").screen()

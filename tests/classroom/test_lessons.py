@@ -189,6 +189,7 @@ def test_alone_a_choice_is_marked_at_once_and_is_not_carried_to_the_next_page(ke
     assert "✓" not in game.screen() and "quarter" not in game.screen()
     words = game.press(key).words()
     assert "✓ b Yes" in words and "It is a quarter" in words and verdict in words
+    assert ("You said" in words) == (key != "enter")
     assert "Is it" not in game.press("pagedown").screen()
 
 

@@ -483,3 +483,34 @@ def test_settings_beside_a_table_are_used_or_said_not_to_be():
     result = opened(as_json(model | {"qtable": trained("taxi").tolist()}))
     assert (result.subject.world.max_steps, result.subject.options.keys()) == (99, {"alpha"})
     assert "gamma is not a number" in result.notes[-1]
+
+
+@pytest.mark.parametrize("protocol", [2, 4, 5])
+def test_a_pickle_in_fortran_order_is_not_scrambled(protocol):
+    q = np.asfortranarray(trained("lake"))
+    assert (opened(pickle.dumps(q, protocol)).subject.q == q).all()
+
+
+@pytest.mark.parametrize("letters", ["UDLR", "NSWE"])
+def test_columns_named_by_letters_are_put_in_gymnasiums_order(letters):
+    q = trained("lake")
+    assert (opened(sheet(q[:, [3, 1, 0, 2]], list(letters))).subject.q == q).all()
+
+
+def test_states_counted_from_one_are_moved_down():
+    q = trained("lake")
+    rows = [",".join(map(repr, [state, *row])) for state, row in enumerate(q.tolist(), 1)]
+    text = "\n".join(["state,left,down,right,up", *rows])
+    assert (opened(text.encode()).subject.q == q).all()
+
+
+def test_one_row_of_taxi_with_its_state_is_no_policy():
+    q = opened(b"state,0,1,2,3,4,5\n3,0,1,2,3,4,5\n", "taxi").subject.q
+    assert (q[3].tolist(), q.sum()) == ([0, 1, 2, 3, 4, 5], 15)
+
+
+def test_a_file_is_said_to_name_its_world_only_if_nothing_was_assumed():
+    model = {"qtable": trained("lake"), "env_id": "FrozenLake-v1"}
+    assert "names its world" not in str(opened(pickle.dumps(model)).notes)
+    model |= {"map_name": "4x4", "slippery": False}
+    assert "names its world" in str(opened(pickle.dumps(model)).notes)
