@@ -9,6 +9,7 @@ from importlib.resources import files
 from string import Template
 
 from aiohttp import web
+from rich.console import Console
 
 from lakegame.app.guest.messages import TALLEST, WIDEST
 from lakegame.base.errors import InputError
@@ -59,7 +60,8 @@ class GameServer:
             raise InputError(
                 f"Cannot listen on {host}:{port}: {cause}. Try --host or --port."
             ) from None
-        games.get_ready()
+        with Console(stderr=True).status("Getting ready. The first time takes about a minute."):
+            games.get_ready()
         address, port = listener.getsockname()[:2]
         link, note = links(address, port, self._public_url)
         self._lecture.room.game_arguments = (self._lesson,)

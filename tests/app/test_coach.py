@@ -118,7 +118,7 @@ def test_the_percentages_are_those_of_games_in_gymnasium():
         ("coach-treats", "left " * 4, "fell into a hole", "the hole was closer"),
         ("coach-rocks", "down down right right right enter", "ran out of time", "no way"),
         ("coach-rocks", "down down down right right right enter", "ran out of time", "no way"),
-        ("coach-curiosity", "right " * 8, "left by the +1 exit", "falling in"),
+        ("coach-curiosity", "right " * 8, "left by the +1 exit", "fell in before"),
         ("coach-patience", "right " * 7, "left by the +5 exit", "far away"),
         ("coach-patience", "right " * 9, "ran out of time", "later is just as good"),
         (
@@ -152,6 +152,14 @@ def test_it_learns_from_the_first_frame_and_plays_the_table_that_is_shown():
     q = mode.run.q
     assert all(q[move.state, move.action] == q[move.state].max() for move in mode.trial.game)
     assert not game.session.busy
+
+
+def test_after_a_win_enter_goes_on_and_trying_again_leaves_the_way_open():
+    def won():
+        return at(LEVELS["coach-treats"]).press("left left left space space space")
+
+    assert won().press("enter").mode.level.id == "coach-rocks"
+    assert won().press("right n").mode.level.id == "coach-rocks"
 
 
 def test_a_third_rock_moves_the_first_and_none_goes_on_the_flag():

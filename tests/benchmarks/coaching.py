@@ -19,7 +19,7 @@ def measure():
                 terminal.type("\r", until=level.task.goal)
                 terminal.read(0.5)
                 delays[level.name] = terminal.type(" ", until="It practises")
-                resets.append(terminal.type("r", until="lets it learn"))
+                resets.append(terminal.type("r", until="lets it try"))
                 terminal.type(ESCAPE, until="Levels")
             terminal.type(DOWN)
     slowest = max(delays, key=delays.get)

@@ -505,7 +505,8 @@ def test_states_counted_from_one_are_moved_down():
 
 
 def test_one_row_of_taxi_with_its_state_is_no_policy():
-    q = opened(b"state,0,1,2,3,4,5\n3,0,1,2,3,4,5\n", "taxi").subject.q
+    header = ",".join(["state", *NAMES[6]])
+    q = opened(f"{header}\n3,0,1,2,3,4,5\n".encode(), "taxi").subject.q
     assert (q[3].tolist(), q.sum()) == ([0, 1, 2, 3, 4, 5], 15)
 
 

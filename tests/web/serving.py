@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import aiohttp
 import psutil
@@ -49,7 +50,9 @@ def served(*options, python=sys.executable):
             server.stdout.readline()
             link, process = server.stdout.readline().strip(), psutil.Process(server.pid)
             teachers_link = next(line for line in server.stdout if "key=" in line).strip()
-            port = next(each for each in process.net_connections() if not each.raddr).laddr.port
+            port = urlsplit(link).port
+            if "--public-url" in options:
+                port = next(each for each in process.net_connections() if not each.raddr).laddr.port
             yield Served(process, link, teachers_link, port)
         finally:
             server.terminate()

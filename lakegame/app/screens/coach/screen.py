@@ -99,13 +99,13 @@ class CoachScreen(GameScreen[Coaching]):
         trial, needs = self.mode.trial, self.mode.task.stars
         assert trial
         won = tint("good", f"{trial.endings[trial.wanted]:3}% {trial.wanted}", bold=True)
-        title = muted(f"{PUPILS} {self.mode.task.pupils} tried your way:")
+        title = muted(f"Of {PUPILS} {self.mode.task.pupils} you coached:")
         lines: list[Line | str] = [[title], [won]]
         lost = [(event, n) for event, n in trial.endings.items() if n and event != trial.wanted]
         lines += [f"{share:3}% {event}" for event, share in lost[: 1 if self._is_narrow else None]]
         if trial.stars < len(needs):
             more = "★" * (trial.stars + 1)
-            lines.append([muted(f"{needs[trial.stars]:3}% would earn "), tint("goal", more)])
+            lines.append([tint("goal", more), muted(f" comes at {needs[trial.stars]}% success")])
         return lines
 
     def heading(self) -> Line:
@@ -121,7 +121,9 @@ class CoachScreen(GameScreen[Coaching]):
             signs = "An arrow is the move that it likes best. Warmer cells are worth more to it."
             return [[strong("It practises by itself.")], signs]
         if mode.phase == "game":
-            return [[strong("Now the real game.")], "It follows its arrows. With none, it guesses."]
+            dark = " The dark ones are on its way." if mode.route else ""
+            follows = f"It follows its arrows, and guesses where it has none.{dark}"
+            return [[strong("Now the real game.")], follows]
         last = trial.game[-1]
         slipped = "slipped, and " if last.slipped and last.terminated else ""
         ending = f" It {slipped}{ending_of(mode.world, trial.game)}."
@@ -138,13 +140,13 @@ class CoachScreen(GameScreen[Coaching]):
         news = [f"It {event}." if event else "", "Back to the start." if step.ended else ""]
         if step.update and step.update.new and not step.update.old:
             news.insert(1, "It learned an arrow!")
-        return " ".join(filter(None, news))
+        return " ".join(filter(None, news)) or "No new arrow from that step."
 
     def advice(self) -> Text:
         mode, task = self.mode, self.mode.task
         if mode.stars:
             again: Line = [key("enter"), " tries for more stars. "] if mode.stars < 3 else []
-            return [[key("n"), " goes on. ", *again, key("l"), " tells more."]]
+            return [[key("n"), " goes on. ", *again, key("l"), " opens a lesson."]]
         if mode.phase in ("practice", "game"):
             return []
         if mode.trial and not mode.is_up_to_sliders:
@@ -152,6 +154,8 @@ class CoachScreen(GameScreen[Coaching]):
         change: Line = [key("r"), " starts over. "]
         if mode.steps_left:
             change = [*(key(name, KEY_SIGNS[name]) for name in ARROWS), " steer it. "]
+        elif task.brush and mode.cursor in mode.plan.painted and not mode.trial:
+            change = [key("enter"), f" takes this {BRUSHES[task.brush]} back. "]
         elif task.brush:
             change = ["Choose a cell, and ", key("enter"), f" puts a {BRUSHES[task.brush]} there. "]
         elif mode.is_up_to_sliders:
@@ -159,7 +163,7 @@ class CoachScreen(GameScreen[Coaching]):
             change = [key("left", "←"), " ", key("right", "→"), f" move the slider{why}. "]
             if len(task.sliders) > 1:
                 change += [key("down", "↓"), " picks the other. "]
-        return [change if mode.trial else [*change, key("space"), " lets it learn."]]
+        return [change if mode.trial else [*change, key("space"), " lets it try alone."]]
 
     def on_slider_bar_moved(self, event: SliderBar.Moved) -> None:
         self.act(partial(self.mode.sliders.drag, event.name, event.share))

@@ -41,6 +41,8 @@ class Coaching(Mode):
         self.sliders = Sliders(lambda: self.plan.settings, self._set, kinds)
         self.motion, self.cursor = Motion(), (0, 0)
         self.route: list[int] = []
+        self.is_won = False
+        """Whether any try has earned a star. Trying again does not close the way on."""
         self._arrange(self.plan)
 
     @property
@@ -67,7 +69,6 @@ class Coaching(Mode):
             yield Command("space", "Let it practise, and then play", self._practise, "go")
         elif self.phase == "result":
             yield Command("enter", "Try again", self._try_again, "try again")
-            yield Command("space", "Watch that again", self._practise, label="watch again")
         else:
             yield Command("space", "Skip ahead", self._skip, "skip")
         if self.steps_left:
@@ -84,9 +85,11 @@ class Coaching(Mode):
         yield Command("r", "Start this level over", start_over, "start over")
 
     def links(self, go: "Navigator") -> Iterator[Command]:
-        if self.stars:
+        if self.is_won:
             lesson = next(each for each in built_in() if each.title == self.task.lesson)
             yield Command("n", "Next level", go.menus.next_level, "next level")
+            if self.stars == len(self.task.stars):
+                yield Command("enter", "Next level", go.menus.next_level)
             about = f"Open the lesson: {lesson.title}"
             yield Command("l", about, partial(go.lessons.open, lesson, self.task.page), "lesson")
         for number, tab in enumerate(TABS, 1):
@@ -169,6 +172,7 @@ class Coaching(Mode):
         self._pause = min(STEP_SECONDS, LONGEST_GAME / len(game))
         if self.played == len(game):
             self.phase = "result"
+            self.is_won = self.is_won or bool(self.trial.stars)
 
     def _skip(self) -> None:
         if self.phase == "practice":
