@@ -82,7 +82,7 @@ def make_loop(
 
             next_action = NO_ACTION
             if chooses_ahead:
-                next_action = promise(run, table, next_state, rates, Dice(key, now + 1))
+                next_action = choose_next(run, table, next_state, rates, Dice(key, now + 1))
             step = Transition(
                 state,
                 action,
@@ -130,7 +130,7 @@ def table_of(run: RunState, actions: tuple[int, ...], now: int, recording: bool)
 
 
 @rule
-def promise(run: RunState, table: Table, state: int, rates: Rates, dice: Dice) -> int:
+def choose_next(run: RunState, table: Table, state: int, rates: Rates, dice: Dice) -> int:
     """Choose the next action now, and keep how it was chosen for when it is taken."""
     clock, action = run.clock[0], choose(table, state, rates, dice)
     clock["has_next"], clock["next_action"] = True, action

@@ -165,7 +165,7 @@ def test_the_q_panel_marks_the_chosen_action_and_not_the_slip():
 
 
 def test_no_advice_stands_under_an_explained_step_after_the_first_episode():
-    words = Game(tab="train").press("n " * 20).words(120, 36)
+    words = Game(tab="train").press("n " * 20).wait(2).words(120, 36)
     assert "Learned" in words and "A new episode starts" not in words
 
 
