@@ -12,7 +12,7 @@ import numpy as np
 
 from lakegame.base.errors import InputError, whole_number
 from lakegame.exact.scoring import score_policy
-from lakegame.exact.solving import solve
+from lakegame.exact.solving import ceiling, solve
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.lake import LONGEST_SIDE, lake_rules
 from lakegame.worlds.named import NAMED
@@ -64,9 +64,14 @@ def _with_an_end(world: World) -> World:
     table = world.rules.table
     if table is None or world.max_steps:
         return world
-    if table.can_always_end and solve(world).score.mean_steps < math.inf:
+    if table.can_always_end and _is_bounded(world):
         return world
     return World(world.name, replace(world.rules, max_steps=ENDLESS_LIMIT))
+
+
+def _is_bounded(world: World) -> bool:
+    """Whether optimal play ends, and no loop pays so that another discount would prefer it."""
+    return max(solve(world).score.mean_steps, ceiling(world).mean_return) < math.inf
 
 
 def named_world(given: str, longest_side: int = LONGEST_SIDE) -> tuple[str, Rules] | None:

@@ -60,10 +60,16 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def chance(share: float) -> str:
-    """As in "a 1 in 3 chance"."""
+    """As in "1 in 3" or "80%"."""
     one_in = 1 / max(share, 1e-9)
     whole = one_in <= 100 and abs(one_in - round(one_in)) < 1e-6
     return f"1 in {one_in:.0f}" if whole else percent(share)
+
+
+def a_chance(share: float) -> str:
+    """As in "a 1 in 3 chance" or "an 80% chance"."""
+    text = chance(share)
+    return f"{'an' if text.startswith(('8', '11', '18')) else 'a'} {text} chance"
 
 
 def exact_chance(share: float) -> str:

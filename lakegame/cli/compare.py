@@ -72,7 +72,9 @@ def compare(
     if as_json:
         print_json(_as_json(comparison))
     elif rows:
-        report_comparison(TerminalReport(), comparison)
+        report_comparison(report := TerminalReport(), comparison)
+        for path in filter(None, () if stopped else (sheet, plot)):
+            report.say(f"Wrote {path}.")
     if stopped:
         click.echo(
             f"Stopped after {comparison.done} of {comparison.total} runs; no file was written.",

@@ -64,5 +64,5 @@ def run(
         return
     report = TerminalReport()
     report_run(report, trained)
-    if out:
-        report.say(f"Wrote {out}.")
+    for path in filter(None, (out, plot)):
+        report.say(f"Wrote {path}.")

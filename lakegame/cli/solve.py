@@ -57,5 +57,5 @@ def solve(
         return
     report = TerminalReport()
     report_solution(report, solution)
-    if out:
-        report.say(f"Wrote {out}.")
+    for path in filter(None, (out, plot)):
+        report.say(f"Wrote {path}.")

@@ -43,7 +43,7 @@ def report_comparison(report: Report, comparison: Comparison) -> None:
             "",
             f"Greedy: the final score in {world.horizon:,} steps; optimal is {optimal}.",
             training,
-            "Near optimal: the median time to come within 5%.",
+            "Near optimal: the median time to first come within 5%.",
         )
 
     for in_training in kinds if shown else ():

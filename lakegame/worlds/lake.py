@@ -161,7 +161,7 @@ class Lake(Tiled):
 
     def event(self, state: int, action: int, next_state: int, reward: float) -> str:
         if next_state in self.exits:
-            return f"left by the {signed(self.exits[next_state])} exit"
+            return f"took the {signed(self.exits[next_state])} exit"
         if ending := {"G": "reached the goal", "H": "fell into a hole"}.get(self.tiles[next_state]):
             return ending
         (row, column), (down, right) = self.cell(state), ARROWS[self.actions[action].key]

@@ -114,10 +114,14 @@ class Plain(Tiled):
         return state
 
     def wins(self, model: Model) -> Flags:
-        """An end is a win if it pays something, or if no other end pays more."""
-        ends = model.terminated & (model.chance > 0) & model.reached[:, None, None]
+        """An end is a win if it pays something. Where nothing pays, the best end is one too,
+        unless it costs more than every step on the way.
+        """
+        possible = (model.chance > 0) & model.reached[:, None, None]
+        ends, on_the_way = possible & model.terminated, model.reward[possible & ~model.terminated]
         best = model.reward[ends].max(initial=-np.inf)
-        won: Flags = ends & ((model.reward > 0) | (model.reward == best))
+        is_a_goal = (on_the_way <= 0).all() and best >= on_the_way.min(initial=0)
+        won: Flags = ends & ((model.reward > 0) | (is_a_goal & (model.reward == best)))
         return won
 
     def penalties(self, model: Model) -> Flags:

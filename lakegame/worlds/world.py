@@ -65,7 +65,7 @@ class World(ShownInNotebooks):
             self.model = model
 
     def __repr__(self) -> str:
-        return f"<World {self.name}: {self.title}, {self.states:,} states, {self.actions} actions>"
+        return f"<World {self.name}: {self.states:,} states, {self.actions} actions>"
 
     def same_as(self, other: "World") -> bool:
         alike = (self.name, self.rules) == (other.name, other.rules)

@@ -82,7 +82,9 @@ def test_a_level_fails_as_it_opens_and_its_solution_earns_three_stars(level):
 @each_level
 def test_at_most_one_random_attempt_in_five_earns_three_stars(level):
     plans = random_attempts(level, 20 if level.task.steer or level.task.brush else 60)
-    trials = [try_out(plan) for plan in plans]
+    distinct = {repr(plan): plan for plan in plans}
+    tried = {name: try_out(plan) for name, plan in distinct.items()}
+    trials = [tried[repr(plan)] for plan in plans]
     assert sum(trial.stars == 3 for trial in trials) <= len(trials) / 5
     for plan, trial in zip(plans, trials, strict=True):
         won = ending_of(plan.world, trial.game) == trial.wanted
@@ -118,8 +120,8 @@ def test_the_percentages_are_those_of_games_in_gymnasium():
         ("coach-treats", "left " * 4, "fell into a hole", "the hole was closer"),
         ("coach-rocks", "down down right right right enter", "ran out of time", "no way"),
         ("coach-rocks", "down down down right right right enter", "ran out of time", "no way"),
-        ("coach-curiosity", "right " * 8, "left by the +1 exit", "fell in before"),
-        ("coach-patience", "right " * 7, "left by the +5 exit", "far away"),
+        ("coach-curiosity", "right " * 8, "took the +1 exit", "fell in before"),
+        ("coach-patience", "right " * 7, "took the +5 exit", "far away"),
         ("coach-patience", "right " * 9, "ran out of time", "later is just as good"),
         (
             "coach-edge",

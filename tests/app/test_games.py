@@ -178,7 +178,7 @@ def test_a_first_race_can_be_won_and_the_rival_gets_better_each_round():
 
 def test_the_rival_plays_on_and_takes_the_round():
     game = Game(slippery=False).choose("Race").press("c right down").wait(2)
-    assert "ITS ROUND You fell into a hole at step 2, and it reached the goal" in game.words()
+    assert "ITS ROUND You fell into a hole, and it reached the goal" in game.words()
 
 
 def test_blind_play_hides_the_map_until_it_is_won():

@@ -11,6 +11,7 @@ from lakegame.app import levels
 from lakegame.app.dialogs.exports import kinds_for, mark_saved
 from lakegame.app.screens.lessons.page import page_text
 from lakegame.app.screens.lessons.state import set_up_page
+from lakegame.app.screens.train.story import advise
 from lakegame.classroom.script import built_in, parse
 from lakegame.render.text import plain_text
 from lakegame.render.words.reasons import why_best
@@ -165,8 +166,8 @@ def test_the_q_panel_marks_the_chosen_action_and_not_the_slip():
 
 
 def test_no_advice_stands_under_an_explained_step_after_the_first_episode():
-    words = Game(tab="train").press("n " * 20).wait(2).words(120, 36)
-    assert "Learned" in words and "A new episode starts" not in words
+    game = Game(tab="train").press("n " * 20).wait(2)
+    assert (game.run.episodes, "Learned" in game.words(), advise(game.mode)) == (2, True, [])
 
 
 def test_a_hint_shows_beside_a_lessons_page():

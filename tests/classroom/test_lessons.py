@@ -26,29 +26,33 @@ def page_of(game):
     return game.session.place.page
 
 
-@pytest.mark.parametrize("projector", [False, True])
+def both_looks(game):
+    """The screen as it usually is, and in the projector's view."""
+    screens = []
+    for projector in (False, True):
+        game.session.context.preferences.change(projector=projector)
+        screens.append(game.screen())
+    return screens
+
+
 @pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.source)
-def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson, projector):
+def test_every_page_holds_its_claims_and_shows_whole_forwards_and_back(lesson):
     """A page's `expect` lines are its claims, and a false one raises as the page is set up."""
     game, forwards = Game(), []
-    game.session.context.preferences.change(projector=projector)
     game.session.navigator.lessons.open(lesson)
     game.settle()
     for index, page in enumerate(lesson.pages):
         assert any(line.text.startswith("expect") for line in page.scene[page.own_from :])
         assert (page_of(game).number, game.session.prompts.notice) == (index, "")
-        screen = game.screen()
-        for word in " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split():
-            assert word in screen
-        assert (
-            "episodes" in screen
-            or not getattr(game.mode, "results", None)
-            or game.mode.showing_policies
-        )
-        forwards.append(screen)
+        forwards.append(both_looks(game))
+        words = " ".join(page_of(game).paragraphs).replace("*", "").replace("`", "").split()
+        has_chart = getattr(game.mode, "results", None) and not game.mode.showing_policies
+        for screen in forwards[-1]:
+            assert [word for word in words if word not in screen] == []
+            assert "episodes" in screen or not has_chart
         game.press("pagedown" if page is not lesson.pages[-1] else "")
-    for screen in reversed(forwards[:-1]):
-        assert game.press("pageup").screen() == screen
+    for screens in reversed(forwards[:-1]):
+        assert both_looks(game.press("pageup")) == screens
 
 
 def test_the_user_takes_over_comes_back_and_leaves_with_their_own_run():
@@ -86,7 +90,11 @@ def test_a_teachers_lesson_runs_as_saved_on_windows(command):
         ("--start 14", "--start 14 --start 1", "line 3: --start is given twice"),
         ("steer right", "steer sideways", "line 4: An action must be one of"),
         ("steer right", "jump", "line 4: A scene line's first word"),
-        ("= 0.25", "= 0.5", "line 5: expected {new} = 0.5, but that is 0.25"),
+        (
+            "= 0.25",
+            "= 0.5",
+            "line 5: expected {new} = 0.5, but the page ends with 0.25 and 0.5",
+        ),
         ("*{new}*", "{neww}", "line 6: A number's name"),
         ("*{new}*", "{new.__class__}", "line 6: A number's name"),
         ("*{new}*", "{new", "line 6: a { has no }"),

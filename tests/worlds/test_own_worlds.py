@@ -97,6 +97,20 @@ def test_a_task_with_no_end_gets_a_step_limit():
     assert lakegame.score([[1, 0]] * 3, world).mean_return == 100
 
 
+def test_a_loop_that_pays_gets_a_step_limit_though_optimal_play_ends():
+    table = [[[(1, 0, 0.05, False)], [(1, 1, 20, True)]], [[], []]]
+    assert lakegame.make_world(FromTable(table)).max_steps == 100
+
+
+@pytest.mark.parametrize(
+    ("step", "end", "wins"),
+    [(1, -10, 0), (0, -1, 0), (1, 0, 0), (-1, -1, 1), (-1, 0, 1), (1, 1, 1)],
+)
+def test_the_only_end_is_a_win_unless_it_is_a_breakdown(step, end, wins):
+    table = [[[(1, 1, step, False)]], [[(1, 2, end, True)]], [[]]]
+    assert lakegame.solve(FromTable(table)).score.win_rate == wins
+
+
 def test_an_environments_own_step_limit_is_found():
     class Hurried(FromTable):
         def reset(self, **options):

@@ -1,6 +1,6 @@
 """Sentences that several views share."""
 
-from lakegame.base.numerals import chance, signed
+from lakegame.base.numerals import a_chance, chance, signed
 from lakegame.render.boards.glyphs import painter_of
 from lakegame.render.text import Line, Span, joined, muted, strong, tint
 from lakegame.worlds.world import Move, World
@@ -18,7 +18,7 @@ def move_made(world: World, move: Move, who: str, whom: str) -> Line:
     if move.slipped:
         went = kind.actions[move.went].symbol
         line += [", ", tint("updated", f"{kind.slip_cause} sent {whom} {went}", bold=True)]
-        line += [] if world.event(move) else [muted(f" (a {chance(move.chance)} chance)")]
+        line += [] if world.event(move) else [muted(f" ({a_chance(move.chance)})")]
     if event := world.event(move):
         line += [f" and {who.lower()} {event}" if move.slipped else f" and {event}"]
     return [*line, ". Reward ", reward(move.reward), "."]

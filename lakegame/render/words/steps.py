@@ -1,6 +1,6 @@
 """One step of learning, in words and with its real numbers."""
 
-from lakegame.base.numerals import chance, counted, figure, percent, plain
+from lakegame.base.numerals import a_chance, counted, figure, percent, plain
 from lakegame.learners.learner import Learner, Update
 from lakegame.learners.table import corrected
 from lakegame.render.boards.scene import Scene
@@ -90,7 +90,7 @@ def outcome_line(world: World, step: Step) -> Line:
     start = heading("Moved", symbol)
     if move.slipped:
         start = tint("updated", f"Slid {symbol}".ljust(9), bold=True)
-    odds = f" (a {chance(move.chance)} chance)" if move.chance < 1 else ""
+    odds = f" ({a_chance(move.chance)})" if move.chance < 1 else ""
     event = world.event(move)
     place = tint("source", f"state {move.next_state}", bold=True)
     line: Line = [

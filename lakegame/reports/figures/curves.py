@@ -40,6 +40,8 @@ def of_comparison(comparison: Comparison) -> Figure:
         else:
             bands = {label: _along_episodes(result, by) for label, result in results.items()}
             axes.set_xlabel("Episodes")
+            axes.locator_params(axis="x", nbins=5)
+            axes.xaxis.set_major_formatter("{x:,.0f}")
         for (label, (x, mean, margin)), style in zip(
             bands.items(), _styles(list(bands)), strict=True
         ):

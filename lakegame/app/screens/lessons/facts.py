@@ -76,7 +76,7 @@ def check_claim(claim: str, scene: Staged) -> None:
         raise InputError("expect takes two things to compare, as in: expect {greedy wins} > 0.7")
     left, right = (_side(part, scene) for part in parts[::2])
     if type(left) is not type(right) or not COMPARISONS[parts[1]](left, right):
-        raise InputError(f"expected {claim}, but that is {left} {parts[1]} {right}.")
+        raise InputError(f"expected {claim}, but the page ends with {left} and {right}.")
 
 
 def _side(text: str, scene: Staged) -> float | str:

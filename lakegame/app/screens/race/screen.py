@@ -68,12 +68,18 @@ class RaceScreen(GameScreen[Race]):
         if race.yours.last is None:
             return [
                 [strong(self._introduction())],
-                "A win takes the round. If both win, the higher return or the fewer steps does.",
+                self._rules(),
             ]
         lines = [move_made(race.world, race.yours.last, "You", "you")]
         if race.theirs.last and not race.theirs.over:
             lines.append(move_made(race.world, race.theirs.last, "It", "it"))
         return lines
+
+    def _rules(self) -> str:
+        world = self.mode.world
+        better = "quicker" if world.kind.measure == "win_rate" else "one with more points"
+        slips = " Moves can slip." if world.rules.slippery else ""
+        return f"If you both win, the {better} takes the round.{slips}"
 
     def _introduction(self) -> str:
         race = self.mode
@@ -111,11 +117,11 @@ def _why(yours: Episode, theirs: Episode) -> str:
         return f"You {_fate(yours)}, and it {_fate(theirs)}."
     if yours.total_return != theirs.total_return:
         mine, its = plain(yours.total_return), plain(theirs.total_return)
-        return f"Both won. Your return was {mine}, and its was {its}."
+        return f"Both won. You got {mine} points, and it got {its}."
     return f"Both won. You took {counted(yours.steps, 'step')}, and it took {theirs.steps}."
 
 
 def _fate(episode: Episode) -> str:
     if episode.last and episode.last.terminated:
-        return f"{episode.world.event(episode.last)} at step {episode.steps}"
+        return episode.world.event(episode.last) or "came to an end"
     return "ran out of time"
