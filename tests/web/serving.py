@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager, suppress
+from socket import create_server
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -37,23 +38,28 @@ class Served(NamedTuple):
     @property
     def games(self):
         """Where games are forked, the server's own children are the standard library's helpers."""
+        if sys.platform == "win32":
+            return self.process.children()
         if not CAN_FORK:
             return [each for each in self.process.children() if "spawn_main" in str(each.cmdline())]
         return [game for helper in self.process.children() for game in helper.children()]
 
 
+def free_port():
+    with create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 @contextmanager
 def served(*options, python=sys.executable):
-    command = [python, "-P", "-m", "lakegame", "serve", "--port", "0", *options]
+    port = free_port() if "--public-url" in options else 0  # Its link would not tell the port.
+    command = [python, "-P", "-m", "lakegame", "serve", "--port", str(port), *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             server.stdout.readline()
             link, process = server.stdout.readline().strip(), psutil.Process(server.pid)
             teachers_link = next(line for line in server.stdout if "key=" in line).strip()
-            port = urlsplit(link).port
-            if "--public-url" in options:
-                port = next(each for each in process.net_connections() if not each.raddr).laddr.port
-            yield Served(process, link, teachers_link, port)
+            yield Served(process, link, teachers_link, port or urlsplit(link).port)
         finally:
             server.terminate()
 
@@ -135,5 +141,17 @@ async def visiting(server, key=None, origin=None, ticket=None, until="Your game"
     ):
         await socket.send_json(["hello", ticket or secrets.token_hex(16), 100, 30, False])
         visitor = Visitor(socket)
-        await visitor.type("", until=until)
-        yield visitor
+        alive = asyncio.create_task(keep_alive(socket))
+        try:
+            await visitor.type("", until=until)
+            yield visitor
+        finally:
+            alive.cancel()
+
+
+async def keep_alive(socket):
+    """A browser answers the server's pings even while nobody looks at it."""
+    with suppress(ConnectionError):
+        while True:
+            await asyncio.sleep(2)
+            await socket.pong()
