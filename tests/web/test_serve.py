@@ -1,6 +1,7 @@
 """The server, with no browser."""
 
 import asyncio
+import re
 import signal
 from functools import partial
 from pathlib import Path
@@ -55,7 +56,8 @@ async def test_visitors_touch_no_files_share_nothing_and_leave_no_process():
     with served("--keep-minutes", "0.01") as server:
         async with visiting(server) as first, visiting(server) as second:
             await first.type("right right down down right", until="★★★")
-            assert "★" not in await second.type("m down enter", until="Endless lake")
+            levels = await second.type("m down enter", until="Endless lake")
+            assert set(re.findall("★.{0,2}", levels)) == {"★ 0"}
             picker = await first.type("w", until="any size")
             assert "private" not in picker
             assert "file" not in picker
@@ -131,6 +133,8 @@ async def test_a_comparison_rests_while_its_visitor_is_away():
         async with visiting(server, ticket="a" * 32) as visitor:
             await visitor.type("m" + " down" * 8 + " enter + + + +", until=" of 1000 runs")
         [game] = server.games
+        if not seconds_used():
+            pytest.skip("Wine does not tell another process's time")
         await asyncio.sleep(1)
         before = seconds_used()
         await asyncio.sleep(0.5)
