@@ -217,7 +217,7 @@ class LakeGame(App[None]):
 
     def action_command_palette(self) -> None:
         """Only over a screen. Over a dialog, it would come between that and its answer."""
-        from lakegame.app.dialogs.palette import Palette
+        from lakegame.app.dialogs.help import Palette
 
         if self.screen is self.game:
             self.push_screen(Palette())

@@ -23,7 +23,7 @@ KEYS = {
     "Planning": ("m up enter", "n n b c n"),
     "Planning: sliders": ("m up enter tab", "left down left left down left"),
     "Planning: evaluate, turn, predict": ("m up enter c c", "n f enter a r P enter"),
-    "Race": ("m down down down enter", "down right"),
+    "Race": ("m" + " down" * 5 + " enter", "down right"),
     "Menu, levels, editor": ("1", "m up up up enter right space z m down enter enter"),
 }
 

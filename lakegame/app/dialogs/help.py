@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button
 
@@ -15,6 +16,7 @@ from lakegame.app.dialogs.dialog import Dialog
 from lakegame.app.looks import is_touch
 from lakegame.app.screens.game_screen import GameScreen
 from lakegame.app.widgets.lines import KeyClicked, Lines, Text
+from lakegame.app.widgets.resizing import LatestSizeOnly
 from lakegame.render.boards.legend import legend
 from lakegame.render.text import Line, Span, key, length, strong
 from lakegame.render.words.terms import TERM, TERMS
@@ -116,3 +118,7 @@ def _lines_of(rows: Iterable[Row], width: int) -> Iterator[Line]:
         first, *rest = wrap(meaning, max(width - SIGN_WIDTH - 2, 10))
         yield [Span(" " * (SIGN_WIDTH - length(sign))), *sign, f"  {first}"]
         yield from ([" " * (SIGN_WIDTH + 2) + part] for part in rest)
+
+
+class Palette(LatestSizeOnly, CommandPalette):
+    """Every command, by name."""
