@@ -9,7 +9,7 @@ from lakegame.exact.scoring import Score, random_baseline, score_policy
 from lakegame.exact.solving import Ceiling, Solution, ceiling, yardstick
 from lakegame.training.defaults import settings_for
 from lakegame.training.settings import Settings
-from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
 NEAR = 0.05
@@ -87,6 +87,20 @@ class Standards:
     def share(self, score: Score, gamma: float | None = None) -> float:
         """A grade goes by what the world pays, which is not always for winning."""
         return share_of(score.mean_return, self.solution(gamma).score.mean_return)
+
+    def mark(self, policy: Ints, gamma: float | None = None) -> float:
+        """As `share`. But where games can only be won or drag on, 0 is for dragging on.
+
+        On Taxi, a few games that never end take a nearly right table's return below 0.
+        """
+        world, best = self.world, self.solution(gamma)
+        possible, found = world.model.chance > 0, score_policy(world, policy)
+        step = float(world.model.reward[possible & ~world.wins].max(initial=-math.inf))
+        can_be_lost = (possible & world.model.terminated & ~world.wins)[world.playable].any()
+        if can_be_lost or not -math.inf < step < 0 < best.score.mean_return:
+            return self.share(found, gamma)
+        returns = (score_policy(world, each, world.horizon) for each in (policy, best.policy))
+        return share_of(*(each.mean_return - step * world.horizon for each in returns))
 
 
 @lru_cache(8)

@@ -37,6 +37,8 @@ COLUMNS = (
     "same_as",
     "std_return",
 )
+SCRIPTS = (".py", ".ipynb")
+IS_A_SCRIPT = "is a script, and score takes tables. To run and mark scripts, use: lakegame check"
 
 
 @click.command(epilog=shared.WORLDS)
@@ -65,6 +67,8 @@ def score(
     A TABLE is .npy, .npz, CSV or text, JSON, a pickle (which is never run) or a saved run.
     """
     read_gamma(gamma)
+    if all(path.suffix.lower() in SCRIPTS for path in tables):
+        raise InputError(f"{tables[0]} {IS_A_SCRIPT}")
     if sheet:
         tables = without_own_output(tables, sheet, "score")
     outputs = Outputs("score", force, inputs=[*tables, world_name])
@@ -85,6 +89,8 @@ def score(
     grades: dict[Path, Grade | InputError] = {}
     for path in tables:
         try:
+            if path.suffix.lower() in SCRIPTS:
+                raise InputError(f"{path} {IS_A_SCRIPT}")
             grades[path] = Grade(opener.open(path), {"gamma": gamma})
         except InputError as problem:
             grades[path] = problem

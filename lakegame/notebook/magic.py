@@ -5,17 +5,16 @@ from typing import Any
 
 from lakegame.analysis.check.cell import Cell
 from lakegame.analysis.check.checked import Checked
-from lakegame.analysis.check.observed import MOST_STEPS, USUAL_STEPS
+from lakegame.analysis.check.parts import MOST_STEPS, USUAL_STEPS
 from lakegame.analysis.check.replay import Replay
 from lakegame.errors import InputError, whole_number
 from lakegame.flags import Flag, parse_flags
 from lakegame.notebook.embedding import show_html, show_page
-from lakegame.numerals import counted
 from lakegame.render.text import plain_text
 from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.html import HtmlReport
 from lakegame.reports.replay import replay_page
-from lakegame.reports.scripts import report_script
+from lakegame.reports.scripts import refusal, report_script, verdict_in_words
 
 STEPS = Flag("--steps", "N", "Follow only the first so many steps.")
 
@@ -53,7 +52,8 @@ def _check(shell: Any, line: str, typed: str) -> object:
         if cell.was_followed:
             _show(cell)
         raise
-    cell.refuse_if_nothing_was_followed()
+    if not cell.was_followed:
+        raise refusal(Checked(cell))
     _show(cell)
     return result
 
@@ -70,8 +70,8 @@ def _show(cell: Cell) -> None:
     checked, report = Checked(cell), HtmlReport()
     report_script(report, checked, with_board=False)
     bugs = [f"{where(bug.place, cell.name_of)}: {bug.cause}." for bug in checked.bugs]
-    show_html(report.html, "\n".join([f"{counted(len(bugs), 'bug')} found.", *bugs]))
-    rule = plain_text(rule_line(checked.verdict.rule))
-    replay = Replay(checked.verdict)
-    replay.seek(replay.furthest.steps)
-    show_page(replay_page(replay, f"Your own loop. {rule}"))
+    show_html(report.html, "\n".join([verdict_in_words(checked), *bugs]))
+    if checked.main and checked.main.recording.world:
+        replay = Replay(checked.main)
+        replay.seek(replay.furthest.steps)
+        show_page(replay_page(replay, f"Your own loop. {plain_text(rule_line(checked.main.rule))}"))

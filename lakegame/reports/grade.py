@@ -23,7 +23,7 @@ class Grade:
         self.subject = replace(subject, optimal_gamma=gamma)
         self.world, self.notes, self.checkup = subject.world, opened.notes, Checkup(self.subject)
         self.score = self.checkup.score
-        self.share = self.checkup.standards.share(self.score, gamma)
+        self.share = self.checkup.standards.mark(self.checkup.policy, gamma)
         self.firm: Score | None = None
         if opened.ice_unknown and (firm := self.checkup.standards.other_ice):
             self.firm = score_policy(firm.world, self.checkup.policy)

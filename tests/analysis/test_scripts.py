@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lakegame.analysis.check.judging.judge import judge
 from lakegame.analysis.check.parts import read_parts
 from lakegame.analysis.check.script import Script
-from lakegame.analysis.check.verdict import judge
 from lakegame.app.debugging import session_for
 from tests.analysis.loops import ELSEWHERE, IN_THE_UPDATE, write_loop
 from tests.helpers import Game

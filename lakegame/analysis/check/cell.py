@@ -35,10 +35,19 @@ class Cell(Observed):
             body.body, last = body.body[:-1], ast.Expression(line.value)
         code = compile(body, self.name, "exec", dont_inherit=True)
         result = compile(last, self.name, "eval", dont_inherit=True)
-        spy, debugger = Spy(self, OwnCode(self.texts), self._most_steps), sys.gettrace()
+        own, debugger = OwnCode(self.texts), sys.gettrace()
+        spy = Spy(self, own, self._most_steps)
+        for thing in list(namespace.values()):  # Its world may be from an earlier cell.
+            if own.is_own(thing):
+                spy.follow_class(type(thing))
+            elif isinstance(thing, type) and thing.__module__ == "__main__":
+                spy.follow_class(thing)
         try:
             exec(code, namespace)
             return eval(result, namespace)
+        except BaseException as error:
+            self.send("failure", *own.failure(error))
+            raise
         finally:
             spy.finish()
             sys.settrace(debugger)

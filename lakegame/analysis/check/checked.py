@@ -1,41 +1,86 @@
 """The result of checking a script or a cell that has ended."""
 
+from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 
+from lakegame.analysis.check.judging.inference import Rule
+from lakegame.analysis.check.judging.judge import Judgement, judge
+from lakegame.analysis.check.judging.source import Bug
+from lakegame.analysis.check.judging.update_bugs import other_rule
 from lakegame.analysis.check.observed import Observed
 from lakegame.analysis.check.settings_seen import subject_of
-from lakegame.analysis.check.source import Bug
-from lakegame.analysis.check.verdict import judge
 from lakegame.analysis.doctor.checkup import Checkup, Finding
 from lakegame.analysis.doctor.diagnose import diagnose, facts
-from lakegame.exact.scoring import score_policy
+
+BUG, NO_BUG, NOT_JUDGED, FAILED = "bug", "no-bug", "not-judged", "failed"
 
 
 class Checked:
-    """The bugs are those of all its runs. The rest is of the last one that learned."""
+    """The bugs are those of all its runs. The rest is of the main one."""
 
-    def __init__(self, observed: Observed) -> None:
+    def __init__(self, observed: Observed, required: str | None = None) -> None:
         self.observed = observed
-        runs = [run for run in observed.runs if run.steps]
-        learning = [run for run in runs if run.changes] or [max(runs, key=lambda run: run.steps)]
-        bugs: dict[object, Bug] = {}
-        for run in learning:
-            self.verdict = judge(run.so_far(), observed.texts)
-            bugs = {(bug.kind, bug.place): bug for bug in self.verdict.bugs} | bugs
-        self.bugs = list(bugs.values())
-        self.notes = [*observed.notes, *self.verdict.notes]
-        if len(learning) > 1:
-            self.notes.append(
-                f"It made {len(learning)} runs. All were checked, and the figures are for the last."
-            )
+        recordings = [run.so_far() for run in observed.runs if run.steps]
+        judged = [each for one in recordings for each in judge(one, observed.texts, required)]
+        self.runs = [run for run in judged if run.training.episodes]
+        """Those that train. A table that only plays is no run, unless there is no other."""
+        self.runs = self.runs or sorted(judged, key=lambda run: len(run.recording.steps))[-1:]
+        self.main = main = _main_run(self.runs, required)
+        self.last = judged[-1] if judged else None
+        self.notes = [*observed.notes, *(main.notes if main else [])]
 
-        recording = self.verdict.recording
-        self.world, self.q = recording.world, recording.q_after(len(recording.steps))
-        self.score = score_policy(self.world, self.q.argmax(axis=1))
-        subject = subject_of(self.verdict)
-        if self.bugs or observed.failure or observed.cut_short:
-            self.findings: list[Finding] = []  # Its settings cannot be judged by this run.
-        elif subject.options:
-            self.findings = diagnose(subject)
+        bugs: dict[object, Bug] = {}
+        for run in [main, *self.runs] if main else []:
+            bugs |= {(b.kind, b.place): b for b in run.bugs if (b.kind, b.place) not in bugs}
+        self.bugs = list(bugs.values())
+        if required and main and main.rule and main.rule.algorithm != required:
+            wanted = Rule(required, main.rule.fit)
+            self.bugs.append(other_rule(main.recording, main.source, main.rule, wanted))
+
+    @property
+    def verdict(self) -> str:
+        if self.bugs:
+            return BUG
+        if self.observed.failure and (self.main or not self.observed.why_not_followed):
+            return FAILED
+        return NO_BUG if self.main and self.main.rule else NOT_JUDGED
+
+    @property
+    def why_not_judged(self) -> str:
+        return self.main.why_no_rule if self.main else self.observed.why_not_followed
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Why it learns badly. After a bug, a crash or a cut, its settings cannot be judged."""
+        main, observed = self.main, self.observed
+        if (
+            not (main and main.recording.world)
+            or self.bugs
+            or observed.failure
+            or observed.cut_short
+        ):
+            return []
+        subject = subject_of(main, main.recording.world)
+        if subject.options:
+            found = diagnose(subject)
         else:
-            self.findings = [replace(each, fix="") for each in facts(Checkup(subject))]
+            found = [replace(each, fix="") for each in facts(Checkup(subject))]
+        # A good table is no proof that the updates were right.
+        return found if main.rule else [each for each in found if each.alarm]
+
+
+def _main_run(runs: list[Judgement], required: str | None) -> Judgement | None:
+    """The longest. Of equals, one that is no part of a sweep, and then the best."""
+
+    def loop_of(run: Judgement) -> object:
+        return run.recording.origin_of(int(run.training.steps[:1].sum())).loop
+
+    loops = Counter(map(loop_of, runs))
+
+    def rank(run: Judgement) -> tuple[bool, int, bool, float]:
+        is_required = run.rule is not None and run.rule.algorithm == required
+        earned = run.score.mean_return if run.score else 0
+        return is_required, run.training.episodes, loops[loop_of(run)] == 1, earned
+
+    return max(runs, key=rank, default=None)

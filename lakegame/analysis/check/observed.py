@@ -1,35 +1,82 @@
 """What the spy has reported of a user's code, put together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lakegame.analysis.check.recording import CHANGE, STEP, Recording, TableFacts, Trace
+from lakegame.analysis.check.recording import CodeLine, Recording, TableFacts
+from lakegame.analysis.check.spying.recorder import Chunk
 from lakegame.analysis.check.written import Written
-from lakegame.errors import InputError
 from lakegame.worlds.world import World
 
-USUAL_STEPS, MOST_STEPS = 2_000_000, 10_000_000
-FOLLOWED = "Frozen Lake, Taxi and Cliff Walking from Gymnasium"
+MORE_THAN_A_TRIAL = 5000
+"""Steps. Many scripts play a few random games before they make their table."""
+NO_TABLE = (
+    "no Q-table was found among its variables. A table is an array, a list of rows or a dict, by "
+    "state and action. For a linear or neural agent, lakegame.score, show and doctor take a "
+    "function from a state to its action values."
+)
 
 
 @dataclass
 class Arrivals:
     """One run's recording, as it comes in."""
 
-    world: World
+    world: World | None
+    world_name: str
     tables: tuple[TableFacts, ...]
-    chunks: list[tuple[Any, Any, list[Trace]]] = field(default_factory=list)
+    chunks: list[Chunk] = field(default_factory=list)
     steps: int = 0
     changes: int = 0
 
     def so_far(self) -> Recording:
-        chunks = list(self.chunks)
-        steps = np.concatenate([np.zeros(0, STEP), *(chunk[0] for chunk in chunks)])
-        changes = np.concatenate([np.zeros(0, CHANGE), *(chunk[1] for chunk in chunks)])
-        traces = tuple(trace for chunk in chunks for trace in chunk[2])
-        return Recording(self.world, self.tables, steps, changes, traces)
+        """It must have taken a step."""
+        chunks, world = list(self.chunks), self.world
+        steps = np.concatenate([chunk.steps for chunk in chunks])
+        changes = np.concatenate([chunk.changes for chunk in chunks])
+        states: Sequence[object] = [name for chunk in chunks for name in chunk.states]
+        actions: Sequence[object] = chunks[-1].actions
+        if world:
+            states, actions = range(world.states), range(world.actions)
+        firsts = np.zeros((len(self.tables), len(states), len(actions)))
+        for first, table in zip(firsts, self.tables, strict=True):
+            first[:] = table.blank
+            first[: len(table.first), : table.first.shape[1]] = table.first
+        for index, state, action, value in (each for chunk in chunks for each in chunk.firsts):
+            firsts[index, state, action] = value
+        # A world of its own numbers things as they come, and not as its table has them.
+        by_state, by_action = _in_order(states), _in_order(actions)
+        for records in (steps, changes):
+            records["action"] = np.argsort(by_action)[records["action"]]
+            records["state"] = np.argsort(by_state)[records["state"]]
+        steps["next_state"] = np.argsort(by_state)[steps["next_state"]]
+        firsts = firsts[:, by_state][:, :, by_action]
+        return Recording(
+            world,
+            self.world_name,
+            [states[n] for n in by_state],
+            [actions[n] for n in by_action],
+            tuple(t._replace(first=f) for t, f in zip(self.tables, firsts, strict=True)),
+            steps,
+            changes,
+            tuple(chunks[-1].origins),
+            tuple(trace for chunk in chunks for trace in chunk.traces),
+        )
+
+
+def _in_order(names: Sequence[object]) -> list[int]:
+    """Shorter names come first, so that 9 is before 10."""
+    return sorted(range(len(names)), key=lambda n: (len(str(names[n])), str(names[n])))
+
+
+class Failure(NamedTuple):
+    text: str
+    """Its traceback."""
+    place: CodeLine | None
+    holds_reset_pair: bool
+    """Whether a variable there holds all that `reset` gave, and not only the state."""
 
 
 class Observed:
@@ -37,15 +84,20 @@ class Observed:
         self.name, self.texts = name, texts
         self.runs: list[Arrivals] = []
         self.notes: list[str] = []
-        self.failure = self.cut_short = ""
+        self.failure: Failure | None = None
+        self.cut_short = self.unreadable = ""
         self.written: Written | None = None
         """The files that a script wrote, once it has ended."""
-        self._refusal: str | None = None
         self._unknown, self._steps = "", 0
 
     @property
     def was_followed(self) -> bool:
         return any(run.steps for run in self.runs)
+
+    @property
+    def has_a_board(self) -> bool:
+        """With no transition table, that is known only once it has ended."""
+        return any(run.steps and run.world for run in self.runs)
 
     @property
     def ending(self) -> str:
@@ -58,44 +110,42 @@ class Observed:
 
     def take(self, kind: Any, *parts: Any) -> None:
         match kind, *parts:
-            case "run", world, tables:
-                self.runs.append(Arrivals(World(*world), tables))
-            case "steps", steps, changes, traces, texts:
-                run, self.texts = self.runs[-1], self.texts | texts
-                run.chunks.append((steps, changes, traces))
-                run.steps, run.changes = run.steps + len(steps), run.changes + len(changes)
-            case "note", text:
+            case "run", world, name, tables:
+                self.runs.append(Arrivals(world and World(*world), name, tables))
+            case "steps", chunk:
+                run, self.texts = self.runs[-1], self.texts | chunk.texts
+                run.chunks.append(chunk)
+                run.steps += len(chunk.steps)
+                run.changes += len(chunk.changes)
+            case "note", text if text not in self.notes:
                 self.notes.append(text)
             case "count", steps:
                 self._steps = steps
-            case "unknown", name:
-                self._unknown = name
+            case "unknown", why:
+                self._unknown = self._unknown or why
             case "refusal", why:
-                self._refusal, self.cut_short = why, "it went on to another kind of environment"
+                self._unknown, self.cut_short = why, "it went on to a world that cannot be followed"
             case "cut", why:
                 self.cut_short = why
-            case "end", failure:
-                self.failure = failure
+            case "failure", *about:
+                self.failure = self.failure or Failure(*about)
 
-    def refuse_if_nothing_was_followed(self) -> None:
-        """Once it has ended."""
-        if self.was_followed:
-            return
-        if self.failure:
-            raise InputError(
-                f"{self.name} failed before it learned anything.\n{self.failure.rstrip()}"
-            )
-        if self._refusal:
-            raise InputError(f"This environment cannot be followed. {self._refusal}")
+    @property
+    def why_not_followed(self) -> str:
+        """Once it has ended with no run. It is empty if its failure is all that is known."""
+        if self.unreadable:
+            return self.unreadable
         if self._unknown and not self._steps:
-            raise InputError(f"{self._unknown} cannot be followed, only {FOLLOWED}.")
-        if not self._steps:
-            ended = f"was cut short ({self.cut_short})" if self.cut_short else "ended"
-            raise InputError(
-                f"{self.name} {ended} with no step in an environment that can be followed: "
-                f"{FOLLOWED}."
-            )
-        raise InputError(
-            f"{self.name} took {self._steps:,} steps, but no Q-table was found among its "
-            "variables. A table is an array, a list of rows or a dict, by state number and action."
+            return f"Its world cannot be followed. {self._unknown}"
+        if self._steps > MORE_THAN_A_TRIAL or (
+            self._steps and not (self.failure or self.cut_short)
+        ):
+            return f"It took {self._steps:,} steps, but {NO_TABLE}"
+        if self.cut_short:
+            return f"It was cut short before it learned anything: {self.cut_short}."
+        if self.failure:
+            return ""
+        return (
+            "It ended with no step in a world. A world is a Gymnasium environment, or a class of "
+            "its own with a reset and a step."
         )

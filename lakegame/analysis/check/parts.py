@@ -1,19 +1,34 @@
-"""A script's text, or a notebook's cells as Python."""
+"""What is to be run: a script's text, or a notebook's cells as Python."""
 
 import json
 import re
 import tokenize
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from lakegame.errors import InputError
 
 CELL = "#cell"
 MOST_BYTES = 50_000_000
+USUAL_STEPS, MOST_STEPS = 2_000_000, 10_000_000
 MAGIC = re.compile(r"^([ \t]*)(?:[%!]\w|!\s|pip install|\?).*$", re.MULTILINE)
 CELL_MAGIC = re.compile(r"(?:[ \t\r]*(?:#.*)?\n)*[ \t]*%%(\S+)")
 """Blank lines and comments, such as Colab's `#@title`, may come before it."""
 PYTHON_MAGICS = ("capture", "check", "debug", "prun", "python", "python3", "time", "timeit")
 """The cell magics that run their body as Python."""
+
+
+class Job(NamedTuple):
+    name: str
+    """Of a file, or of a module."""
+    most_steps: int = USUAL_STEPS
+    arguments: Sequence[str] = ()
+    is_module: bool = False
+    most_seconds: float | None = None
+    most_bytes: int | None = None
+    in_its_folder: bool = False
+    """Whether it works there, and not where the check was started."""
 
 
 def read_parts(script: Path) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """What was seen of one run of a script: its steps, and each change of its tables."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ STEP = np.dtype(
         ("next_state", "u2"),
         ("terminated", "?"),
         ("first", "?"),  # Of its episode.
+        ("origin", "u2"),  # Its index among the run's origins.
     ]
 )
 # `step` is the index of the latest step when the change was made.
@@ -31,36 +34,92 @@ class CodeLine(NamedTuple):
     line: int
 
 
+class Origin(NamedTuple):
+    """Where in the script an episode was begun."""
+
+    loop: tuple[CodeLine, ...]
+    """The calls that led to its first step, the innermost first."""
+    reset: CodeLine | None
+    """The latest reset before it."""
+    same_seed: CodeLine | None
+    """The line that gave it the same seed as the loop's episode before."""
+
+
 class Trace(NamedTuple):
     """The script's own lines, from one step to the next."""
 
     step: int
-    calls: tuple[CodeLine, ...]
-    """Those that led to the step, the innermost first."""
     lines: list[CodeLine]
     write: int | None
     """The index of the line that changed the table."""
-    numbers: dict[str, float]
-    """Its variables, by the names that they had then."""
+    wrote: float
+    """The value of the step's own cell just after that."""
+    numbers: dict[CodeLine, Mapping[str, float]]
+    """The variables that each line could see, just after it ran."""
 
 
 class TableFacts(NamedTuple):
     name: str
     first: Floats
+    blank: float
+    """The value of a cell that it does not have yet."""
     precision: float
-    tiny: float
+    has_rows: bool
+    """Whether `q[state]` is a list or an array."""
     whole_numbers: bool
     shares_rows: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    world: World
+    world: World | None
+    """None if it has no transition table."""
+    world_name: str
+    states: Sequence[object]
+    actions: Sequence[object]
+    """What the script calls each state and action."""
     tables: tuple[TableFacts, ...]
     """Whatever might be the Q-table, the likeliest first."""
     steps: NDArray[Any]
     changes: NDArray[Any]
+    origins: tuple[Origin, ...]
     traces: tuple[Trace, ...]
+
+    @cached_property
+    def loops(self) -> Ints:
+        """For each step, a number for the loop of the script that took it."""
+        known = [origin.loop for origin in self.origins]
+        numbers: Ints = np.array([known.index(loop) for loop in known])[self.steps["origin"]]
+        return numbers
+
+    def origin_of(self, step: int) -> Origin:
+        origin: Origin = self.origins[self.steps["origin"][step]]
+        return origin
+
+    def parts(self) -> list["Recording"]:
+        """One for each loop that changes values, where such loops come one after another."""
+        changed = self.loops[self.changes["step"]]
+        order = changed[np.flatnonzero(np.diff(changed, prepend=-1))].tolist()
+        if len(order) < 2 or len(set(order)) < len(order):
+            return [self]
+        cuts = [int((self.loops == loop).argmax()) for loop in order[1:]]
+        if cuts != sorted(cuts):
+            return [self]
+        return [self._part(*ends) for ends in pairwise([0, *cuts, len(self.steps)])]
+
+    def _part(self, start: int, end: int) -> "Recording":
+        states, when = np.arange(len(self.states)), self.changes["step"]
+        tables = tuple(
+            table._replace(first=self.rows(index, states, start))
+            for index, table in enumerate(self.tables)
+        )
+        changes = self.changes[(start <= when) & (when < end)]
+        changes["step"] -= start
+        traces = tuple(
+            t._replace(step=t.step - start) for t in self.traces if start <= t.step < end
+        )
+        steps = self.steps[start:end]
+        return replace(self, tables=tables, steps=steps, changes=changes, traces=traces)
 
     @cached_property
     def used(self) -> tuple[int, ...]:
@@ -82,6 +141,26 @@ class Recording:
         """The changes of those."""
         return self.changes[np.isin(self.changes["table"], self.used)]
 
+    @property
+    def max_steps(self) -> int:
+        return self.world.max_steps if self.world else 0
+
+    @cached_property
+    def tries(self) -> Ints:
+        """By state and action: how often it was taken."""
+        cells = self.steps["state"].astype(np.int64) * len(self.actions) + self.steps["action"]
+        return np.bincount(cells, minlength=self.table.first.size).reshape(len(self.states), -1)
+
+    @cached_property
+    def goes_somewhere(self) -> Flags:
+        """By state and action: the moves that a mask allows, such as Taxi's `action_mask`."""
+        if self.world is None:
+            return np.ones(self.table.first.shape, bool)
+        model, states = self.world.model, np.arange(len(self.states))
+        goes = model.expected(model.next_state != states[:, None, None]) > 0
+        allowed: Flags = goes | ~goes.any(axis=1, keepdims=True)
+        return allowed
+
     @cached_property
     def starts(self) -> Ints:
         """Each episode's first step."""
@@ -91,7 +170,7 @@ class Recording:
     def ends(self) -> Ints:
         """Each episode's last step, where it has ended."""
         ends = self.starts[1:] - 1
-        out_of_time = 0 < self.world.max_steps <= len(self.steps) - self.starts[-1]
+        out_of_time = 0 < self.max_steps <= len(self.steps) - self.starts[-1]
         ended = len(self.steps) and (self.steps["terminated"][-1] or out_of_time)
         return np.append(ends, len(self.steps) - 1) if ended else ends
 
@@ -103,7 +182,7 @@ class Recording:
         """Whether time had run out, by the world's limit or by the script's own."""
         last = self.start_of(steps + 1) > steps
         last |= steps == len(self.steps) - 1
-        if limit := self.world.max_steps:
+        if limit := self.max_steps:
             last |= steps - self.start_of(steps) + 1 >= limit
         cut: Flags = last & ~self.steps["terminated"][steps]
         return cut
@@ -111,11 +190,11 @@ class Recording:
     def rows(self, tables: Any, states: Any, before: Any) -> Floats:
         """For each table and state, its values before any change that followed that step."""
         keys, values = self._history
-        world, actions = self.world, np.arange(self.world.actions)
+        actions = np.arange(len(self.actions))
         tables, states, before = (
             np.asarray(each, np.int64)[..., None] for each in (tables, states, before)
         )
-        cells = (tables * world.states + states) * world.actions + actions
+        cells = (tables * len(self.states) + states) * len(actions) + actions
         found: Floats = values[np.searchsorted(keys, (cells << 32) + before + 1) - 1]
         return found
 
@@ -125,15 +204,15 @@ class Recording:
         return rows
 
     def q_after(self, steps: int) -> Floats:
-        return self.mean_rows(np.arange(self.world.states), steps)
+        return self.mean_rows(np.arange(len(self.states)), steps)
 
     @cached_property
     def _history(self) -> tuple[Ints, Floats]:
         """Every value that each cell has had, ordered by cell and then by time."""
-        changes, world = self.learned, self.world
+        changes = self.changes
         first = np.concatenate([table.first.ravel() for table in self.tables])
-        cells = changes["table"].astype(np.int64) * world.states + changes["state"]
-        cells = cells * world.actions + changes["action"]
+        cells = changes["table"].astype(np.int64) * len(self.states) + changes["state"]
+        cells = cells * len(self.actions) + changes["action"]
         keys = np.concatenate([np.arange(len(first)) << 32, (cells << 32) + changes["step"] + 1])
         order = np.argsort(keys, kind="stable")
         return keys[order], np.concatenate([first, changes["new"]])[order]

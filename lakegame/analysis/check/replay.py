@@ -3,32 +3,39 @@
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from lakegame.analysis.check.mistakes import targets
-from lakegame.analysis.check.recording import CHANGE
-from lakegame.analysis.check.updates import updates_of
-from lakegame.analysis.check.verdict import Verdict
+from lakegame.analysis.check.judging.judge import Judgement
+from lakegame.analysis.check.judging.mistakes import targets
+from lakegame.analysis.check.judging.updates import updates_of
+from lakegame.analysis.check.recording import CHANGE, Recording
+from lakegame.learners import LEARNERS
 from lakegame.learners.learner import Update
 from lakegame.learners.table import corrected
 from lakegame.training.curve import POINT, Curve, Totals
 from lakegame.training.settings import Settings
 from lakegame.training.source import Moment
 from lakegame.training.step import Step
-from lakegame.worlds.model import Floats, Ints
+from lakegame.worlds.model import Floats, Ints, Model
+from lakegame.worlds.plain import check_size
+from lakegame.worlds.rules import Rules
+from lakegame.worlds.world import CURVE_HORIZON, World
 
 CURVE_POINTS, TRAIL_LENGTH = 200, 64
 
 
 class Replay:
-    def __init__(self, verdict: Verdict) -> None:
+    def __init__(self, run: Judgement) -> None:
         """This sorts the whole recording, and so suits a job."""
-        self.verdict, self._recording = verdict, verdict.recording
-        recording, self.world = verdict.recording, verdict.recording.world
+        self.run, recording = run, run.recording
+        self._recording, self.world = recording, recording.world or _world_as_seen(recording)
         steps, ends = recording.steps, recording.ends
-        algorithm = verdict.rule.algorithm if verdict.rule else Settings.algorithm
-        gamma = verdict.gamma or next(iter(verdict.source.values_of("gamma")), Settings.gamma)
+        algorithm = run.rule.algorithm if run.rule else ""
+        algorithm = algorithm if algorithm in LEARNERS else Settings.algorithm
+        gammas = [run.gamma] if run.gamma is not None else run.source.values_of("gamma")
+        gamma = next(iter(gammas), Settings.gamma)
         self.settings = Settings(max(len(ends), 1), gamma=gamma, algorithm=algorithm)
         self.steps = 0
 
@@ -51,7 +58,7 @@ class Replay:
         self.moments = [
             Moment(int(ends[n]) + 1, int(n) + 1, "first win") for n in np.flatnonzero(won)[:1]
         ]
-        for bug in verdict.bugs:
+        for bug in run.bugs:
             self.moments.append(Moment(bug.step + 1, int(np.searchsorted(ends, bug.step)), "bug"))
 
     @property
@@ -113,7 +120,8 @@ class Replay:
             return None
         recording, index = self._recording, self.steps - 1
         state, action, reward, after, terminated, _ = recording.steps[index].item()
-        move = next(move for move in self.world.moves(state, action) if move.next_state == after)
+        moves = (move for move in self.world.moves(state, action) if move.next_state == after)
+        move = next(moves)._replace(reward=reward, terminated=terminated)
         learned = recording.learned
         changes = learned[slice(*np.searchsorted(self._change_steps, [index, index + 1]))][:200]
         olds = recording.rows(changes["table"], changes["state"], changes["step"])
@@ -131,7 +139,7 @@ class Replay:
             chances=(),
             steered=False,
             best_actions=tuple(np.flatnonzero(row == row.max()).tolist()),
-            alpha=self.verdict.alpha or 0,
+            alpha=self.run.alpha or 0,
             gamma=self.settings.gamma,
             truncated=bool(recording.is_cut(np.array([index]))[0]),
             episode=int(np.searchsorted(recording.starts, index, "right")),
@@ -145,13 +153,8 @@ class Replay:
 
     def right_update(self, step: Step) -> Update | None:
         """What its rule makes of the latest step, where that can be told."""
-        rule, recording, index = self.verdict.rule, self._recording, self.steps - 1
-        if (
-            not rule
-            or rule.shaped
-            or self.verdict.lag
-            or rule.algorithm in ("monte-carlo", "expected-sarsa")
-        ):
+        rule, recording, index = self.run.rule, self._recording, self.steps - 1
+        if not rule or not rule.is_one_step or self.run.lag:
             return None
         at = int(np.searchsorted(self._change_steps, index))
         change = np.array([(index, recording.used[0], 0, 0, 0)], CHANGE)
@@ -162,7 +165,7 @@ class Replay:
             not step.updates and len(recording.used) > 1
         ):
             return None
-        future = rule.future(u, self.world)
+        future = rule.future(u, recording)
         old = float(u.old[0])
         target = float(targets(u, future, step.gamma)[0])
         alpha = rule.fit.alpha
@@ -198,3 +201,22 @@ class Replay:
     def seek_episode(self, episode: int) -> None:
         beyond = episode >= len(self._points)
         self.seek(self.furthest.steps if beyond else int(self._points["steps"][max(episode, 0)]))
+
+
+def _world_as_seen(recording: Recording) -> World:
+    """For the board of a world with no transition table: what came of each move, and how often."""
+    steps, (states, actions) = recording.steps, recording.table.first.shape
+    check_size(states, actions)
+    table: Any = [[[] for _ in range(actions)] for _ in range(states)]
+    moves, first, counts = np.unique(
+        steps[["state", "action", "next_state", "terminated"]],
+        return_index=True,
+        return_counts=True,
+    )
+    for (state, action, after, over), at, count in zip(moves.tolist(), first, counts, strict=True):
+        chance = count / recording.tries[state, action]
+        table[state][action].append((chance, after, steps["reward"][at], over))
+    table = [[each or [(1, state, 0, True)] for each in row] for state, row in enumerate(table)]
+    starts = np.bincount(steps["state"][recording.starts], minlength=states) / len(recording.starts)
+    rules = Rules("plain", CURVE_HORIZON, table=Model.read(table, starts))
+    return World(f"{recording.world_name}, as far as it was seen", rules)

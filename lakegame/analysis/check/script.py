@@ -1,6 +1,7 @@
 """A user's script, running in a child process. Only `check` and `debug` come here."""
 
 import codecs
+import json
 import os
 import pickle
 import signal
@@ -10,13 +11,12 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event, Thread, Timer
 from typing import Self
 
-from lakegame.analysis.check.observed import USUAL_STEPS, Observed
-from lakegame.analysis.check.parts import read_parts
+from lakegame.analysis.check.observed import Observed
+from lakegame.analysis.check.parts import Job, read_parts
 from lakegame.analysis.check.written import collect, new_folder
-from lakegame.errors import InputError
 
 PRINTED_LINES, PRINTED_WIDTH = 200, 400
 LAST_MESSAGES = ("end", "cut", "refusal")
@@ -25,9 +25,10 @@ LAST_MESSAGES = ("end", "cut", "refusal")
 class Script(Observed):
     """Use it in a `with`, which leaves no process behind."""
 
-    def __init__(self, path: Path, most_steps: int = USUAL_STEPS) -> None:
-        super().__init__(str(path), read_parts(path))
-        self.path = path
+    def __init__(self, job: Job | Path) -> None:
+        job = Job(str(job)) if isinstance(job, Path) else job
+        super().__init__(job.name, {} if job.is_module else read_parts(Path(job.name)))
+        self.path, self._why_stopped = Path(job.name), ""
         self.printed: deque[str] = deque([""], PRINTED_LINES)
         self.on_news: Callable[[], object] = lambda: None
         """Called from other threads."""
@@ -35,13 +36,17 @@ class Script(Observed):
         self._folder = new_folder()
         child = [sys.executable, "-B", "-P", "-u", "-m", "lakegame.analysis.check.child"]
         self._process = subprocess.Popen(
-            [*child, str(path), str(most_steps), str(self._folder)],
+            [*child, json.dumps(job), str(self._folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
             start_new_session=True,  # So that Ctrl+C reaches us, and not the script's handlers.
         )
+        late = f"it ran for over {job.most_seconds:g} seconds" if job.most_seconds else ""
+        self._timer = Timer(job.most_seconds or 0, self.stop, [late])
+        if late:
+            self._timer.start()
         self._printing = Thread(target=self._read_prints, daemon=True)
         self._printing.start()
         Thread(target=self._read_messages, daemon=True).start()
@@ -52,20 +57,14 @@ class Script(Observed):
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def stop(self) -> None:
+    def stop(self, why: str = "it was stopped") -> None:
         assert self._process.stdin
+        self._timer.cancel()
+        self._why_stopped = self._why_stopped or why
         self._process.stdin.close()
         if not self.ended.wait(2):
             self._kill()
             self.ended.wait(2)
-
-    def refuse_if_nothing_was_followed(self) -> None:
-        """With the notes, since a stand-in may be why it failed, and with what it wrote."""
-        try:
-            super().refuse_if_nothing_was_followed()
-        except InputError as problem:
-            written = self.written.lines if self.written else []
-            raise InputError("\n".join([str(problem), *self.notes, *written])) from None
 
     def _read_messages(self) -> None:
         assert self._process.stdout
@@ -75,9 +74,8 @@ class Script(Observed):
                 kind, *parts = pickle.load(messages)
                 self.take(kind, *parts)
                 self.on_news()
-        if kind not in LAST_MESSAGES:
-            stopped = self._process.stdin and self._process.stdin.closed
-            self.cut_short = "it was stopped" if stopped else "its process died"
+        if kind not in LAST_MESSAGES or (kind == "cut" and self._why_stopped):
+            self.cut_short = self._why_stopped or "its process died"
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(10)  # A script that has finished may still be closing its files.
         self._kill()

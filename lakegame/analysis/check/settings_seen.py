@@ -2,117 +2,90 @@
 
 import numpy as np
 
-from lakegame.analysis.check.choices import ActionsTaken
-from lakegame.analysis.check.recording import Recording
-from lakegame.analysis.check.verdict import Verdict
+from lakegame.analysis.check.judging.judge import Judgement
+from lakegame.analysis.check.judging.training import Training
 from lakegame.analysis.doctor.subject import Adjustment, Subject, Trained
-from lakegame.worlds.model import Flags
+from lakegame.worlds.world import World
 
-STRETCHES, FEWEST_CHOICES = 20, 100
-STEADY = 0.05
+STEADY = 0.1
 """Measured values of ε that are this close are taken for one."""
+REPEATABLE = ("q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo", "sarsa-lambda")
 
 
-def subject_of(verdict: Verdict) -> Subject:
+def subject_of(run: Judgement, world: World) -> Subject:
     """It has no options where our learners cannot repeat what the script does."""
-    recording, rule = verdict.recording, verdict.rule
-    world, steps = recording.world, recording.steps
-    q, first = recording.q_after(len(steps)), recording.q_after(0)
-    seen = ActionsTaken(recording, verdict.source)
-    episodes = int(np.searchsorted(recording.starts, seen.learning[-1], "right"))
-    trained = _trained(recording, int(seen.learning[-1]) + 1, episodes)
-    options: dict[str, object] = {"episodes": episodes}
-    if rule and not (rule.masked or rule.shaped or rule.mistake or rule.fit.gamma is None):
-        alpha, gamma, last_alpha = rule.fit
-        options |= {"algorithm": rule.algorithm, "gamma": round(gamma or 0, 6)}
-        options["alpha"] = (round(alpha, 6), round(last_alpha or alpha, 6))
-    elif len(recording.learned):
-        return Subject(world, q, trained=trained, variables={})
-    else:  # With no update to measure, only its variables tell.
-        options |= _named_rates(verdict)
-    ties_go_first = _ties_go_first(seen)
-    epsilons = _epsilons(seen, ties_go_first, episodes)
-    if not epsilons:
-        return Subject(world, q, trained=trained, variables={})
-    options |= {"ties": "first" if ties_go_first else "random", "epsilon": epsilons[0].value}
+    training, first = run.training, run.recording.q_after(0)
+    trained = _trained(training, world) if training.episodes else None
+    options = _rates(run) if trained and not training.plays_with_mask else None
+    epsilons = _epsilons(training) if options is not None else []
+    if options is None or (run.rule and not epsilons):
+        return Subject(world, run.played_q, trained=trained, variables={})
+    ties = "first" if training.choices.ties_go_first else "random"
+    options |= {"episodes": training.episodes, "ties": ties}
+    options |= {"epsilon": each.value for each in epsilons[:1]}
     is_flat = np.ptp(first[world.playable]) == 0
     options["initial_q"] = float(first[world.playable][0, 0]) if is_flat else 0.0
     return Subject(
         world,
-        q,
+        run.q,
         options,
         epsilons[1:],
         None if is_flat else first,
-        _own_step_limit(recording),
+        _own_step_limit(training),
         trained,
-        variables=_variables(verdict, episodes),
+        variables=_variables(run),
     )
 
 
-def _trained(recording: Recording, count: int, episodes: int) -> Trained:
-    world, steps = recording.world, recording.steps[:count]
-    tries = np.zeros((world.states, world.actions), np.int64)
-    np.add.at(tries, (steps["state"], steps["action"]), 1)
-    at = (steps["state"], steps["action"])
+def _rates(run: Judgement) -> dict[str, object] | None:
+    rule = run.rule
+    if not len(run.recording.learned):  # With no update to measure, only its variables tell.
+        values = {name: run.source.values_of(name) for name in ("alpha", "gamma")}
+        return {name: found[0] for name, found in values.items() if found}
+    if not rule or rule.algorithm not in REPEATABLE or rule.masked or rule.shaped:
+        return None
+    alpha, gamma, last_alpha = rule.fit
+    if gamma is None:
+        return None
+    rates = {"algorithm": rule.algorithm, "gamma": round(gamma, 6)}
+    rates["alpha"] = (round(alpha, 6), round(last_alpha or alpha, 6))
+    return rates | ({"trace_decay": rule.trace_decay} if rule.trace_decay else {})
+
+
+def _trained(training: Training, world: World) -> Trained:
+    steps = training.recording.steps[training.steps]
+    at, tries = (steps["state"], steps["action"]), np.zeros((world.states, world.actions), np.int64)
+    np.add.at(tries, at, 1)
     won = world.wins[at] & (world.model.next_state[at] == steps["next_state"][:, None])
-    return Trained(count, episodes, int(won.any(axis=1).sum()), tries)
+    return Trained(len(steps), training.episodes, int(won.any(axis=1).sum()), tries)
 
 
-def _named_rates(verdict: Verdict) -> dict[str, float]:
-    values = {name: verdict.source.values_of(name) for name in ("alpha", "gamma")}
-    return {name: found[0] for name, found in values.items() if found}
+def _epsilons(training: Training) -> list[Adjustment]:
+    """Where all values stay tied and ties are random, its choices do not show ε. A variable may."""
+    found = training.epsilons
+    if found and max(found.values()) - min(found.values()) <= STEADY:
+        found = {0: training.choices.epsilon() or 0.0}
+    for history in [] if found else list(training.source.settings("epsilon").values())[:1]:
+        episodes = np.searchsorted(training.starts, list(history), "right") - 1
+        found = dict(zip(episodes.tolist(), history.values(), strict=True))
+        found = found if len(set(found.values())) > 1 else {0: history[min(history)]}
+    return [Adjustment(episode, "epsilon", round(value, 2)) for episode, value in found.items()]
 
 
-def _best(seen: ActionsTaken) -> Flags:
-    best: Flags = seen.rows == seen.rows.max(axis=1, keepdims=True)
-    return best
-
-
-def _ties_go_first(seen: ActionsTaken) -> bool:
-    """Whether the first of tied actions is taken far more often than chance would have it."""
-    best = _best(seen)
-    counts = best.sum(axis=1)
-    tied = (counts > 1) & best[np.arange(len(best)), seen.actions]
-    chances = 1 / counts[tied]
-    excess = (seen.actions == best.argmax(axis=1))[tied].sum() - chances.sum()
-    return bool(excess > 4 * np.sqrt((chances * (1 - chances)).sum()))
-
-
-def _epsilons(seen: ActionsTaken, ties_go_first: bool, episodes: int) -> list[Adjustment]:
-    """In each stretch of episodes: how often it left the greedy action, against pure chance."""
-    best = _best(seen)
-    if ties_go_first:
-        best = np.eye(best.shape[1], dtype=bool)[best.argmax(axis=1)]
-    strayed, could_stray = ~best[np.arange(len(best)), seen.actions], 1 - best.mean(axis=1)
-    episode = np.searchsorted(seen.recording.starts, seen.steps, "right") - 1
-    # Short at first, where ε falls fastest.
-    firsts = np.unique((np.linspace(0, 1, STRETCHES + 1)[:-1] ** 2 * episodes).astype(int))
-    stretch = np.searchsorted(firsts, episode, "right") - 1
-    found, strays, chances, first = [], 0.0, 0.0, 0
-    for index, last in enumerate([*firsts[1:].tolist(), episodes]):
-        strays += strayed[stretch == index].sum()
-        chances += could_stray[stretch == index].sum()
-        if chances >= FEWEST_CHOICES:
-            found.append(Adjustment(first, "epsilon", min(round(float(strays / chances), 2), 1.0)))
-            strays, chances, first = 0.0, 0.0, last
-    values = [each.value for each in found]
-    if found and max(values) - min(values) <= 2 * STEADY:
-        overall = round(float(strayed.sum() / could_stray.sum()), 2)
-        return [Adjustment(0, "epsilon", min(overall, 1.0))]
-    return found
-
-
-def _own_step_limit(recording: Recording) -> int | None:
+def _own_step_limit(training: Training) -> int | None:
     """As in `for step in range(99)`."""
-    lengths = np.diff(recording.starts)
-    cut = lengths[~recording.steps["terminated"][recording.starts[1:] - 1]]
-    limit = recording.world.max_steps
+    recording = training.recording
+    ends = np.intersect1d(recording.ends, training.steps)
+    cut = (ends + 1 - recording.start_of(ends))[~recording.steps["terminated"][ends]]
+    limit = recording.max_steps
     return int(cut.max()) if len(cut) and (not limit or cut.max() < limit) else None
 
 
-def _variables(verdict: Verdict, episodes: int) -> dict[str, str]:
-    source = verdict.source
+def _variables(run: Judgement) -> dict[str, str]:
+    """The names to use in advice: those nearest to its update."""
+    source, episodes = run.source, run.training.episodes
     found = {name: list(source.settings(name)) for name in ("alpha", "gamma", "epsilon")}
-    numbers = source.traces[0].numbers if source.traces else {}
-    found["episodes"] = [name for name, value in numbers.items() if value == episodes]
-    return {name: names[0] for name, names in found.items() if len(names) == 1}
+    seen = [numbers for trace in source.training_traces[:1] for numbers in trace.numbers.values()]
+    counts = {name for numbers in seen for name, value in numbers.items() if value == episodes}
+    found["episodes"] = list(counts) if len(counts) == 1 else []
+    return {setting: names[0] for setting, names in found.items() if names}

@@ -7,11 +7,18 @@ import numpy as np
 from gymnasium import Env, Wrapper
 from gymnasium.spaces import Discrete
 
-from lakegame.analysis.check.exploration import Exploration
-from lakegame.analysis.check.mistakes import FUTURE_KEPT, MISTAKES, TIME_OUT, USUAL_NAMES, Formula
-from lakegame.analysis.check.mistakes import right as right_update
-from lakegame.analysis.check.updates import Updates
-from lakegame.analysis.check.watched import Watched
+from lakegame.analysis.check.judging.choices import MOST_JUDGED, Choices, exploring_in_words
+from lakegame.analysis.check.judging.mistakes import (
+    FUTURE_KEPT,
+    IN_THE_TARGET,
+    MISTAKES,
+    USUAL_NAMES,
+    Formula,
+    harmless_endings,
+)
+from lakegame.analysis.check.judging.mistakes import right as right_update
+from lakegame.analysis.check.judging.updates import Updates
+from lakegame.analysis.check.spying.watched import Watched
 from lakegame.errors import InputError, number
 from lakegame.learners.table import Transition, corrected, td_target
 from lakegame.worlds.model import Flags, Floats
@@ -93,7 +100,10 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
         self._period = 1 + cells // CELLS_PER_STEP
         self._inner: Any = env.unwrapped
         self._alpha, self._gamma = alpha, gamma
-        self._exploration = Exploration(int(actions.n))
+        self._choices: list[tuple[list[float], int]] = []
+        self._every = 1
+        """The rows and actions of every so many steps."""
+        self._largest_reward, self._mask = 0.0, None
         self._steps = self._episodes = self._changes = self._state = self._first_state = 0
         self._pending: SeenStep | None = None
         self._skipped: SeenStep | None = None
@@ -134,7 +144,12 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
             row,
             next_row,
         )
-        self._exploration.note(row, action)
+        self._largest_reward = max(self._largest_reward, abs(self._pending.reward))
+        self._mask = result[4].get("action_mask")
+        if not self._steps % self._every:
+            self._choices.append((row, action))
+            if len(self._choices) == MOST_JUDGED:
+                self._choices, self._every = self._choices[1::2], 2 * self._every
         return result
 
     def close(self) -> None:
@@ -149,11 +164,14 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
             seen += f" {self._changes:,} of them changed a value."
         else:
             seen += " But no value has changed yet, so that proves little."
-        missing = self._exploration.never_drawn
+        rows = np.reshape([row for row, _ in self._choices], (-1, self._table.shape[1]))
+        choices = Choices(rows, np.array([action for _, action in self._choices], int))
+        missing, quarter = choices.never_drawn, len(rows) // 4
+        early, late = choices.epsilon(slice(quarter)), choices.epsilon(slice(3 * quarter, None))
         lines = [f"Action {action} was never tried when exploring." for action in missing]
         if missing:
             lines.append("Draw with env.action_space.sample(); randint(1, 4) never gives 0.")
-        return "\n".join([seen, *lines, self._exploration.summary])
+        return "\n".join([seen, *lines, exploring_in_words(early, late)])
 
     def _verify(self) -> None:
         update, self._pending = self._pending, None
@@ -162,6 +180,9 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
         self._table.take(update.state, update.action)
         found = self._table.rows[update.state][update.action]
         right = self._fits(update.old, update.target(self._gamma), found)
+        if not right and self._is_harmless(update, found):
+            self._changes += found != update.old
+            return
         if (not right or not update.step % self._period) and (strays := self._table.strays()):
             raise self._wrong_cell(update, found, *strays[0])
         if found != update.old:
@@ -188,38 +209,43 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
         moved = found != old or abs(target - old) <= 1e4 * slack
         return moved and min(old, target) - slack <= found <= max(old, target) + slack
 
-    def _likely_slips(self, update: SeenStep, found: float) -> list[str]:
-        """Those that give this value, and would also have given the right ones before it."""
-        seen = [(update, found), *self._right]
-        column = dict(
-            zip(
-                SeenStep._fields,
-                map(np.array, zip(*(u for u, _ in seen), strict=True)),
-                strict=True,
-            )
+    def _is_harmless(self, update: SeenStep, found: float) -> bool:
+        """Whether it differs from Q-learning in a way that `lakegame check` passes too."""
+        u = self._as_updates([(update, found)])
+
+        def ways(alpha: float) -> list[Floats]:
+            found = harmless_endings(u, u.best, alpha, self._gamma, self._largest_reward)
+            allowed = u.next_row if self._mask is None else u.next_row[:, self._mask != 0]
+            return [*found.values(), right_update(u, allowed.max(axis=1), alpha, self._gamma)]
+
+        ends = zip(
+            ways(self._alpha or 0), ways(1 if self._alpha is None else self._alpha), strict=True
         )
-        zeros, news = np.zeros(len(seen), int), np.array([new for _, new in seen])
-        precision = np.full(len(seen), self._table.precision)
-        u = Updates(
-            **column,
+        moved = self._alpha is not None or found != update.old
+        return moved and any(_between(u, *pair).all() for pair in ends)
+
+    def _as_updates(self, seen: list[tuple[SeenStep, float]]) -> Updates:
+        columns = map(np.array, zip(*(update for update, _ in seen), strict=True))
+        named, zeros = dict(zip(SeenStep._fields, columns, strict=True)), np.zeros(len(seen), int)
+        return Updates(
+            **named,
             table=zeros,
             next_action=zeros,
-            other_row=column["next_row"],
-            new=news,
-            precision=precision,
+            other_row=named["next_row"],
+            new=np.array([new for _, new in seen]),
+            precision=np.full(len(seen), self._table.precision),
         )
+
+    def _likely_slips(self, update: SeenStep, found: float) -> list[str]:
+        """Those that give this value, and would also have given the right ones before it."""
+        u = self._as_updates([(update, found), *self._right])
 
         def explains(formula: Formula, future: Floats) -> Flags:
             if self._alpha is not None:
                 return u.matches(formula(u, future, self._alpha, self._gamma))
-            ends = [formula(u, future, alpha, self._gamma) for alpha in (0, 1)]
-            return (np.minimum(*ends) - u.slack <= news) & (news <= np.maximum(*ends) + u.slack)
+            return _between(u, *(formula(u, future, alpha, self._gamma) for alpha in (0, 1)))
 
-        mistakes = [
-            m
-            for m in (TIME_OUT, FUTURE_KEPT, *MISTAKES)
-            if self._alpha is not None or m.part != "sum"
-        ]
+        mistakes = [FUTURE_KEPT, *(IN_THE_TARGET if self._alpha is None else MISTAKES)]
         slips = [
             m.cause.format(**USUAL_NAMES) for m in mistakes if explains(m.formula, u.best).all()
         ]
@@ -287,3 +313,7 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
         for cell in self._table.strays():
             self._table.take(*cell)
         return WrongUpdate(update.step, expected, found, slip, message)
+
+
+def _between(u: Updates, one: Floats, other: Floats) -> Flags:
+    return (np.minimum(one, other) - u.slack <= u.new) & (u.new <= np.maximum(one, other) + u.slack)

@@ -24,6 +24,8 @@ def impossible_values(checkup: Checkup) -> Finding | None:
         return Finding(
             "nan", "The table holds NaN or endless values", evidence, CHECK, None, states
         )
+    if checkup.subject.variables is not None:  # A script's updates have been judged themselves.
+        return None
     low, high = checkup.bounds
     bound = f"above {plain(high)}" if q[state, action] > high else f"below {plain(low)}"
     evidence = (

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from pathlib import PurePath
 
-from lakegame.analysis.check.inference import Rule
+from lakegame.analysis.check.judging.inference import Rule
 from lakegame.analysis.check.parts import CELL
 from lakegame.analysis.check.recording import CodeLine
-from lakegame.learners import LEARNERS
 from lakegame.render.text import Line, strong
 
 
@@ -26,7 +25,8 @@ def rule_line(rule: Rule | None) -> Line:
         else f" with α from {alpha:g} to {last_alpha:g}"
     )
     return [
-        strong(LEARNERS[rule.algorithm].title),
+        strong(rule.title),
         rates,
+        f", λ {rule.trace_decay:g}" if rule.trace_decay else "",
         "." if gamma is None else f" and γ {gamma:.4g}.",
     ]

@@ -24,7 +24,7 @@ class Channel:
 
     def send(self, *message: object) -> None:
         try:
-            pickle.dump(message, self._out)
+            self._out.write(pickle.dumps(message))  # Whole, since a script may have threads.
             self._out.flush()
         except OSError:
             self.stop()

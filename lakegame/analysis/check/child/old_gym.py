@@ -1,8 +1,10 @@
 """`import gym`, as it was. The real one no longer runs on today's NumPy."""
 
-import re
+import ast
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -12,83 +14,98 @@ from typing import Any
 import gymnasium
 
 from lakegame.analysis.check.child.channel import Channel
+from lakegame.analysis.check.child.missing import StandIn
 from lakegame.analysis.check.spying.own_code import OwnCode
+from lakegame.analysis.check.spying.spy import KNOWN
 
-FIVE_VALUES = re.compile(
-    r"^[^#=\n]*?(?:[\w.]+\s*,\s*){4}[\w.]+\)?\s*=[^=\n]*\.step\(", re.MULTILINE
-)
-FOUR_VALUES = re.compile(
-    r"^[^#=\n]*?(?:[\w.]+\s*,\s*){3}[\w.]+\)?\s*=[^=\n]*\.step\(", re.MULTILINE
-)
-PAIR_FROM_RESET = re.compile(
-    r"^[^#\n]*(\.reset\([^)]*\)\[0\]|,\s*\w+\s*=[^=,\n]*\.reset\()", re.MULTILINE
-)
+NEVER_NEEDED = ("Monitor", "RecordVideo", "HumanRendering")
 
 
-class OldEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
-    """With `four` values from `step`, `reset` gives a bare state. Otherwise this is gym 0.26."""
+class Wrapper:
+    """The base of the script's own wrappers. It hands on as many values as it is given."""
 
-    def __init__(self, inner: Any, four: bool) -> None:
-        vars(self).update(_inner=inner, _four=four, _seed=None)
-        for name in ("_action_space", "_observation_space", "_metadata", "_cached_spec"):
-            vars(self)[name] = None
+    def __init__(self, env: Any, new_step_api: bool = False) -> None:
+        self.env = env
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name == "_inner":
+        if name.startswith("__") or name == "env":
             raise AttributeError(name)
+        return getattr(self.env, name)
+
+    def reset(self, **options: Any) -> Any:
+        result = self.env.reset(**options)
+        if isinstance(result, tuple) and isinstance(result[-1], dict):
+            return self._changed("observation", result[0]), result[1]
+        return self._changed("observation", result)
+
+    def step(self, action: Any) -> Any:
+        state, reward, *rest = self.env.step(self._changed("action", action))
+        return self._changed("observation", state), self._changed("reward", reward), *rest
+
+    def _changed(self, what: str, value: Any) -> Any:
+        """A RewardWrapper has a method `reward`, and so on."""
+        is_its_job = any(base.__name__ == f"{what.title()}Wrapper" for base in type(self).__mro__)
+        return getattr(self, what)(value) if is_its_job else value
+
+
+BASES = {
+    name: type(name, (Wrapper,), {})
+    for name in ("Wrapper", "ObservationWrapper", "RewardWrapper", "ActionWrapper")
+}
+
+
+class OldEnv:
+    """One of Gymnasium's. `step` may give `four` values, and `reset` a `bare` state."""
+
+    def __init__(self, inner: Any, four: bool, bare: bool) -> None:
+        vars(self).update(inner=inner, _four=four, _bare=bare)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name == "inner":
+            raise AttributeError(name)
+        inner = self.inner
+        if name in ("env", "unwrapped"):
+            return OldEnv(getattr(inner, name, inner), self._four, self._bare)
         if name in ("nS", "nA"):
-            return int(
-                (self._inner.observation_space if name == "nS" else self._inner.action_space).n
-            )
-        return self._inner.get_wrapper_attr(name)
+            return int((inner.observation_space if name == "nS" else inner.action_space).n)
+        if name == "reward_range" and not inner.has_wrapper_attr(name):
+            return -float("inf"), float("inf")
+        return inner.get_wrapper_attr("initial_state_distrib" if name == "isd" else name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self._inner.set_wrapper_attr(name, value)
-
-    @property
-    def env(self) -> "OldEnv":  # type: ignore[override]
-        return OldEnv(getattr(self._inner, "env", self._inner), self._four)
-
-    @property
-    def unwrapped(self) -> "OldEnv":
-        return OldEnv(self._inner.unwrapped, self._four)
-
-    action_space = property(lambda self: self._inner.action_space)
-    observation_space = property(lambda self: self._inner.observation_space)
-    metadata = property(lambda self: self._inner.metadata)
-    render_mode = property(lambda self: self._inner.render_mode)
-    np_random = property(lambda self: self._inner.np_random)
-    spec = property(lambda self: self._inner.spec)
+        self.inner.set_wrapper_attr(name, value)
 
     def seed(self, seed: int | None = None) -> list[int | None]:
-        self._inner.reset(seed=seed)
+        self.inner.reset(seed=seed)
         return [seed]
 
     def reset(self, **options: Any) -> Any:
-        with_info = options.pop("return_info", not self._four)
-        result = self._inner.reset(**options)
+        with_info = options.pop("return_info", not self._bare)
+        result = self.inner.reset(**options)
         return result if with_info else result[0]
 
     def step(self, action: Any) -> Any:
-        state, reward, terminated, truncated, info = result = self._inner.step(action)
+        state, reward, terminated, truncated, info = result = self.inner.step(action)
         if not self._four:
             return result
         if truncated and not terminated:
             info["TimeLimit.truncated"] = True
         return state, reward, terminated or truncated, info
 
-    def render(self, *arguments: Any, **options: Any) -> Any:
-        return self._inner.render() if self._inner.render_mode else ""
-
-    def close(self) -> None:
-        self._inner.close()
+    def render(self, mode: str | None = None, **options: Any) -> Any:
+        base = self.inner.unwrapped
+        usual, base.render_mode = base.render_mode, mode or base.render_mode
+        try:
+            return base.render() or "" if base.render_mode != "rgb_array" else base.render()
+        finally:
+            base.render_mode = usual
 
     def __str__(self) -> str:
-        return str(self._inner)
+        return str(self.inner)
 
 
 class OldGym(MetaPathFinder, Loader):
-    """Each module of `gym` has the names of Gymnasium's, and `make` gives an `OldEnv`."""
+    """Each module of `gym` has the names of Gymnasium's, and its environments are `OldEnv`s."""
 
     def __init__(self, channel: Channel, own: OwnCode) -> None:
         self._channel, self._own = channel, own
@@ -100,22 +117,79 @@ class OldGym(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         real = import_module(module.__name__.replace("gym", "gymnasium", 1))
-        vars(module)["__getattr__"] = lambda name: getattr(real, name)
+        vars(module)["__getattr__"] = partial(self._old_name, real)
         if module.__name__ == "gym":
-            vars(module).update(make=self._make, __version__="0.26.2")
+            vars(module).update(make=partial(self._make, gymnasium.make), __version__="0.26.2")
+        if module.__name__ == "gym.logger":
+            vars(module).update(DEBUG=10, INFO=20, WARN=30, ERROR=40, DISABLED=50)
+            vars(module).update(
+                dict.fromkeys(("set_level", "setLevel", "info", "debug"), StandIn())
+            )
 
-    def _make(self, *arguments: Any, **options: Any) -> OldEnv:
-        text = "\n".join(self._own.loaded_texts())
-        four = not FIVE_VALUES.search(text) and bool(
-            FOUR_VALUES.search(text) or not PAIR_FROM_RESET.search(text)
-        )
-        four = four and not options.pop("new_step_api", False)
+    def _old_name(self, real: ModuleType, name: str) -> Any:
+        if name in NEVER_NEEDED:
+            return lambda env, *_, **__: env
+        found = BASES.get(name) or getattr(real, name)
+        if isinstance(found, ModuleType) and found.__name__ == f"{real.__name__}.{name}":
+            return import_module(found.__name__.replace("gymnasium", "gym", 1))
+        if isinstance(found, type) and issubclass(found, gymnasium.Wrapper):
+            return partial(_wrap, found)
+        # Gymnasium's own `make` comes here too, for an id that the script has registered.
+        if found in KNOWN and self._own.holds(sys._getframe(1).f_code.co_filename):  # noqa: SLF001
+            return self._old_class(found)
+        return found
+
+    def _old_class(self, env_class: Any) -> type:
+        make = partial(self._make, env_class)
+
+        class Old(OldEnv):
+            def __init__(self, *arguments: Any, **options: Any) -> None:
+                vars(self).update(vars(make(*arguments, **options)))
+
+        return Old
+
+    def _make(self, make: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        counts, takes_pair = _what_it_unpacks(self._own.loaded_texts())
+        asks_for_five = options.pop("new_step_api", False)
+        four = 5 not in counts and (4 in counts or not (takes_pair or asks_for_five))
+        inner = make(*arguments, **options)
+        if self._own.is_own(inner.unwrapped):  # It steps in whatever way the script expects.
+            return inner.unwrapped
         values = "four" if four else "five"
         self._channel.note(f"Gymnasium stood in for the old gym, with {values} values from step.")
-        env = OldEnv(gymnasium.make(*arguments, **options), four)
-        if four:
-            env.reset()  # The old environments could be stepped and drawn at once.
+        env = OldEnv(inner, four, bare=four or (asks_for_five and not takes_pair))
+        env.reset()  # The old environments could be stepped and drawn at once.
         return env
+
+
+def _wrap(wrapper: type, env: Any, *arguments: Any, **options: Any) -> Any:
+    """One of Gymnasium's wrappers goes inside the `OldEnv`, where there are five values."""
+    options.pop("new_step_api", None)
+    holder = env
+    while isinstance(holder, Wrapper):
+        holder = holder.env
+    if not isinstance(holder, OldEnv):
+        return env
+    if "deque_size" in options:
+        options["buffer_length"] = options.pop("deque_size")
+    vars(holder)["inner"] = wrapper(holder.inner, *arguments, **options)
+    return env
+
+
+def _what_it_unpacks(texts: list[str]) -> tuple[set[int], bool]:
+    """How many values it takes from `step`, and whether it takes a pair from `reset`."""
+    counts, takes_pair = set(), False
+    for text in texts:
+        with suppress(SyntaxError, ValueError):
+            for node in ast.walk(ast.parse(text)):
+                call = getattr(node, "value", None)
+                method = getattr(call.func, "attr", "") if isinstance(call, ast.Call) else ""
+                target = node.targets[0] if isinstance(node, ast.Assign) else None
+                names = getattr(target, "elts", [])
+                if method == "step" and not any(isinstance(n, ast.Starred) for n in names):
+                    counts.add(len(names))
+                takes_pair |= method == "reset" and (isinstance(node, ast.Subscript) or bool(names))
+    return counts, takes_pair
 
 
 def install(channel: Channel, own: OwnCode) -> None:

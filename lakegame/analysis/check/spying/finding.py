@@ -9,12 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lakegame.analysis.check.spying.own_code import OwnCode
-from lakegame.analysis.check.watched import Watched
+from lakegame.analysis.check.spying.own_worlds import OwnWorld
+from lakegame.analysis.check.spying.watched import OwnTable, Watched
 from lakegame.errors import InputError
+from lakegame.worlds.world import World
 
-MOST_TABLES = 3
-LIKELY = re.compile(r"(^|_)q($|[_\dabtvs])|table|value", re.IGNORECASE)
-UNLIKELY = re.compile(r"count|visit|polic|trace|elig|return|prob|reward|mask|model|^n($|_)", re.I)
+MOST_TABLES = 5
+LIKELY = re.compile(r"(^|_)q($|[_\dabfmtvs])|table|value", re.IGNORECASE)
+UNLIKELY = re.compile(
+    r"count|visit|polic|trace|elig|return|prob|reward|mask|model|^[enz]($|_)", re.I
+)
 
 
 class FoundTable(NamedTuple):
@@ -26,6 +30,10 @@ class FoundTable(NamedTuple):
     """The function whose local variable leads to it; None for a global."""
     path: tuple[Any, ...]
     home: dict[str, Any]
+
+    def moved_to(self, new: "FoundTable") -> "FoundTable":
+        self.table.q = new.table.q
+        return new._replace(table=self.table)
 
     def is_still_there(self, frames: list[FrameType]) -> bool:
         thing: Any = self.home
@@ -43,26 +51,28 @@ class FoundTable(NamedTuple):
         return thing is self.holder
 
 
-def find_tables(
-    own: OwnCode, frames: list[FrameType], states: int, actions: int
-) -> list[FoundTable]:
+def find_tables(own: OwnCode, frames: list[FrameType], world: World | OwnWorld) -> list[FoundTable]:
     """The likeliest first: by name, and then by nearness to the step."""
-    found: dict[int, list[FoundTable]] = {}
+    things: dict[int, tuple[str, Any, tuple[Any, ...]]] = {}
     scopes = [(frame.f_code, frame.f_locals, frame) for frame in frames]
     for code, names, frame in [*scopes, *((None, frame.f_globals, frame) for frame in frames)]:
         owner = None if names is frame.f_globals else code
         for path, thing in _reachable(own, dict(names), (), depth=2):
             name = ".".join(key for key in path if isinstance(key, str))
-            if id(thing) not in found and not UNLIKELY.search(name.rpartition(".")[2]):
-                tables = _as_tables(thing, states, actions, _is_likely(name))
-                found[id(thing)] = [
-                    FoundTable(name, thing, table, owner, path, frame.f_globals) for table in tables
-                ]
-    every = [each for tables in found.values() for each in tables]
+            if not UNLIKELY.search(name.rpartition(".")[2]):
+                things.setdefault(id(thing), (name, thing, (owner, path, frame.f_globals)))
     # A notebook holds its earlier cells' tables too.
-    in_use = own.words.union(*(frame.f_code.co_names for frame in frames))
-    every.sort(key=lambda each: each.code is None and each.path[0] not in in_use)
-    return ([each for each in every if _is_likely(each.name)] or every)[:MOST_TABLES]
+    in_use = {name for frame in frames for name in frame.f_code.co_names}
+    for likely in (True, False):
+        found = [
+            FoundTable(name, thing, table, *place)
+            for name, thing, place in things.values()
+            if _is_likely(name) == likely
+            for table in _as_tables(thing, world, likely)
+        ]
+        if found:
+            break
+    return sorted(found, key=lambda t: t.code is None and t.path[0] not in in_use)[:MOST_TABLES]
 
 
 def _is_likely(name: str) -> bool:
@@ -86,8 +96,14 @@ def _reachable(
             yield from _reachable(own, inner, (*path, name), depth - 1)
 
 
-def _as_tables(thing: Any, states: int, actions: int, likely: bool) -> list[Watched]:
-    views = [thing]
+def _as_tables(thing: Any, world: World | OwnWorld, likely: bool) -> list[Watched]:
+    if isinstance(thing, dict) and not likely and not _has_rows_or_pairs(thing):
+        return []
+    if isinstance(world, OwnWorld):
+        with suppress(InputError):
+            return [OwnTable(thing, world)] if likely or _is_blank(thing) else []
+        return []
+    views, states, actions = [thing], world.states, world.actions
     if isinstance(thing, np.ndarray):
         if thing.shape == (2, states, actions):
             views = list(thing)
@@ -95,13 +111,19 @@ def _as_tables(thing: Any, states: int, actions: int, likely: bool) -> list[Watc
             views = [thing.T]
         elif thing.ndim > 2 and thing.shape[-1] == actions and thing.size == states * actions:
             views = [thing.reshape(states, actions)]
-    elif (isinstance(thing, list) and len(thing) != states) or (
-        isinstance(thing, dict) and not likely and not _has_rows_or_pairs(thing)
-    ):
+    elif isinstance(thing, list) and len(thing) != states:
         return []
     with suppress(InputError):
         return [Watched(view, states, actions) for view in views]
     return []
+
+
+def _is_blank(thing: Any) -> bool:
+    """With no known shape to go by, this tells a table from a map or a list of rewards."""
+    with suppress(TypeError, ValueError):
+        values = np.array(list(thing.values()) if isinstance(thing, dict) else thing)
+        return values.dtype.kind == "f" and np.ptp(values) == 0
+    return False
 
 
 def _has_rows_or_pairs(table: dict[Any, Any]) -> bool:

@@ -1,26 +1,41 @@
-"""Stands in each known environment's `step` and `reset`, and keeps track of runs."""
+"""Stands in each environment's `step` and `reset`, and keeps track of runs."""
 
+import builtins
+import copy
+import sys
+import threading
 import time
-from functools import wraps
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, wraps
+from inspect import getattr_static, isfunction
+from itertools import zip_longest
+from types import FrameType
 from typing import Any, NoReturn
-from weakref import WeakKeyDictionary
 
 import gymnasium
 import numpy as np
 from gymnasium.envs import toy_text
 
+from lakegame.analysis.check.recording import CodeLine, Origin
 from lakegame.analysis.check.spying.finding import FoundTable, find_tables
 from lakegame.analysis.check.spying.listener import Listener
-from lakegame.analysis.check.spying.own_code import OwnCode, stack
+from lakegame.analysis.check.spying.own_code import OwnCode, place_of, stack
+from lakegame.analysis.check.spying.own_worlds import OwnWorld, is_outcome, is_reset_pair
 from lakegame.analysis.check.spying.recorder import Recorder
 from lakegame.errors import InputError
 from lakegame.worlds.adopt import adopt
-from lakegame.worlds.world import KINDS, World
+from lakegame.worlds.table_env import TableEnv
+from lakegame.worlds.world import World
 
+KNOWN = (toy_text.FrozenLakeEnv, toy_text.TaxiEnv, toy_text.CliffWalkingEnv)
 MOST_RUNS = 200
 CHANGES_PER_STEP = 2
 """With the step budget, this bounds the recording."""
 FLUSH_SECONDS = 0.1
+ODD_STEP = "'s step does not take one action and give the next state, the reward and done."
+MOST_KEPT = 100
+"""Environments, since a script may make a new one for each episode."""
 
 
 class StopSpying(Exception):
@@ -32,64 +47,225 @@ class Spy:
         self._listener, self._own, self._most_steps = listener, own, most_steps
         self.steps = self._runs = self._earlier_changes = self._next_search = 0
         self._recorder: Recorder | None = None
-        self._worlds: WeakKeyDictionary[Any, World] = WeakKeyDictionary()
+        self._own_worlds: dict[type, OwnWorld] = {}
         self._env: Any = None
+        self._worlds: dict[int, tuple[Any, World | OwnWorld]] = {}
+        """By the id of an environment, which is kept so that no other gets that id."""
         self._state: int | None = None
         """Where the latest step led; None after a reset."""
+        self._starts: dict[int, Any] = {}
+        """The state that each environment last gave, by its id."""
+        self._reset: CodeLine | None = None
+        self._seeded: tuple[object, CodeLine | None] | None = None
+        self._seeds: dict[tuple[CodeLine, ...], object] = {}
+        """Each loop that has been seen, with the seed of its latest episode."""
         self._recording = self._unsettled = self._rebinds = False
-        self._flushed = time.monotonic()
-        self._originals: dict[Any, tuple[Any, Any]] = {}
-        for kind in KINDS.values():
-            self._hook(getattr(toy_text, kind.env_name))
+        self._over = self._inside = self._refused = False
+        self._thread, self._flushed = threading.current_thread(), time.monotonic()
+        self._originals: list[tuple[Any, str, Any]] = []
+        for env_class in KNOWN:
+            self._hook(env_class, self._known_step)
+        self.follow_class(toy_text.BlackjackEnv)
+        self.follow_class(TableEnv)
+        self._replace(builtins, "__build_class__", self._build_class)
 
     @property
     def changes(self) -> int:
         """How many times a value has changed, in all runs."""
         return self._earlier_changes + (self._recorder.change_count if self._recorder else 0)
 
-    def _hook(self, env_class: Any) -> None:
-        real_step, real_reset = self._originals[env_class] = env_class.step, env_class.reset
+    # Standing in
 
-        @wraps(real_step)
-        def step(env: Any, a: Any) -> Any:
-            action = a  # Callers may use Gymnasium's name for it.
+    def follow_class(self, env_class: Any) -> None:
+        """Any class with a `step` and a `reset` may turn out to be a world."""
+        methods = (getattr_static(env_class, name, None) for name in ("step", "reset"))
+        steps_as_known = any(getattr(env_class, "step", None) is known.step for known in KNOWN)
+        if (
+            env_class not in self._own_worlds
+            and not steps_as_known
+            and all(map(isfunction, methods))
+            and self._originals
+        ):
+            self._own_worlds[env_class] = OwnWorld(env_class.__name__)
+            self._hook(env_class, self._own_step)
+
+    def _build_class(self, real: Any, body: Any, /, *more: Any, **options: Any) -> Any:
+        made = real(body, *more, **options)
+        if isinstance(made, type) and self._own.holds(body.__code__.co_filename):
+            self.follow_class(made)
+        return made
+
+    def _hook(self, env_class: Any, step: Callable[..., Any]) -> None:
+        self._replace(env_class, "step", step)
+        self._replace(env_class, "reset", self._on_reset)
+
+    def _replace(self, holder: Any, name: str, stand_in: Callable[..., Any]) -> None:
+        real = getattr(holder, name)
+
+        @wraps(real)
+        def replacement(*arguments: Any, **options: Any) -> Any:
             if not self._originals:  # The loop has kept a reference to this function.
-                return real_step(env, action)
-            state = int(env.s)
-            # A start may also be set by hand, through `env.s`.
-            first = state != self._state or env is not self._env
-            try:
-                self._before_step(env, first)
-            except StopSpying:
-                return real_step(env, action)
-            result = real_step(env, action)
-            self.steps += 1
-            self._state = after = int(result[0])
-            if self._recorder and self._recording:
-                self._unsettled = True
-                self._recorder.add(state, int(action), result[1], after, result[2], first)
-            return result
+                return real(*arguments, **options)
+            return stand_in(real, *arguments, **options)
 
-        @wraps(real_reset)
-        def reset(env: Any, *arguments: Any, **options: Any) -> Any:
+        self._originals.append((holder, name, real))
+        setattr(holder, name, replacement)
+
+    def unhook(self) -> None:
+        while self._originals:
+            setattr(*self._originals.pop())
+
+    def _on_reset(self, real: Callable[..., Any], env: Any, /, *more: Any, **options: Any) -> Any:
+        if env is self._env:
             self._state = None
-            return real_reset(env, *arguments, **options)
+        if isinstance(env, KNOWN) or id(env) in self._worlds:  # An agent may have a reset too.
+            self._reset = self._own.line()
+            if options.get("seed") is not None:
+                self._seeded = options["seed"], self._reset
+        result = real(env, *more, **options)
+        self._starts[id(env)] = result[0] if is_reset_pair(result) else result
+        return result
 
-        env_class.step, env_class.reset = step, reset
+    def _known_step(self, real: Callable[..., Any], env: Any, a: Any) -> Any:
+        """Callers may use Gymnasium's name for the action."""
+        state = int(env.s)  # A start may also be set by hand, through this.
+        result = real(env, a)
+        try:
+            world = self._world_of(env, self._known_world)
+            self._record(env, world, state, int(a), result[1], int(result[0]), result[2])
+        except StopSpying:
+            pass
+        return result
 
-    def _before_step(self, env: Any, first: bool) -> None:
-        recorder = self._recorder
+    def _own_step(self, real: Callable[..., Any], env: Any, /, *more: Any, **options: Any) -> Any:
+        given = [*more, *options.values()]
+        if self._inside or not given:
+            return real(env, *more, **options)
+        if id(env) in self._worlds and self._recorder and self._recorder.tracer:
+            sys.settrace(None)  # The world's own lines are no part of the learning.
+        steps, self._inside = self.steps, len(given) == 1
+        try:
+            result = real(env, *more, **options)
+        finally:
+            self._inside = False
+        if self.steps > steps:  # It is wrapped around an environment that is known.
+            return result
+        with suppress(StopSpying):
+            if len(given) == 1 and is_outcome(result):
+                self._record_own(env, given[0], result)
+            elif isinstance(result, tuple) and not self._refused:
+                self._refused = True
+                self._listener.send("unknown", f"{type(env).__name__}{ODD_STEP}")
+        return result
+
+    def _record_own(self, env: Any, action: Any, result: Any) -> None:
+        world = self._world_of(env, self._own_world)
+        before: Any = self._starts.get(id(env))
+        self._starts[id(env)], over = result[0], bool(result[2])
+        if isinstance(world, World):
+            self._record(env, world, int(before), int(action), result[1], int(result[0]), over)
+            return
+        try:
+            state, move = world.number_state(before), world.number_action(action)
+            known, after = len(world.states), world.number_state(result[0])
+        except InputError as problem:
+            self.refuse(str(problem))
+        if not over:
+            world.in_play.update((state, after))
+        elif len(result) < 5 and after < known and after in world.in_play:
+            over = False  # Its `done` stands for a time-out too.
+        self._record(env, world, state, move, result[1], after, over)
+
+    def _world_of(self, env: Any, make: Callable[[Any, int], World | OwnWorld]) -> World | OwnWorld:
+        """Its step limit is that of the wrappers that this step really came through."""
+        if id(env) not in self._worlds:
+            if len(self._worlds) == MOST_KEPT:
+                self._worlds.clear()
+            callers = (
+                frame.f_locals.get("self") for frame in stack() if frame.f_code.co_name == "step"
+            )
+            limits = [
+                each._max_episode_steps  # noqa: SLF001 - It has no public name.
+                for each in callers
+                if isinstance(each, gymnasium.wrappers.TimeLimit)
+            ]
+            self._worlds[id(env)] = env, make(env, int(min(limits, default=0)))
+        return self._worlds[id(env)][1]
+
+    def _known_world(self, env: Any, limit: int) -> World:
+        known = next(each for each in KNOWN if isinstance(env, each))
+        if type(env).step is not known.step:  # What a subclass adds to a step is not followed.
+            env = copy.copy(env)
+            env.__class__ = known
+        try:
+            return adopt(gymnasium.wrappers.TimeLimit(env, limit) if limit else env)
+        except InputError as problem:
+            self.refuse(str(problem))
+
+    def _own_world(self, env: Any, limit: int) -> World | OwnWorld:
+        if isinstance(env, gymnasium.Env) and hasattr(env, "P"):
+            try:
+                self._inside = True  # A copy of it is tried out.
+                return adopt(gymnasium.wrappers.TimeLimit(env, limit) if limit else env)
+            except InputError as problem:
+                self._listener.send("note", f"Its P was not used. {problem}")
+            finally:
+                self._inside = False
+        return self._own_worlds.setdefault(type(env), OwnWorld(type(env).__name__))
+
+    # Recording
+
+    def _record(
+        self,
+        env: Any,
+        world: World | OwnWorld,
+        state: int,
+        action: int,
+        reward: float,
+        after: int,
+        over: bool,
+    ) -> None:
+        """Between a step and the script's learning from it."""
+        first, recorder = state != self._state or env is not self._env, self._recorder
+        if first:
+            self._refuse_threads()
         searching = self.steps >= self._next_search and not (recorder and recorder.change_count)
-        if first or searching or self._rebinds or (recorder and recorder.tracer):
-            self._look_for_table(env, first, searching)
-        if self._recorder:
-            self._settle(first)
+        if searching:
+            self._next_search = self.steps + 1 + self.steps // 4
+        origin = None
+        if first or self._over or searching or self._rebinds or (recorder and recorder.tracer):
+            frames = self._own.frames()
+            loop = tuple(map(place_of, frames))
+            self._look_for_table(world, frames, first, searching, first and loop not in self._seeds)
+            if first or self._over or self._recorder is not recorder:
+                origin = self._origin(loop)
+        self._settle(first, coming=(state, after) if self._recording else ())
         if not self.steps & 63 or self.steps >= self._most_steps:
             self._keep_in_touch()
+        self.steps += 1
+        self._env, self._state, self._over = env, after, over
+        if self._recorder and self._recording:
+            if origin:
+                self._recorder.begin(origin)
+            self._unsettled = True
+            self._recorder.add(state, action, reward, after, over, first)
 
-    def _settle(self, ended: bool, thorough: bool = False) -> None:
+    def _refuse_threads(self) -> None:
+        """One thread after another can be followed, but not several at once."""
+        thread = threading.current_thread()
+        if thread is not self._thread and self.steps and self._thread.is_alive():
+            self.cut("it plays in several threads at once, and threads are not followed")
+        self._thread = thread
+
+    def _origin(self, loop: tuple[CodeLine, ...]) -> Origin:
+        (seed, place), self._seeded = self._seeded or (None, None), None
+        again = seed is not None and self._seeds.get(loop) == seed
+        self._seeds[loop] = seed
+        return Origin(loop, self._reset, place if again else None)
+
+    def _settle(self, ended: bool, thorough: bool = False, coming: tuple[int, ...] = ()) -> None:
         if self._recorder and (self._unsettled or thorough):
-            self._recorder.settle(ended, thorough)
+            self._recorder.settle(ended, thorough, coming)
             self._unsettled = False
 
     def _keep_in_touch(self) -> None:
@@ -103,79 +279,62 @@ class Spy:
             self._recorder.flush()
             self._flushed = time.monotonic()
 
-    def _look_for_table(self, env: Any, first: bool, searching: bool) -> None:
-        recorder, frames = self._recorder, self._own.frames()
-        self._env, world = env, self._world_of(env)
-        same_world = recorder is not None and (
-            world is recorder.world or _alike(world, recorder.world)
-        )
-        if recorder and same_world and not searching:
-            self._recording = True
-            if all(each.is_still_there(frames) for each in recorder.found):
-                if first and recorder.change_count and _was_wiped(recorder.found[0]):
-                    self._begin_run(
-                        world,
-                        find_tables(self._own, frames, world.states, world.actions),
-                        wiped=True,
-                    )
-                return
-        if searching:
-            self._next_search = self.steps + 1 + self.steps // 4
-        found = find_tables(self._own, frames, world.states, world.actions)
-        self._recording = same_world
-        if recorder and same_world and found and _carries_on(recorder, found, first):
-            self._rebinds |= not first and found[0].holder is not recorder.found[0].holder
-            for old, new in zip(recorder.found, found, strict=True):
-                old.table.q = new.table.q
-            recorder.follow(
-                [
-                    new._replace(table=old.table)
-                    for old, new in zip(recorder.found, found, strict=True)
-                ]
-            )
-        elif found:
-            self._begin_run(world, found, wiped=False)
+    def _look_for_table(
+        self,
+        world: World | OwnWorld,
+        frames: list[FrameType],
+        first: bool,
+        searching: bool,
+        new_loop: bool,
+    ) -> None:
+        """A run goes on for as long as the table that learns is where it was found."""
+        recorder = self._recorder
+        self._recording = recorder is not None and _alike(world, recorder.world)
+        if recorder is None or not self._recording:
+            if searching or first:
+                self._begin_run(world, find_tables(self._own, frames, world))
+            return
+        old = recorder.found
+        is_there = all(old[index].is_still_there(frames) for index in {0, recorder.learner})
+        if is_there and first and recorder.change_count and _was_wiped(old[recorder.learner]):
+            recorder.follow([])  # Wiping the table is no part of the run before.
+            self._begin_run(world, find_tables(self._own, frames, world))
+        elif searching or new_loop or not is_there:
+            found = find_tables(self._own, frames, world)
+            same = partial(_is_same, blank_is_new=first and not self._rebinds)
+            if is_there:
+                if not all(any(same(new, each) for each in old) for new in found):
+                    self._begin_run(world, found)
+            elif all(n < len(found) and same(found[n], old[n]) for n in {0, recorder.learner}):
+                self._rebinds |= not first and found[0].holder is not old[0].holder
+                recorder.follow(
+                    [
+                        each.moved_to(new) if new and same(new, each) else each
+                        for each, new in zip_longest(old, found[: len(old)])
+                    ]
+                )
+            else:
+                self._begin_run(world, found)
 
-    def _begin_run(self, world: World, found: list[FoundTable], wiped: bool) -> None:
+    def _begin_run(self, world: World | OwnWorld, found: list[FoundTable]) -> None:
         if not found:
             return
         if self._runs == MOST_RUNS:
             self.cut(f"it had begun {MOST_RUNS} runs")
         if self._recorder:
-            if wiped:
-                self._recorder.follow([])  # Wiping the table is no part of the run before.
             self._settle(ended=True, thorough=True)
             self._recorder.flush()
             self._earlier_changes += self._recorder.change_count
         self._runs += 1
         self._recorder, self._recording = Recorder(self._listener, self._own, world, found), True
 
-    def _world_of(self, env: Any) -> World:
-        """Its step limit is that of the wrappers that this step really came through."""
-        if env not in self._worlds:
-            callers = (
-                frame.f_locals.get("self") for frame in stack() if frame.f_code.co_name == "step"
-            )
-            limits = [
-                each._max_episode_steps  # noqa: SLF001 - It has no public name.
-                for each in callers
-                if isinstance(each, gymnasium.wrappers.TimeLimit)
-            ]
-            try:
-                self._worlds[env] = adopt(
-                    gymnasium.wrappers.TimeLimit(env, min(limits)) if limits else env
-                )
-            except InputError as problem:
-                self.refuse(str(problem))
-        return self._worlds[env]
+    # Ending
 
     def finish(self) -> None:
         """Report what is left, and put the environments back as they were."""
         if not self._originals:
             return
-        while self._originals:
-            env_class, methods = self._originals.popitem()
-            env_class.step, env_class.reset = methods
+        self.unhook()
         if self._recorder:
             self._settle(ended=True, thorough=True)
             self._recorder.flush()
@@ -192,21 +351,20 @@ class Spy:
         self._listener.stop()
 
 
-def _alike(world: World, other: World) -> bool:
-    return world.rules == other.rules and not (world.edited or other.edited)
+def _alike(world: World | OwnWorld, other: World | OwnWorld) -> bool:
+    if isinstance(world, World) and isinstance(other, World) and world is not other:
+        return world.rules == other.rules and world.model == other.model
+    return world is other
 
 
-def _carries_on(recorder: Recorder, found: list[FoundTable], first: bool) -> bool:
-    """Whether these are the run's own tables, or copies that have taken their place."""
-    if len(found) != len(recorder.found):
+def _is_same(new: FoundTable, old: FoundTable, blank_is_new: bool) -> bool:
+    """Whether it is the run's own table, or a copy that has taken its place."""
+    if new.holder is old.holder:
+        return True
+    before, now = old.table.values, new.table.values
+    if (blank_is_new and np.ptp(now) == 0) or new.table.is_array != old.table.is_array:
         return False
-    for old, new in zip(recorder.found, found, strict=True):
-        if new.holder is not old.holder:
-            differences = np.count_nonzero(old.table.values != new.table.values)
-            blank = first and recorder.change_count and np.ptp(new.table.values) == 0
-            if differences > 1 or blank or new.table.is_array != old.table.is_array:
-                return False
-    return True
+    return bool(np.count_nonzero(before != now[: len(before), : before.shape[1]]) <= 1)
 
 
 def _was_wiped(found: FoundTable) -> bool:

@@ -42,6 +42,8 @@ class DebugScreen(TimelineScreen[Debugging]):
         yield self.timeline
 
     def applies(self, panel: Widget) -> bool:
+        if panel.id == "curve" and not self.mode.has_scores:
+            return False
         crowded = self.app.size.height < ROOM_FOR_ALL_PANELS or self.app.size.width < 72
         if crowded and panel.id in ("values", "curve", "prints") and panel.id != self.mode.panel:
             return False
@@ -80,10 +82,10 @@ class DebugScreen(TimelineScreen[Debugging]):
         )
 
     def _marked_line(self) -> CodeLine:
-        replay, source = self.mode.replay, self.mode.replay.verdict.source
+        replay, source = self.mode.replay, self.mode.replay.run.source
         if bugs := self.mode.bugs_here:
             return bugs[0].place
-        return source.blame(max(replay.steps - 1, 0), "")
+        return source.update_line(max(replay.steps - 1, 0))
 
     def _source_lines(self, width: int) -> Text:
         """Only the marked line wraps."""
@@ -108,7 +110,8 @@ class DebugScreen(TimelineScreen[Debugging]):
 
     def _print_lines(self, width: int) -> Text:
         script = self.mode.script
-        printed = [line for line in (*script.printed, *script.failure.splitlines()) if line.strip()]
+        failure = script.failure.text.splitlines() if script.failure else []
+        printed = [line for line in (*script.printed, *failure) if line.strip()]
         room = max(self._prints.size.height - 1, 2)
         return [[strong("Its prints"), muted("" if printed else " · none yet")], *printed[-room:]]
 

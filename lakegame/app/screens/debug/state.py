@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from lakegame.analysis.check.judging.source import Bug
 from lakegame.analysis.check.replay import Replay
-from lakegame.analysis.check.source import Bug
 from lakegame.app.commands import Command
 from lakegame.app.pace import FLAT_OUT, Pace
 from lakegame.app.screens.debug.workspace import ScriptWorkspace
@@ -30,23 +30,29 @@ class Debugging(TimelineMode):
         return self.workspace.replay
 
     @property
+    def has_scores(self) -> bool:
+        """Whether its world has a transition table."""
+        return self.replay.run.recording.world is not None
+
+    @property
     def focus(self) -> int:
         step = self.replay.last_step
         return step.move.state if step else self.replay.state
 
     @property
     def bugs_here(self) -> list[Bug]:
-        return [bug for bug in self.replay.verdict.bugs if bug.step + 1 == self.replay.steps]
+        return [bug for bug in self.replay.run.bugs if bug.step + 1 == self.replay.steps]
 
     def update(self) -> None:
         replay = self.replay
-        if replay.verdict.bugs and not self._stopped_at_a_bug:
+        if replay.run.bugs and not self._stopped_at_a_bug:
             self._stopped_at_a_bug = True
-            self.seek(replay.verdict.bugs[0].step + 1)
+            self.seek(replay.run.bugs[0].step + 1)
         elif self._following_the_end:
             replay.seek(replay.furthest.steps)
         super().update()
-        self.curves.update(replay, self.workspace.exact, None, self.pace.running)
+        if self.has_scores:
+            self.curves.update(replay, self.workspace.exact, None, self.pace.running)
 
     def own_commands(self) -> Iterator[Command]:
         replay = self.replay
@@ -93,7 +99,8 @@ class Debugging(TimelineMode):
         self._following_the_end = True
 
     def _next_panel(self) -> None:
-        self.panel = PANELS[(PANELS.index(self.panel) + 1) % len(PANELS)]
+        panels = [panel for panel in PANELS if panel != "curve" or self.has_scores]
+        self.panel = panels[(panels.index(self.panel) + 1) % len(panels)]
 
     def _animate(self) -> None:
         step = self.replay.last_step
@@ -110,7 +117,7 @@ class Debugging(TimelineMode):
             return moved
         if steps == FLAT_OUT:
             steps = replay.furthest.steps // FRAMES_FLAT_OUT + 1
-        ahead = [bug.step + 1 for bug in replay.verdict.bugs if bug.step >= replay.steps]
+        ahead = [bug.step + 1 for bug in replay.run.bugs if bug.step >= replay.steps]
         replay.seek(min([replay.steps + int(steps), *ahead]))
         self._animate()
         if self.bugs_here or (replay.finished and self.script.ended.is_set()):

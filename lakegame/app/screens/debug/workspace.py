@@ -3,10 +3,10 @@
 import time
 from functools import partial
 
+from lakegame.analysis.check.judging.judge import Judgement
 from lakegame.analysis.check.observed import Arrivals
 from lakegame.analysis.check.replay import Replay
 from lakegame.analysis.check.script import Script
-from lakegame.analysis.check.verdict import judge
 from lakegame.app.context import Context
 from lakegame.app.workspace import Workspace
 
@@ -46,9 +46,14 @@ class ScriptWorkspace(Workspace):
 def _followed_run(script: Script) -> Arrivals:
     """The first that learns, in the world that the script began in."""
     runs = [run for run in list(script.runs) if run.steps]
-    runs = [run for run in runs if run.world.rules == runs[0].world.rules]
+    first = next((run for run in runs if run.world), runs[0])
+    runs = [run for run in runs if _rules_of(run) == _rules_of(first)]
     return next((run for run in runs if run.changes), runs[-1])
 
 
+def _rules_of(run: Arrivals) -> object:
+    return run.world.rules if run.world else run.world_name
+
+
 def _replay_of(script: Script) -> Replay:
-    return Replay(judge(_followed_run(script).so_far(), script.texts))
+    return Replay(Judgement(_followed_run(script).so_far(), script.texts))

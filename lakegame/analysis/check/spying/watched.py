@@ -1,11 +1,14 @@
 """Someone's table, beside a copy of what it held when it was last looked at."""
 
 from collections.abc import Mapping
+from functools import reduce
 from numbers import Real
+from operator import getitem, index
 from typing import Any
 
 import numpy as np
 
+from lakegame.analysis.check.spying.own_worlds import OwnWorld
 from lakegame.errors import InputError
 from lakegame.worlds.model import Floats
 
@@ -16,6 +19,8 @@ class Watched:
     def __init__(self, q: Any, states: int, actions: int) -> None:
         self.q, self.shape = q, (states, actions)
         self.is_array = isinstance(q, np.ndarray)
+        self.grows = isinstance(q, Mapping)
+        """Whether its rows may appear as the script goes."""
         factory = getattr(q, "default_factory", None)
         self._missing = factory() if factory else 0.0
         self.shares_rows = isinstance(q, list) and len(q) > 1 and q[0] is q[1]
@@ -31,7 +36,10 @@ class Watched:
         self.rows: list[list[float]] = self._copy.tolist()
         """A row is replaced, never changed, so one that was taken earlier stays as it was."""
 
-        row = next(iter(q.values()), self._missing) if isinstance(q, Mapping) else q[0]
+        self._note_type(next(iter(q.values()), self._missing) if isinstance(q, Mapping) else q[0])
+
+    def _note_type(self, row: Any) -> None:
+        self.has_rows = isinstance(row, list | np.ndarray)
         dtype = row.dtype if isinstance(row, np.ndarray) else np.dtype(float)
         self.whole_numbers = dtype.kind != "f"
         limits = np.finfo(dtype.str if dtype.kind == "f" else "float64")
@@ -60,8 +68,22 @@ class Watched:
         if found == row[action] or (found != found and row[action] != row[action]):
             return None
         self.rows[state] = row = row.copy()
-        row[action] = self._copy[state, action] = found
+        row[action] = found
+        self._keep(state, action, found)
         return found
+
+    def _keep(self, state: int, action: int, value: float) -> None:
+        self._copy[state, action] = value
+
+    def grow(self) -> None:
+        """Make room for the states and actions that have been met since."""
+
+    def is_blank(self, state: int, action: int) -> bool:
+        """Whether the cell has only ever held what a missing one does."""
+        return self.rows[state][action] == self.blank(action)
+
+    def blank(self, action: int) -> float:
+        return _value_in(self._missing, action)
 
     def strays(self) -> list[tuple[int, int]]:
         """The cells that have changed without being taken."""
@@ -77,7 +99,7 @@ class Watched:
         if not isinstance(q, Mapping):
             return q if self.is_array else np.array(q, float)
         whole = np.empty(self.shape)
-        whole[:] = [_value_in(self._missing, action) for action in range(actions)]
+        whole[:] = [self.blank(action) for action in range(actions)]
         for name, row in list(q.items()):
             key = int(name) if isinstance(name, str) else name
             if isinstance(key, tuple):
@@ -93,7 +115,62 @@ class Watched:
         return whole
 
 
-def _value_in(row: Any, action: int) -> float:
+class OwnTable(Watched):
+    """That of a world of the script's own, whose states and actions are not known in advance."""
+
+    def __init__(self, q: Any, world: OwnWorld) -> None:
+        self.q, self._world, self.grows, self.is_array = q, world, True, False
+        self.shares_rows, self._missing, self.rows = False, 0.0, []
+        if factory := getattr(q, "default_factory", None):
+            self._missing = factory()
+        try:
+            row = self._row(world.states[-1])
+            if isinstance(row, list | np.ndarray | dict):
+                for action in row if isinstance(row, dict) else range(len(row)):
+                    world.number_action(action)
+            elif not isinstance(q, Mapping):
+                raise TypeError
+            self.grow()
+            for state, action in self.strays():
+                self.take(state, action)
+        except (TypeError, ValueError, LookupError):
+            raise InputError("It is no table of this world.") from None
+        self._note_type(row)
+
+    def grow(self) -> None:
+        states, actions = len(self._world.states), len(self._world.actions)
+        if self.rows and len(self.rows[0]) < actions:
+            self.rows = [
+                row + [self.blank(a) for a in range(len(row), actions)] for row in self.rows
+            ]
+        while len(self.rows) < states:
+            self.rows.append([self.blank(action) for action in range(actions)])
+
+    def read(self, state: int, action: int) -> float:
+        key, move = self._world.states[state], self._world.actions[action]
+        row = self._row(key)
+        if row is self._missing:
+            pairs = [(key, move), (*key, move)] if isinstance(key, tuple) else [(key, move)]
+            row = next((self.q[pair] for pair in pairs if pair in self.q), row)
+        return _value_in(row, move)
+
+    def _row(self, state: Any) -> Any:
+        if isinstance(self.q, Mapping):
+            return self.q[state] if state in self.q else self.q.get(str(state), self._missing)
+        return reduce(getitem, map(index, state if isinstance(state, tuple) else [state]), self.q)
+
+    def blank(self, action: int) -> float:
+        return _value_in(self._missing, self._world.actions[action])
+
+    def _keep(self, state: int, action: int, value: float) -> None:
+        """It has no array for a copy."""
+
+    def strays(self) -> list[tuple[int, int]]:
+        cells = ((s, a, old) for s, row in enumerate(self.rows) for a, old in enumerate(row))
+        return [(s, a) for s, a, old in cells if self.read(s, a) != old and old == old]
+
+
+def _value_in(row: Any, action: Any) -> float:
     """A dict may lack an action, and a number stands for itself."""
     if isinstance(row, dict):
         if action in row:

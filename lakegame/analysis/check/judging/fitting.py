@@ -1,12 +1,14 @@
 """The α and γ at which a formula gives a loop's own values, if there are any."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from lakegame.analysis.check.mistakes import Formula, right
-from lakegame.analysis.check.updates import Updates
+from lakegame.analysis.check.judging.choices import beats_chance
+from lakegame.analysis.check.judging.mistakes import Formula, right
+from lakegame.analysis.check.judging.updates import Updates
 from lakegame.worlds.model import Floats, Ints
 
 USUAL_GAMMAS = (0.99, 0.9, 0.95, 1.0, 0.999, 0.995, 0.98, 0.97, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
@@ -95,7 +97,7 @@ def shaped_fit(u: Updates, future: Floats) -> Fit | None:
     old = centred(u.old)
     ahead = centred(np.where(u.terminated, 0, future))
     moved = centred(u.new - u.old)
-    alpha, both = np.linalg.lstsq(np.column_stack([-old, ahead]), moved)[0]
+    alpha, both = np.linalg.lstsq(np.nan_to_num(np.column_stack([-old, ahead])), moved)[0]
     if not (1e-9 < alpha <= 1 + 1e-6 and 1e-6 < both / alpha <= 1 + 1e-6):
         return None
     if (abs(both * ahead - alpha * old - moved) > 4 * u.slack.max()).any():
@@ -103,43 +105,50 @@ def shaped_fit(u: Updates, future: Floats) -> Fit | None:
     return Fit(_rounded(alpha, 4), _rounded(both / alpha, 4))
 
 
-def expected_fit(u: Updates, settings: Iterable[tuple[float, float]]) -> Fit | None:
-    """Expected SARSA's future lies between the best and the mean, by an ε that does not rise."""
-    columns = [u.reward - u.old, u.best, u.mean - u.best]
-    found = []
-    for start in range(0, len(u), max(len(u) // 30, 8)):
-        near = slice(start, start + 8)  # Mostly of one episode, and so at one ε.
+def likely_settings(u: Updates) -> list[tuple[float, float]]:
+    """The α and γ of a few updates in a row, for rules whose future is mostly near the best."""
+    columns = [u.reward - u.old, u.best, u.next_row.mean(axis=1) - u.best]
+    found = Counter[tuple[float, float]]()
+    for start in range(0, len(u), max(len(u) // 60, 5)):
+        near = slice(start, start + 5)  # Mostly of one episode, and so at one ε.
         alpha, both, _ = _solve(u[near], [each[near] for each in columns], (u.new - u.old)[near])
-        if alpha > 1e-9:
-            found.append((_rounded(alpha, 3), _rounded(both / alpha, 3)))
-    for alpha, gamma in dict.fromkeys([*settings, *found]):
-        if 0 < alpha <= 1 and 0 < gamma <= 1:
-            greedy = right(u, u.best, alpha, gamma)
-            spread = right(u, u.mean, alpha, gamma) - greedy
-            share = (u.new - greedy)[clear := abs(spread) > 1000 * u.slack] / spread[clear]
-            flat_fits = (abs(u.new - greedy)[~clear] <= 2000 * u.slack[~clear]).all()
-            enough = len(share) >= FEWEST_COMPARISONS and share.max() > 0.002
-            if (
-                enough
-                and flat_fits
-                and share.min() > -0.002
-                and share[0] < 1.4
-                and np.diff(share).max() < 0.003
-            ):
-                return Fit(alpha, gamma)
-    return None
+        if alpha > 1e-9 and 0 < (gamma := _rounded(both / alpha, 3)) <= 1 >= _rounded(alpha, 3):
+            found[_rounded(alpha, 3), gamma] += 1
+    return [pair for pair, _ in found.most_common(3)]
+
+
+def is_expected(u: Updates, alpha: float, gamma: float) -> bool:
+    """Expected SARSA's future lies between the best and the mean, by its ε."""
+    greedy = right(u, u.best, alpha, gamma)
+    spread = right(u, u.next_row.mean(axis=1), alpha, gamma) - greedy
+    share = (u.new - greedy)[clear := abs(spread) > 1000 * u.slack] / spread[clear]
+    flat_fits = (abs(u.new - greedy)[~clear] <= 2000 * u.slack[~clear]).all()
+    if len(share) < FEWEST_COMPARISONS or not flat_fits:
+        return False
+    # A script may keep a policy for each state, with the ε that it had when it last came there.
+    order = np.argsort(u.next_state[clear], kind="stable")
+    rises = np.diff(share[order])[np.diff(u.next_state[clear][order]) == 0] > 0.003
+    in_range = share.min() > -0.002 and 0.002 < share.max() < 1.4
+    return bool(in_range and len(rises) >= FEWEST_COMPARISONS and rises.mean() < 0.02)
+
+
+def is_sampled(u: Updates, alpha: float, gamma: float) -> bool:
+    """Whether each future is one of the next values, and the best more often than by chance."""
+    fits = np.array([u.matches(right(u, values, alpha, gamma)) for values in u.next_row.T])
+    chances = (u.next_row == u.best[:, None]).mean(axis=1)
+    took_best = u.matches(right(u, u.best, alpha, gamma))
+    return bool(fits.any(axis=0).all()) and beats_chance(took_best, chances)
 
 
 def cells_of(u: Updates) -> Ints:
-    return (u.table << 16 | u.state) << 3 | u.action
+    return (u.table << 16 | u.state) << 8 | u.action
 
 
 def _solve(u: Updates, columns: list[Floats], wanted: Floats) -> list[float]:
     """Each update counts the same, however small its numbers are."""
     weights = u.precision / u.slack
-    solution: list[float] = np.linalg.lstsq(
-        np.column_stack(columns) * weights[:, None], wanted * weights
-    )[0].tolist()
+    matrix = np.nan_to_num(np.column_stack(columns) * weights[:, None], posinf=0, neginf=0)
+    solution: list[float] = np.linalg.lstsq(matrix, wanted * weights)[0].tolist()
     return solution
 
 

@@ -1,17 +1,12 @@
 """Many updates side by side, each with the values that it could have used."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lakegame.analysis.check.recording import CHANGE, Recording
-from lakegame.learners.double_q import double_target
-from lakegame.learners.exploring import Rates, mean_q
-from lakegame.learners.q_learning import q_target
-from lakegame.learners.sarsa import sarsa_target
-from lakegame.learners.table import Table, Transition
 from lakegame.worlds.model import Flags, Floats, Ints
 
 MOST_SEARCHED = 500_000
@@ -50,44 +45,33 @@ class Updates:
     @cached_property
     def slack(self) -> Floats:
         """How far rounding can move a new value."""
-        size = abs(self.old) + abs(self.new) + abs(self.reward) + abs(self.next_row).max(axis=1)
+        ahead = abs(np.nan_to_num(self.next_row, neginf=0)).max(axis=1)  # −inf bars an action.
+        size = abs(self.old) + abs(self.new) + abs(self.reward) + ahead
         slack: Floats = self.precision * size + 1e-36
         return slack
 
     def matches(self, values: Floats) -> Flags:
         return abs(values - self.new) <= self.slack
 
-    # What each learner takes the next state to be worth, by that learner's own code
+    # What each learner takes the next state to be worth
 
     @cached_property
     def best(self) -> Floats:
-        return np.array([q_target(self._table, step, 1).future for step in self._transitions])
+        best: Floats = self.next_row.max(axis=1)
+        return best
 
-    @cached_property
+    @property
     def taken(self) -> Floats:
-        return np.array([sarsa_target(self._table, step, 1).future for step in self._transitions])
+        return self.next_row[np.arange(len(self)), self.next_action]
 
-    @cached_property
-    def mean(self) -> Floats:
-        """When every action is as likely."""
-        return np.array([mean_q(self._table, n, Rates(1, 1, epsilon=1)) for n in range(len(self))])
-
-    @cached_property
+    @property
     def doubled(self) -> Floats:
-        this, other, actions = self.next_row, self.other_row, self._table.actions
-        return np.array(
-            [double_target(this, other, actions, step, 1).future for step in self._transitions]
-        )
+        doubled: Floats = self.other_row[np.arange(len(self)), self.next_row.argmax(axis=1)]
+        return doubled
 
-    @cached_property
-    def _table(self) -> Table:
-        """Its row n is the next state of update n."""
-        return Table.of(self.next_row, most_updates=0)
-
-    @cached_property
-    def _transitions(self) -> list[Transition]:
-        chosen = enumerate(self.next_action.tolist())
-        return [Transition(0, 0, 0.0, row, next_action=action) for row, action in chosen]
+    @property
+    def going_on(self) -> "Updates":
+        return self[~(self.terminated | self.truncated)]
 
 
 def updates_of(recording: Recording, changes: Any, steps: Ints) -> Updates:
@@ -121,6 +105,18 @@ def is_own(recording: Recording, changes: Any, lag: int) -> Flags:
     return own
 
 
+def at_steps(recording: Recording, steps: Ints) -> Updates:
+    """What became of each step's own cell, even if it did not change."""
+    changes, learned = np.zeros(len(steps), CHANGE), recording.learned
+    changes["step"], changes["table"] = steps, recording.used[0]
+    if len(recording.used) == 2:
+        at = np.minimum(np.searchsorted(learned["step"], steps), len(learned) - 1)
+        changes["table"] = learned["table"][at]
+    rows = recording.rows(changes["table"], recording.steps["state"][steps], steps + 1)
+    changes["new"] = rows[np.arange(len(steps)), recording.steps["action"][steps]]
+    return updates_of(recording, changes, steps)
+
+
 def first_learning(recording: Recording) -> Updates:
     """Every step of the first episodes that changed something, whether it did so or not.
 
@@ -128,12 +124,15 @@ def first_learning(recording: Recording) -> Updates:
     """
     learned = recording.learned[:FIRST]
     steps = np.arange(min(int(learned["step"][-1]) + 1, MOST_SEARCHED))
-    steps = steps[np.isin(recording.start_of(steps), recording.start_of(learned["step"]))][:FIRST]
-    changes = np.zeros(len(steps), CHANGE)
-    changes["step"], changes["table"] = steps, recording.used[0]
-    rows = recording.rows(changes["table"], recording.steps["state"][steps], steps + 1)
-    changes["new"] = rows[np.arange(len(steps)), recording.steps["action"][steps]]
-    return updates_of(recording, changes, steps)
+    steps = steps[np.isin(recording.start_of(steps), recording.start_of(learned["step"]))]
+    return at_steps(recording, steps[:FIRST])
+
+
+def first_writes(recording: Recording) -> Updates:
+    """The first write after each traced step, for a loop that goes on to change other values."""
+    traces = [trace for trace in recording.traces if trace.write is not None]
+    updates = at_steps(recording, np.array([trace.step for trace in traces], np.int64))
+    return replace(updates, new=np.array([trace.wrote for trace in traces]))
 
 
 def sample(recording: Recording, lag: int) -> Updates:

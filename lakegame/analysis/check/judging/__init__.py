@@ -1,0 +1,1 @@
+"""What one recorded run shows: its rule, its choices and its bugs. `judge.py` leads."""
