@@ -5,12 +5,9 @@ from typing import Any
 
 from lakegame.errors import InputError, whole_number
 from lakegame.later import gymnasium, own_env, table_env, toy_text
-from lakegame.worlds.cliff import Cliff
-from lakegame.worlds.lake import Lake
 from lakegame.worlds.model import Model
 from lakegame.worlds.rules import MOST_STEPS
-from lakegame.worlds.taxi import Taxi
-from lakegame.worlds.world import World
+from lakegame.worlds.world import OF_GYMNASIUM, World
 
 # Any other wrapper may change rewards, states or endings where the table cannot show it.
 ONLOOKERS = (
@@ -25,11 +22,13 @@ ONLOOKERS = (
 
 def adopt(env: "gymnasium.Env[Any, Any]") -> World:
     """Read an environment's table, starts and step limit, and leave it untouched."""
-    limits, onlookers = [], [getattr(gymnasium.wrappers, name) for name in ONLOOKERS]
+    limits: list[Any] = []
+    onlookers = [getattr(gymnasium.wrappers, name) for name in ONLOOKERS]
     inner: Any = env
     while isinstance(inner, gymnasium.Wrapper):
         if type(inner) is gymnasium.wrappers.TimeLimit:
-            limits.append(inner._max_episode_steps)  # noqa: SLF001 - It has no public name.
+            # With no spec, it has no public name.
+            limits.append(inner.spec.max_episode_steps if inner.spec else inner._max_episode_steps)  # noqa: SLF001
         elif type(inner) not in onlookers and not getattr(inner, "only_watches", False):
             raise InputError(
                 f"The wrapper {type(inner).__name__} may change the rules in ways that the "
@@ -38,7 +37,7 @@ def adopt(env: "gymnasium.Env[Any, Any]") -> World:
         inner = inner.env
     max_steps = whole_number("The step limit", min(limits, default=0), 0, MOST_STEPS)
     name = inner.spec.id if inner.spec else getattr(inner, "world_name", "")
-    for kind in (Lake, Taxi, Cliff):
+    for kind in OF_GYMNASIUM:
         if type(inner).step is getattr(toy_text, kind.env_name).step:
             rules = kind.rules_of(inner, max_steps)
             return World(

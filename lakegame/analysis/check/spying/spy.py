@@ -26,9 +26,9 @@ from lakegame.analysis.check.spying.recorder import Recorder
 from lakegame.errors import InputError
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.table_env import TableEnv
-from lakegame.worlds.world import World
+from lakegame.worlds.world import OF_GYMNASIUM, World
 
-KNOWN = (toy_text.FrozenLakeEnv, toy_text.TaxiEnv, toy_text.CliffWalkingEnv)
+KNOWN = tuple(getattr(toy_text, kind.env_name) for kind in OF_GYMNASIUM)
 MOST_RUNS = 200
 CHANGES_PER_STEP = 2
 """With the step budget, this bounds the recording."""

@@ -52,6 +52,15 @@ class Comparing(Mode):
     def is_changed(self) -> bool:
         return self._first != (self.experiment, self.seeds, set(self.ticked))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A student's copy gets the trials so far, and threads of its own for the rest."""
+        trials = defaultdict(dict, {key: dict(each) for key, each in self._trials.items()})
+        return vars(self) | {"comparison": None, "_trials": trials}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._begin()
+
     def commands(self) -> Iterator[Command]:
         yield Command("space", "Tick or untick the chosen variant", self._tick_chosen, "tick")
         yield Command("o", "Show the other chart: greedy or training", self._flip, "other chart")
