@@ -119,7 +119,7 @@ class Replay:
         if not self.steps:
             return None
         recording, index = self._recording, self.steps - 1
-        state, action, reward, after, terminated, _ = recording.steps[index].item()
+        state, action, reward, after, terminated, *_ = recording.steps[index].item()
         moves = (move for move in self.world.moves(state, action) if move.next_state == after)
         move = next(moves)._replace(reward=reward, terminated=terminated)
         learned = recording.learned
