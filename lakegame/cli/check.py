@@ -12,19 +12,18 @@ from lakegame.analysis.check.checked import BUG, FAILED, Checked
 from lakegame.analysis.check.marking import check_all
 from lakegame.analysis.check.parts import MOST_STEPS, USUAL_STEPS, Job
 from lakegame.analysis.check.script import Script
-from lakegame.app import later
+from lakegame.base.errors import InputError, whole_number
+from lakegame.base.progress import progress_bar
+from lakegame.base.writing import write_whole
 from lakegame.cli import options as shared
 from lakegame.cli.looks import Function, look_options
 from lakegame.cli.outputs import Outputs, force_option, without_own_output
-from lakegame.errors import InputError, whole_number
 from lakegame.learners import LEARNERS
-from lakegame.progress import progress_bar
 from lakegame.reports.as_json import print_json
 from lakegame.reports.marks import COLUMNS, mark_of, report_marks
 from lakegame.reports.scripts import refusal, report_script, script_as_json
 from lakegame.reports.terminal import TerminalReport
 from lakegame.storage.tables.writing import TABLE_SUFFIXES, write_csv, write_table
-from lakegame.writing import write_whole
 
 CLASS_SECONDS, CLASS_BYTES = 300, 4 * 2**30
 
@@ -202,15 +201,18 @@ def debug(file: Path | None, **running: Any) -> None:
 
     This RUNS the file's code, with your rights.
     """
+    from lakegame.app.debugging import session_for
+    from lakegame.app.launch import launch, require_terminal
+
     [job] = _jobs((file,) if file else (), **running)
-    later.launch.require_terminal()
+    require_terminal()
     with Script(job) as script:
         with progress_bar("Waiting for its first step", 1) as progress:
             while not script.ended.wait(0.05) and not script.has_a_board:
                 progress(0)
         if not script.was_followed:
             raise refusal(Checked(script))
-        code = later.launch.launch(later.debugging.session_for(script))
+        code = launch(session_for(script))
     if script.cut_short:
         click.echo(script.ending)
     if script.written:

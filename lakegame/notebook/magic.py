@@ -7,8 +7,7 @@ from lakegame.analysis.check.cell import Cell
 from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.parts import MOST_STEPS, USUAL_STEPS
 from lakegame.analysis.check.replay import Replay
-from lakegame.errors import InputError, whole_number
-from lakegame.flags import Flag, parse_flags
+from lakegame.base.errors import InputError, whole_number
 from lakegame.notebook.embedding import show_html, show_page
 from lakegame.render.text import plain_text
 from lakegame.render.words.scripts import rule_line, where

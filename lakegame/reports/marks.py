@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lakegame.analysis.check.checked import BUG, FAILED, NOT_JUDGED, Checked
 from lakegame.analysis.standards import standards_of
-from lakegame.numerals import headline, percent, printable
+from lakegame.base.numerals import headline, percent, printable
 from lakegame.render.words.scripts import where
 from lakegame.reports.html import HtmlReport
 from lakegame.reports.report import Report

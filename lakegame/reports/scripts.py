@@ -10,8 +10,8 @@ from lakegame.analysis.check.judging.source import Bug, last_line, quote, statem
 from lakegame.analysis.check.observed import Observed
 from lakegame.analysis.check.parts import CELL
 from lakegame.analysis.check.recording import CodeLine
-from lakegame.errors import InputError
-from lakegame.numerals import counted, headline
+from lakegame.base.errors import InputError
+from lakegame.base.numerals import counted, headline
 from lakegame.render.text import badge, muted, plain_text, strong, tint
 from lakegame.render.values import Values
 from lakegame.render.words.scripts import rule_line, where

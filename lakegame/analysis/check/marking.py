@@ -10,7 +10,7 @@ from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.observed import Observed
 from lakegame.analysis.check.parts import Job
 from lakegame.analysis.check.script import Script
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 Kept = TypeVar("Kept")
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 
 CELL = "#cell"
 MOST_BYTES = 50_000_000

@@ -41,7 +41,9 @@ class Script(Observed):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},
-            start_new_session=True,  # So that Ctrl+C reaches us, and not the script's handlers.
+            # So that Ctrl+C reaches us, and not the script's handlers: on POSIX, and on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         late = f"it ran for over {job.most_seconds:g} seconds" if job.most_seconds else ""
         self._timer = Timer(job.most_seconds or 0, self.stop, [late])

@@ -22,7 +22,8 @@ def subject_of(run: Judgement, world: World) -> Subject:
         return Subject(world, run.played_q, trained=trained, variables={})
     ties = "first" if training.choices.ties_go_first else "random"
     options |= {"episodes": training.episodes, "ties": ties}
-    options |= {"epsilon": each.value for each in epsilons[:1]}
+    if epsilons:
+        options["epsilon"] = epsilons[0].value
     is_flat = np.ptp(first[world.playable]) == 0
     options["initial_q"] = float(first[world.playable][0, 0]) if is_flat else 0.0
     return Subject(

@@ -19,7 +19,7 @@ from lakegame.analysis.check.judging.mistakes import (
 from lakegame.analysis.check.judging.mistakes import right as right_update
 from lakegame.analysis.check.judging.updates import Updates
 from lakegame.analysis.check.spying.watched import Watched
-from lakegame.errors import InputError, number
+from lakegame.base.errors import InputError, number
 from lakegame.learners.table import Transition, corrected, td_target
 from lakegame.worlds.model import Flags, Floats
 

@@ -17,7 +17,7 @@ from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.child.missing import StandIn
 from lakegame.analysis.check.spying.own_code import OwnCode
 from lakegame.analysis.check.spying.spy import KNOWN, Spy
-from lakegame.numerals import printable
+from lakegame.base.numerals import printable
 
 PATIENCE = 1000
 """Steps in an environment that cannot be followed, before that is taken for the script's work."""

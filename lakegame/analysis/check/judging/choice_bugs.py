@@ -21,7 +21,7 @@ from lakegame.analysis.check.judging.source import (
 )
 from lakegame.analysis.check.judging.training import Training
 from lakegame.analysis.check.recording import CodeLine
-from lakegame.numerals import percent
+from lakegame.base.numerals import percent
 from lakegame.worlds.model import Flags, Floats
 
 DRAWS = {"randint", "randrange", "integers", "choice", "sample"}

@@ -14,8 +14,8 @@ from lakegame.analysis.check.judging.source import Bug, Source
 from lakegame.analysis.check.judging.training import Training
 from lakegame.analysis.check.judging.updates import Updates, first_learning, is_own, sample
 from lakegame.analysis.check.recording import Recording
+from lakegame.base.numerals import plain
 from lakegame.exact.scoring import Score, score_policy
-from lakegame.numerals import plain
 from lakegame.worlds.model import Floats
 
 NEARLY_ALL = 0.98

@@ -19,7 +19,7 @@ from lakegame.analysis.check.judging.source import (
 from lakegame.analysis.check.judging.training import Training
 from lakegame.analysis.check.judging.updates import Updates, is_own
 from lakegame.analysis.check.recording import Recording
-from lakegame.numerals import plain
+from lakegame.base.numerals import plain
 
 VANISHED = 1e-7
 EARLY = 300

@@ -11,7 +11,7 @@ import numpy as np
 from lakegame.analysis.check.spying.own_code import OwnCode
 from lakegame.analysis.check.spying.own_worlds import OwnWorld
 from lakegame.analysis.check.spying.watched import OwnTable, Watched
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.world import World
 
 MOST_TABLES = 5

@@ -12,13 +12,12 @@ from typing import Any
 
 import numpy as np
 
-import lakegame
 from lakegame.analysis.check.recording import CodeLine
 from lakegame.analysis.check.spying.own_worlds import is_reset_pair
 
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(lakegame.__file__).parent),
+    str(Path(__file__).parents[3]),
     "<",
 )
 NUMBERS = (int, float, np.integer, np.floating, np.bool_)

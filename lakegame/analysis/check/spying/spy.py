@@ -23,7 +23,7 @@ from lakegame.analysis.check.spying.listener import Listener
 from lakegame.analysis.check.spying.own_code import OwnCode, place_of, stack
 from lakegame.analysis.check.spying.own_worlds import OwnWorld, is_outcome, is_reset_pair
 from lakegame.analysis.check.spying.recorder import Recorder
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.adopt import adopt
 from lakegame.worlds.table_env import TableEnv
 from lakegame.worlds.world import OF_GYMNASIUM, World

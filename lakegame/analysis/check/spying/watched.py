@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lakegame.analysis.check.spying.own_worlds import OwnWorld
-from lakegame.errors import InputError
+from lakegame.base.errors import InputError
 from lakegame.worlds.model import Floats
 
 
