@@ -3,8 +3,8 @@
 import linecache
 from typing import Any
 
-from lakegame.analysis.check.cell import Cell
 from lakegame.analysis.check.checked import Checked
+from lakegame.analysis.check.notebook_cell import NotebookCell
 from lakegame.analysis.check.parts import MOST_STEPS, USUAL_STEPS
 from lakegame.analysis.check.replay import Replay
 from lakegame.base.errors import InputError, whole_number
@@ -14,6 +14,7 @@ from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.html import HtmlReport
 from lakegame.reports.replay import replay_page
 from lakegame.reports.scripts import refusal, report_script, verdict_in_words
+from lakegame.worlds.flags import Flag, parse_flags
 
 STEPS = Flag("--steps", "N", "Follow only the first so many steps.")
 
@@ -44,7 +45,7 @@ def _check(shell: Any, line: str, typed: str) -> object:
     name = f"Cell [{len(shell.history_manager.input_hist_raw) - 1}]"
     linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
 
-    cell = Cell(name, text, most_steps, lambda file: _cell_name(shell, file))
+    cell = NotebookCell(name, text, most_steps, lambda file: _cell_name(shell, file))
     try:
         result = cell.run(shell.user_ns)
     except BaseException:
@@ -65,7 +66,7 @@ def _cell_name(shell: Any, file: str) -> str:
     return f"Cell [{numbers[-1]}]" if numbers else file
 
 
-def _show(cell: Cell) -> None:
+def _show(cell: NotebookCell) -> None:
     checked, report = Checked(cell), HtmlReport()
     report_script(report, checked, with_board=False)
     bugs = [f"{where(bug.place, cell.name_of)}: {bug.cause}." for bug in checked.bugs]

@@ -5,8 +5,8 @@ from typing import Any
 
 from lakegame.analysis.check.checked import BUG, FAILED, NO_BUG, Checked
 from lakegame.analysis.check.judging.choices import exploring_in_words
-from lakegame.analysis.check.judging.judge import Judgement
-from lakegame.analysis.check.judging.source import Bug, last_line, quote, statement_at
+from lakegame.analysis.check.judging.judge import JudgedRun
+from lakegame.analysis.check.judging.source_code import Bug, last_line, quote, statement_at
 from lakegame.analysis.check.observed import Observed
 from lakegame.analysis.check.parts import CELL
 from lakegame.analysis.check.recording import CodeLine
@@ -50,13 +50,13 @@ def script_as_json(checked: Checked) -> dict[str, Any]:
     )
 
 
-def _run_as_json(run: Judgement) -> dict[str, Any]:
+def _run_as_json(run: JudgedRun) -> dict[str, Any]:
     rule = run.rule
     return {
         "world": run.recording.world_name,
         "algorithm": rule.algorithm if rule else None,
         "alpha": run.alpha,
-        "last_alpha": rule.fit.last_alpha if rule else None,
+        "last_alpha": rule.rates.last_alpha if rule else None,
         "gamma": run.gamma,
         "explored": dict(zip(("early", "late"), run.training.explored, strict=True)),
         "table": run.recording.table.name,
@@ -129,7 +129,7 @@ def report_script(
             report.policy(world, Values.given(main.played_q))
 
 
-def _report_run(report: Report, run: Judgement) -> None:
+def _report_run(report: Report, run: JudgedRun) -> None:
     recording, training, world = run.recording, run.training, run.recording.world
     if world and run.score:
         report.heading(world)

@@ -94,7 +94,7 @@ def test_no_correct_loop_is_accused(seed):
     assert not verdict.bugs
     if verdict.rule or not LONG:
         assert (verdict.rule.algorithm, verdict.gamma) == (loop.algorithm, loop.gamma)
-        assert verdict.rule.fit.last_alpha or verdict.alpha == loop.alpha
+        assert verdict.rule.rates.last_alpha or verdict.alpha == loop.alpha
 
 
 def test_nineteen_faults_in_twenty_are_named_and_those_of_the_update_with_their_line():

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from lakegame.analysis.check.judging.inference import Rule
-from lakegame.analysis.check.judging.judge import Judgement, judge
-from lakegame.analysis.check.judging.source import Bug
+from lakegame.analysis.check.judging.judge import JudgedRun, judge
+from lakegame.analysis.check.judging.source_code import Bug
 from lakegame.analysis.check.judging.update_bugs import other_rule
 from lakegame.analysis.check.observed import Observed
 from lakegame.analysis.check.settings_seen import subject_of
@@ -35,7 +35,7 @@ class Checked:
             bugs |= {(b.kind, b.place): b for b in run.bugs if (b.kind, b.place) not in bugs}
         self.bugs = list(bugs.values())
         if required and main and main.rule and main.rule.algorithm != required:
-            wanted = Rule(required, main.rule.fit)
+            wanted = Rule(required, main.rule.rates)
             self.bugs.append(other_rule(main.recording, main.source, main.rule, wanted))
 
     @property
@@ -70,15 +70,15 @@ class Checked:
         return found if main.rule else [each for each in found if each.alarm]
 
 
-def _main_run(runs: list[Judgement], required: str | None) -> Judgement | None:
+def _main_run(runs: list[JudgedRun], required: str | None) -> JudgedRun | None:
     """The longest. Of equals, one that is no part of a sweep, and then the best."""
 
-    def loop_of(run: Judgement) -> object:
-        return run.recording.origin_of(int(run.training.steps[:1].sum())).loop
+    def loop_of(run: JudgedRun) -> object:
+        return run.recording.site_of(int(run.training.steps[:1].sum())).loop
 
     loops = Counter(map(loop_of, runs))
 
-    def rank(run: Judgement) -> tuple[bool, int, bool, float]:
+    def rank(run: JudgedRun) -> tuple[bool, int, bool, float]:
         is_required = run.rule is not None and run.rule.algorithm == required
         earned = run.score.mean_return if run.score else 0
         return is_required, run.training.episodes, loops[loop_of(run)] == 1, earned

@@ -61,7 +61,7 @@ class Arrivals:
             tuple(t._replace(first=f) for t, f in zip(self.tables, firsts, strict=True)),
             steps,
             changes,
-            tuple(chunks[-1].origins),
+            tuple(chunks[-1].sites),
             tuple(trace for chunk in chunks for trace in chunk.traces),
         )
 

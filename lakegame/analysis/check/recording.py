@@ -20,7 +20,7 @@ STEP = np.dtype(
         ("next_state", "u2"),
         ("terminated", "?"),
         ("first", "?"),  # Of its episode.
-        ("origin", "u2"),  # Its index among the run's origins.
+        ("site", "u2"),  # Its index among the run's sites.
     ]
 )
 # `step` is the index of the latest step when the change was made.
@@ -34,7 +34,7 @@ class CodeLine(NamedTuple):
     line: int
 
 
-class Origin(NamedTuple):
+class CallSite(NamedTuple):
     """Where in the script an episode was begun."""
 
     loop: tuple[CodeLine, ...]
@@ -45,7 +45,7 @@ class Origin(NamedTuple):
     """The line that gave it the same seed as the loop's episode before."""
 
 
-class Trace(NamedTuple):
+class LineTrace(NamedTuple):
     """The script's own lines, from one step to the next."""
 
     step: int
@@ -82,19 +82,19 @@ class Recording:
     """Whatever might be the Q-table, the likeliest first."""
     steps: NDArray[Any]
     changes: NDArray[Any]
-    origins: tuple[Origin, ...]
-    traces: tuple[Trace, ...]
+    sites: tuple[CallSite, ...]
+    traces: tuple[LineTrace, ...]
 
     @cached_property
     def loops(self) -> Ints:
         """For each step, a number for the loop of the script that took it."""
-        known = [origin.loop for origin in self.origins]
-        numbers: Ints = np.array([known.index(loop) for loop in known])[self.steps["origin"]]
+        known = [site.loop for site in self.sites]
+        numbers: Ints = np.array([known.index(loop) for loop in known])[self.steps["site"]]
         return numbers
 
-    def origin_of(self, step: int) -> Origin:
-        origin: Origin = self.origins[self.steps["origin"][step]]
-        return origin
+    def site_of(self, step: int) -> CallSite:
+        site: CallSite = self.sites[self.steps["site"][step]]
+        return site
 
     def parts(self) -> list["Recording"]:
         """One for each loop that changes values, where such loops come one after another."""

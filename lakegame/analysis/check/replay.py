@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lakegame.analysis.check.judging.judge import Judgement
+from lakegame.analysis.check.judging.judge import JudgedRun
 from lakegame.analysis.check.judging.mistakes import targets
 from lakegame.analysis.check.judging.updates import updates_of
 from lakegame.analysis.check.recording import CHANGE, Recording
@@ -27,7 +27,7 @@ CURVE_POINTS, TRAIL_LENGTH = 200, 64
 
 
 class Replay:
-    def __init__(self, run: Judgement) -> None:
+    def __init__(self, run: JudgedRun) -> None:
         """This sorts the whole recording, and so suits a job."""
         self.run, recording = run, run.recording
         self._recording, self.world = recording, recording.world or _world_as_seen(recording)
@@ -168,8 +168,8 @@ class Replay:
         future = rule.future(u, recording)
         old = float(u.old[0])
         target = float(targets(u, future, step.gamma)[0])
-        alpha = rule.fit.alpha
-        if rule.fit.last_alpha is not None:
+        alpha = rule.rates.alpha
+        if rule.rates.last_alpha is not None:
             if rule.mistake or not step.updates or target == old:
                 return None
             alpha = (float(u.new[0]) - old) / (target - old)

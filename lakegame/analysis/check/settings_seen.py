@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lakegame.analysis.check.judging.judge import Judgement
-from lakegame.analysis.check.judging.training import Training
+from lakegame.analysis.check.judging.judge import JudgedRun
+from lakegame.analysis.check.judging.training_steps import TrainingSteps
 from lakegame.analysis.doctor.subject import Adjustment, Subject, Trained
 from lakegame.worlds.world import World
 
@@ -12,7 +12,7 @@ STEADY = 0.1
 REPEATABLE = ("q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo", "sarsa-lambda")
 
 
-def subject_of(run: Judgement, world: World) -> Subject:
+def subject_of(run: JudgedRun, world: World) -> Subject:
     """It has no options where our learners cannot repeat what the script does."""
     training, first = run.training, run.recording.q_after(0)
     trained = _trained(training, world) if training.episodes else None
@@ -38,14 +38,14 @@ def subject_of(run: Judgement, world: World) -> Subject:
     )
 
 
-def _rates(run: Judgement) -> dict[str, object] | None:
+def _rates(run: JudgedRun) -> dict[str, object] | None:
     rule = run.rule
     if not len(run.recording.learned):  # With no update to measure, only its variables tell.
         values = {name: run.source.values_of(name) for name in ("alpha", "gamma")}
         return {name: found[0] for name, found in values.items() if found}
     if not rule or rule.algorithm not in REPEATABLE or rule.masked or rule.shaped:
         return None
-    alpha, gamma, last_alpha = rule.fit
+    alpha, gamma, last_alpha = rule.rates
     if gamma is None:
         return None
     rates = {"algorithm": rule.algorithm, "gamma": round(gamma, 6)}
@@ -53,7 +53,7 @@ def _rates(run: Judgement) -> dict[str, object] | None:
     return rates | ({"trace_decay": rule.trace_decay} if rule.trace_decay else {})
 
 
-def _trained(training: Training, world: World) -> Trained:
+def _trained(training: TrainingSteps, world: World) -> Trained:
     steps = training.recording.steps[training.steps]
     at, tries = (steps["state"], steps["action"]), np.zeros((world.states, world.actions), np.int64)
     np.add.at(tries, at, 1)
@@ -61,7 +61,7 @@ def _trained(training: Training, world: World) -> Trained:
     return Trained(len(steps), training.episodes, int(won.any(axis=1).sum()), tries)
 
 
-def _epsilons(training: Training) -> list[Adjustment]:
+def _epsilons(training: TrainingSteps) -> list[Adjustment]:
     """Where all values stay tied and ties are random, its choices do not show ε. A variable may."""
     found = training.epsilons
     if found and max(found.values()) - min(found.values()) <= STEADY:
@@ -73,7 +73,7 @@ def _epsilons(training: Training) -> list[Adjustment]:
     return [Adjustment(episode, "epsilon", round(value, 2)) for episode, value in found.items()]
 
 
-def _own_step_limit(training: Training) -> int | None:
+def _own_step_limit(training: TrainingSteps) -> int | None:
     """As in `for step in range(99)`."""
     recording = training.recording
     ends = np.intersect1d(recording.ends, training.steps)
@@ -82,7 +82,7 @@ def _own_step_limit(training: Training) -> int | None:
     return int(cut.max()) if len(cut) and (not limit or cut.max() < limit) else None
 
 
-def _variables(run: Judgement) -> dict[str, str]:
+def _variables(run: JudgedRun) -> dict[str, str]:
     """The names to use in advice: those nearest to its update."""
     source, episodes = run.source, run.training.episodes
     found = {name: list(source.settings(name)) for name in ("alpha", "gamma", "epsilon")}

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import Env, Wrapper
 from gymnasium.spaces import Discrete
 
-from lakegame.analysis.check.judging.choices import MOST_JUDGED, Choices, exploring_in_words
+from lakegame.analysis.check.judging.choices import MOST_JUDGED, ActionsTaken, exploring_in_words
 from lakegame.analysis.check.judging.mistakes import (
     FUTURE_KEPT,
     IN_THE_TARGET,
@@ -165,7 +165,7 @@ class CheckedEnv(Wrapper[Any, Any, Any, Any]):
         else:
             seen += " But no value has changed yet, so that proves little."
         rows = np.reshape([row for row, _ in self._choices], (-1, self._table.shape[1]))
-        choices = Choices(rows, np.array([action for _, action in self._choices], int))
+        choices = ActionsTaken(rows, np.array([action for _, action in self._choices], int))
         missing, quarter = choices.never_drawn, len(rows) // 4
         early, late = choices.epsilon(slice(quarter)), choices.epsilon(slice(3 * quarter, None))
         lines = [f"Action {action} was never tried when exploring." for action in missing]

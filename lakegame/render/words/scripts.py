@@ -18,7 +18,7 @@ def where(place: CodeLine, name_of: Callable[[str], str] = str) -> str:
 def rule_line(rule: Rule | None) -> Line:
     if rule is None:
         return [strong("Its rule is unknown.")]
-    alpha, gamma, last_alpha = rule.fit
+    alpha, gamma, last_alpha = rule.rates
     rates = (
         f" with α {alpha:.4g}"
         if last_alpha is None

@@ -19,11 +19,11 @@ from typing import Any, NamedTuple, NoReturn
 from urllib.parse import urlsplit
 
 from lakegame.analysis.check.child.channel import Channel
-from lakegame.analysis.check.child.overlay import WRITING, Overlay, is_device, is_within, real
+from lakegame.analysis.check.child.overlay import WRITING, FileOverlay, is_device, is_within, real
 from lakegame.analysis.check.spying.own_code import OwnCode, stack
 
 
-class Opener(NamedTuple):
+class LibraryOpener(NamedTuple):
     """A function that hands a path to C, and which of its arguments that is."""
 
     name: str
@@ -35,22 +35,25 @@ class Opener(NamedTuple):
 
 
 OPENERS = {
-    "_sqlite3": [Opener("connect", 0, "database", suffixes=("-wal", "-journal"))],
-    "_dbm": [Opener("open", 0, "filename", suffixes=(".db", ".dir", ".pag"))],
-    "_gdbm": [Opener("open", 0, "filename")],
-    "torch.serialization": [Opener("save", 1, "f")],
-    "h5py": [Opener("File.__init__", 1, "name")],
-    "tables": [Opener("File.__init__", 1, "filename")],
+    "_sqlite3": [LibraryOpener("connect", 0, "database", suffixes=("-wal", "-journal"))],
+    "_dbm": [LibraryOpener("open", 0, "filename", suffixes=(".db", ".dir", ".pag"))],
+    "_gdbm": [LibraryOpener("open", 0, "filename")],
+    "torch.serialization": [LibraryOpener("save", 1, "f")],
+    "h5py": [LibraryOpener("File.__init__", 1, "name")],
+    "tables": [LibraryOpener("File.__init__", 1, "filename")],
     "pandas.io.parquet": [
-        Opener("read_parquet", 0, "path", only_reads=True),
-        Opener("to_parquet", 1, "path"),
+        LibraryOpener("read_parquet", 0, "path", only_reads=True),
+        LibraryOpener("to_parquet", 1, "path"),
     ],
     "cv2": [
-        Opener("imread", 0, "filename", only_reads=True),
-        Opener("imwrite", 0, "filename"),
-        Opener("VideoWriter", 0, "filename"),
+        LibraryOpener("imread", 0, "filename", only_reads=True),
+        LibraryOpener("imwrite", 0, "filename"),
+        LibraryOpener("VideoWriter", 0, "filename"),
     ],
-    "pygame.image": [Opener("load", 0, "file", only_reads=True), Opener("save", 1, "file")],
+    "pygame.image": [
+        LibraryOpener("load", 0, "file", only_reads=True),
+        LibraryOpener("save", 1, "file"),
+    ],
 }
 DO_NOTHING = [sys.executable, "-I", "-S", "-c", "import os\nwhile os.read(0, 1 << 16): pass"]
 """It takes in whatever is piped to it, so that the script's writes do not fail."""
@@ -69,7 +72,7 @@ CHANGING_EVENTS = {
 STARTING_EVENTS = ("os.exec", "os.posix_spawn", "os.spawn", "os.startfile", "os.system")
 
 
-def install(overlay: Overlay, channel: Channel, own: OwnCode) -> None:
+def install(overlay: FileOverlay, channel: Channel, own: OwnCode) -> None:
     sys.meta_path.insert(0, Libraries(overlay))
     for name in OPENERS.keys() & sys.modules.keys():
         _redirect_library(overlay, sys.modules[name])
@@ -80,7 +83,7 @@ def install(overlay: Overlay, channel: Channel, own: OwnCode) -> None:
 class Libraries(MetaPathFinder):
     """Redirects each library of `OPENERS` as soon as it has been imported."""
 
-    def __init__(self, overlay: Overlay) -> None:
+    def __init__(self, overlay: FileOverlay) -> None:
         self._overlay = overlay
 
     def find_spec(
@@ -97,7 +100,7 @@ class Libraries(MetaPathFinder):
 
 
 class LibraryLoader(Loader):
-    def __init__(self, loader: Loader, overlay: Overlay) -> None:
+    def __init__(self, loader: Loader, overlay: FileOverlay) -> None:
         self._loader, self._overlay = loader, overlay
 
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
@@ -109,7 +112,7 @@ class LibraryLoader(Loader):
         _redirect_library(self._overlay, module)
 
 
-def _redirect_library(overlay: Overlay, module: ModuleType) -> None:
+def _redirect_library(overlay: FileOverlay, module: ModuleType) -> None:
     for opener in OPENERS[module.__name__]:
         class_name, _, name = opener.name.rpartition(".")
         holder = vars(module).get(class_name) if class_name else module
@@ -117,7 +120,7 @@ def _redirect_library(overlay: Overlay, module: ModuleType) -> None:
             setattr(holder, name, _redirected(getattr(holder, name), opener, overlay))
 
 
-def _redirected(function: Any, opener: Opener, overlay: Overlay) -> Callable[..., Any]:
+def _redirected(function: Any, opener: LibraryOpener, overlay: FileOverlay) -> Callable[..., Any]:
     locate = partial(_locate, opener, overlay)
 
     @wraps(function)
@@ -132,7 +135,7 @@ def _redirected(function: Any, opener: Opener, overlay: Overlay) -> Callable[...
     return redirected
 
 
-def _locate(opener: Opener, overlay: Overlay, path: Any) -> Any:
+def _locate(opener: LibraryOpener, overlay: FileOverlay, path: Any) -> Any:
     if not isinstance(path, str | bytes | os.PathLike):  # It is an open file.
         return path
     name = os.fsdecode(path)
@@ -151,7 +154,7 @@ def _locate(opener: Opener, overlay: Overlay, path: Any) -> Any:
     return overlay.for_reading(name) if opener.only_reads else overlay.for_changing(name)
 
 
-def _run_no_programs(overlay: Overlay, channel: Channel, own: OwnCode) -> None:
+def _run_no_programs(overlay: FileOverlay, channel: Channel, own: OwnCode) -> None:
     real_start = subprocess.Popen.__init__
 
     def skip(command: Any) -> int:
@@ -189,7 +192,7 @@ def _is_ffmpeg(command: Any) -> bool:
     return isinstance(command, list) and PurePath(os.fsdecode(command[0])).name.startswith("ffmpeg")
 
 
-def _for_ffmpeg(overlay: Overlay, argument: str) -> str:
+def _for_ffmpeg(overlay: FileOverlay, argument: str) -> str:
     """Any argument may be a path. A relative one leads to its copy as it is."""
     if not argument or is_device(argument):
         return argument

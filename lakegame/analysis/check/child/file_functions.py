@@ -9,10 +9,10 @@ from functools import update_wrapper
 from inspect import isbuiltin
 from typing import Any
 
-from lakegame.analysis.check.child.overlay import Overlay, original_of
+from lakegame.analysis.check.child.overlay import FileOverlay, original_of
 
 METHODS = "open getcwd chdir scandir listdir remove rmdir replace link symlink"
-"""The functions of `os` that `Overlay` has its own version of. The rest only get a new path."""
+"""The functions of `os` that `FileOverlay` has its own version of. The rest only get a new path."""
 READERS = "stat lstat access readlink statvfs getxattr listxattr"
 CHANGERS = "chmod lchmod chown lchown chflags lchflags utime truncate setxattr removexattr"
 MAKERS = "mkdir mkfifo mknod"
@@ -39,9 +39,9 @@ class Replacement:
             raise
 
 
-def install(folder: str) -> Overlay:
+def install(folder: str) -> FileOverlay:
     """Call it early, before libraries keep references to the real functions."""
-    overlay = Overlay(folder)
+    overlay = FileOverlay(folder)
     functions: dict[Any, Callable[..., Any]] = {
         io.open: overlay.open_file,
         os.unlink: overlay.remove,

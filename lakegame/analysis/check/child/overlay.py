@@ -72,7 +72,7 @@ def _error(code: int, path: str) -> OSError:
     return OSError(code, os.strerror(code), path)
 
 
-class Overlay:
+class FileOverlay:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self._removed: set[str] = set()
@@ -222,7 +222,7 @@ class Overlay:
     def scandir(self, path: Any = None) -> "Listing":
         path = os.curdir if path is None else path
         parent, original = "" if isinstance(path, int) else os.fspath(path), self._original(path)
-        return Listing(Entry(parent, original, name) for name in self.listdir(path))
+        return Listing(FolderEntry(parent, original, name) for name in self.listdir(path))
 
     def remove(self, path: Any, *, dir_fd: int | None = None) -> None:
         original = self._original(path, dir_fd, follow=False)
@@ -257,7 +257,7 @@ class Overlay:
         self._without_links.cache_clear()
 
 
-class Entry:
+class FolderEntry:
     """An `os.DirEntry`, with its path as the script spelled it."""
 
     def __init__(self, parent: Any, original_parent: str, name: Any) -> None:
@@ -283,13 +283,13 @@ class Entry:
         return self.path
 
 
-class Listing(Iterator[Entry]):
+class Listing(Iterator[FolderEntry]):
     """What `os.scandir` returns."""
 
-    def __init__(self, entries: Iterator[Entry]) -> None:
+    def __init__(self, entries: Iterator[FolderEntry]) -> None:
         self._entries = entries
 
-    def __next__(self) -> Entry:
+    def __next__(self) -> FolderEntry:
         return next(self._entries)
 
     def __enter__(self) -> Self:

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lakegame.analysis.check.judging.choices import ENOUGH, beats_chance
-from lakegame.analysis.check.judging.source import (
+from lakegame.analysis.check.judging.source_code import (
     Bug,
     Fix,
-    Source,
+    SourceCode,
     called,
     is_setting,
     looks_like_a_table,
     root_of,
 )
-from lakegame.analysis.check.judging.training import Training
+from lakegame.analysis.check.judging.training_steps import TrainingSteps
 from lakegame.analysis.check.recording import CodeLine
 from lakegame.base.numerals import percent
 from lakegame.worlds.model import Flags, Floats
@@ -49,7 +49,7 @@ class Coin(NamedTuple):
     """Its ε at each of the sampled steps, or NaN. Between two traces, the lower."""
 
 
-def choice_bugs(training: Training, knows_rule: bool) -> Iterator[Bug]:
+def choice_bugs(training: TrainingSteps, knows_rule: bool) -> Iterator[Bug]:
     """The first is the one to report: later ones may be its symptoms."""
     if knows_rule:
         yield from _worst_action(training)
@@ -60,7 +60,7 @@ def choice_bugs(training: Training, knows_rule: bool) -> Iterator[Bug]:
     yield from _never_drawn(training)
 
 
-def _coins(training: Training) -> Iterator[Coin]:
+def _coins(training: TrainingSteps) -> Iterator[Coin]:
     source = training.source
     guarded = [
         n for _, b in source.nodes(ast.BoolOp) if isinstance(b.op, ast.And) for n in b.values
@@ -81,14 +81,14 @@ def _coins(training: Training) -> Iterator[Coin]:
                     yield Coin(place, test, epsilon, roll, roll_place, lower[at])
 
 
-def _calls_behind(source: Source, value: ast.expr) -> Iterator[tuple[CodeLine, ast.Call]]:
+def _calls_behind(source: SourceCode, value: ast.expr) -> Iterator[tuple[CodeLine, ast.Call]]:
     """Those that gave a variable its value."""
     for line, node in source.nodes(ast.Assign):
         if ast.unparse(node.targets[0]) == ast.unparse(value) and isinstance(node.value, ast.Call):
             yield line, node.value
 
 
-def _wrong_coin(training: Training, coin: Coin, knows_rule: bool) -> Iterator[Bug]:
+def _wrong_coin(training: TrainingSteps, coin: Coin, knows_rule: bool) -> Iterator[Bug]:
     choices, source, name = training.choices, training.source, ast.unparse(coin.epsilon)
     known = ~np.isnan(coin.values) & _best_is_in_use(training)
     # Around a half, exploring and not exploring look the same.
@@ -129,7 +129,7 @@ def _wrong_coin(training: Training, coin: Coin, knows_rule: bool) -> Iterator[Bu
             yield Bug("not-greedy", place, cause, evidence, fix, step)
 
 
-def _best_is_in_use(training: Training) -> Flags:
+def _best_is_in_use(training: TrainingSteps) -> Flags:
     """A script may bar some moves in a way of its own, and those may keep the best values."""
     recording, choices = training.recording, training.choices
     tried = recording.tries[recording.steps["state"][training.sampled]] > 0
@@ -137,7 +137,7 @@ def _best_is_in_use(training: Training) -> Flags:
     return in_use
 
 
-def _explores_below(source: Source, coin: Coin) -> bool | None:
+def _explores_below(source: SourceCode, coin: Coin) -> bool | None:
     """Whether the random action is the one for a roll below ε; None if the code does not say."""
     for node in _branches(source, coin.place):
         if node.test is coin.test:
@@ -150,11 +150,11 @@ def _explores_below(source: Source, coin: Coin) -> bool | None:
     return None
 
 
-def _branches(source: Source, place: CodeLine) -> list[ast.If | ast.IfExp]:
+def _branches(source: SourceCode, place: CodeLine) -> list[ast.If | ast.IfExp]:
     return [*source.nodes_at(place, ast.If), *source.nodes_at(place, ast.IfExp)]
 
 
-def _draws(source: Source, branch: ast.expr | list[ast.stmt]) -> bool:
+def _draws(source: SourceCode, branch: ast.expr | list[ast.stmt]) -> bool:
     """Whether it takes any action at random, with no regard for values or weights."""
     parts = branch if isinstance(branch, list) else [branch]
     nodes = [node for part in parts for node in ast.walk(part)]
@@ -168,7 +168,7 @@ def _draws(source: Source, branch: ast.expr | list[ast.stmt]) -> bool:
     return draws and not (weighs or picks or compares)
 
 
-def _greedy_lines(training: Training, function: str) -> dict[CodeLine, ast.Call]:
+def _greedy_lines(training: TrainingSteps, function: str) -> dict[CodeLine, ast.Call]:
     """The calls of it on the table. Those after the update, which choose, come first."""
     source, found = training.source, dict[CodeLine, ast.Call]()
     for trace in source.training_traces:
@@ -183,7 +183,7 @@ def _greedy_lines(training: Training, function: str) -> dict[CodeLine, ast.Call]
     return found
 
 
-def _worst_action(training: Training) -> Iterator[Bug]:
+def _worst_action(training: TrainingSteps) -> Iterator[Bug]:
     choices = training.choices
     clear = choices.could_stray > 0
     took_worst = (choices.actions == choices.rows.argmin(axis=1))[clear]
@@ -202,7 +202,7 @@ def _worst_action(training: Training) -> Iterator[Bug]:
         )
 
 
-def _blind_spot(training: Training, kind: Flags) -> tuple[str, int] | None:
+def _blind_spot(training: TrainingSteps, kind: Flags) -> tuple[str, int] | None:
     """How often it passes over its best action in one kind of row, if not in the others."""
     choices = training.choices
     clear = choices.could_stray > 0
@@ -213,7 +213,7 @@ def _blind_spot(training: Training, kind: Flags) -> tuple[str, int] | None:
     return f"it took another action on {percent(choices.strayed[kind].mean())} of its steps.", step
 
 
-def _search_from_zero(training: Training) -> Iterator[Bug]:
+def _search_from_zero(training: TrainingSteps) -> Iterator[Bug]:
     """As in `top = 0`, and then `if value > top: choice, top = action, value`."""
     source = training.source
     if not (seen := _blind_spot(training, training.choices.rows.max(axis=1) < 0)):
@@ -234,7 +234,7 @@ def _search_from_zero(training: Training) -> Iterator[Bug]:
                 yield Bug("search-from-zero", place, cause, evidence, fix, seen[1])
 
 
-def _falsy_action(training: Training) -> Iterator[Bug]:
+def _falsy_action(training: TrainingSteps) -> Iterator[Bug]:
     """As in `if not action: action = env.action_space.sample()`."""
     source, best = training.source, training.choices.best
     if not (seen := _blind_spot(training, best[:, 0] & (best.sum(axis=1) == 1))):
@@ -260,7 +260,7 @@ def _pairs(node: ast.stmt) -> list[tuple[str, ast.expr]]:
     return list(zip(map(ast.unparse, names), values, strict=False))
 
 
-def _never_drawn(training: Training) -> Iterator[Bug]:
+def _never_drawn(training: TrainingSteps) -> Iterator[Bug]:
     missing, source = training.choices.never_drawn, training.source
     actions = training.recording.actions
     if training.plays_with_mask or not missing or not set(missing) <= {0, len(actions) - 1}:

@@ -16,7 +16,7 @@ SURE = 4
 """Standard deviations."""
 
 
-class Choices:
+class ActionsTaken:
     def __init__(self, rows: Floats, actions: Ints, allowed: Flags | None = None) -> None:
         """`allowed` is for a loop that plays with a mask."""
         self.allowed = np.ones(rows.shape, bool) if allowed is None else allowed

@@ -8,23 +8,23 @@ import numpy as np
 
 from lakegame.analysis.check.judging.inference import at_own_settings
 from lakegame.analysis.check.judging.mending import mend
-from lakegame.analysis.check.judging.source import Bug, Fix, Source
-from lakegame.analysis.check.judging.training import Training
+from lakegame.analysis.check.judging.source_code import Bug, Fix, SourceCode
+from lakegame.analysis.check.judging.training_steps import TrainingSteps
 from lakegame.analysis.check.judging.updates import is_own
-from lakegame.analysis.check.recording import CodeLine, Recording, Trace
+from lakegame.analysis.check.recording import CodeLine, LineTrace, Recording
 from lakegame.worlds.model import Ints
 
 FEWEST_EPISODES = 20
 
 
-def after_the_end(training: Training) -> Ints:
+def after_the_end(training: TrainingSteps) -> Ints:
     """The steps of training that were taken in a game that was over."""
     steps, later = training.recording.steps, training.steps[training.steps > 0]
     found: Ints = later[steps["terminated"][later - 1] & ~steps["first"][later]]
     return found
 
 
-def stepping_on(training: Training) -> Iterator[Bug]:
+def stepping_on(training: TrainingSteps) -> Iterator[Bug]:
     recording, source, steps = training.recording, training.source, after_the_end(training)
     if len(steps) < 2:
         return
@@ -33,7 +33,7 @@ def stepping_on(training: Training) -> Iterator[Bug]:
         f"The game ended at step {step:,}, and training stepped on with no reset. That happened "
         f"{len(steps):,} times."
     )
-    reset = recording.origin_of(step).reset
+    reset = recording.site_of(step).reset
     if reset and recording.loops[step] != recording.loops[step - 1]:
         cause = "This reset takes the environment from an episode that had already been begun"
         fix = Fix("Play these games before the training episode's own reset, or reset after them.")
@@ -45,18 +45,18 @@ def stepping_on(training: Training) -> Iterator[Bug]:
         )
 
 
-def same_seed(training: Training) -> Iterator[Bug]:
+def same_seed(training: TrainingSteps) -> Iterator[Bug]:
     """It matters only where the world has some luck in it."""
     recording, source, world = training.recording, training.source, training.recording.world
     if not world or training.episodes < FEWEST_EPISODES:
         return
-    repeats = np.array([origin.same_seed is not None for origin in recording.origins])
-    again = training.starts[repeats[recording.steps["origin"][training.starts]]]
+    repeats = np.array([site.same_seed is not None for site in recording.sites])
+    again = training.starts[repeats[recording.steps["site"][training.starts]]]
     slips, many_starts = world.has_luck, world.model.starts.max() < 1
     if len(again) < 0.9 * training.episodes or not (slips or many_starts):
         return
     step = int(again[0])
-    place = recording.origin_of(step).same_seed
+    place = recording.site_of(step).same_seed
     assert place
     same = "has the same slips in the same order"
     if many_starts:
@@ -71,7 +71,7 @@ def same_seed(training: Training) -> Iterator[Bug]:
     yield Bug("same-seed", source.start_of(place), cause, evidence, fix, step)
 
 
-def stale_start(recording: Recording, source: Source) -> Iterator[Bug]:
+def stale_start(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     """Each episode's first update goes to the state in which the one before ended."""
     strays = recording.learned[~is_own(recording, recording.learned, 0)][:20]
     taken, before = recording.steps[strays["step"]], recording.steps[strays["step"] - 1]
@@ -83,7 +83,7 @@ def stale_start(recording: Recording, source: Source) -> Iterator[Bug]:
     if stale.sum() < max(len(strays) - 1, 3):  # The very first may be from before the loop.
         return
     step, states = int(strays["step"][stale][0]), recording.states
-    place = source.start_of(recording.origin_of(step).reset or source.step_line(step))
+    place = source.start_of(recording.site_of(step).reset or source.step_line(step))
     evidence = (
         f"Step {step + 1:,} began an episode in state {states[taken['state'][stale][0]]}, but it "
         f"updated state {states[strays['state'][stale][0]]}, where the last one ended."
@@ -93,7 +93,7 @@ def stale_start(recording: Recording, source: Source) -> Iterator[Bug]:
     yield Bug("stale-start", place, cause, evidence, fix, step)
 
 
-def unlearned_win(recording: Recording, source: Source) -> Iterator[Bug]:
+def unlearned_win(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     """The last step's reward never gets into the table, though other steps run the update."""
     unlearned = _unlearned_endings(recording)
     for last in (trace for trace in source.training_traces if trace.step in unlearned):
@@ -118,7 +118,7 @@ def _unlearned_endings(recording: Recording) -> Ints:
 
 
 def _why_unlearned(
-    recording: Recording, source: Source, last: Trace, usual: list[CodeLine]
+    recording: Recording, source: SourceCode, last: LineTrace, usual: list[CodeLine]
 ) -> Iterator[Bug]:
     """`usual` is the lines that another step runs, up to its update."""
     step = last.step
@@ -135,7 +135,7 @@ def _why_unlearned(
         yield Bug("no-reward", place, "The reward never gets into the table", evidence, fix, step)
 
 
-def _parting(source: Source, usual: list[CodeLine], last: list[CodeLine]) -> CodeLine:
+def _parting(source: SourceCode, usual: list[CodeLine], last: list[CodeLine]) -> CodeLine:
     """The first test at which the last step goes another way."""
     ways = set(pairwise(last))
     tests = [

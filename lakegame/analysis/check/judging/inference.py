@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lakegame.analysis.check.judging import fitting
-from lakegame.analysis.check.judging.fitting import Fit
+from lakegame.analysis.check.judging import measuring
+from lakegame.analysis.check.judging.measuring import MeasuredRates
 from lakegame.analysis.check.judging.mistakes import DOUBLE_MISTAKES, MISTAKES, Mistake, right
-from lakegame.analysis.check.judging.source import Source, called
+from lakegame.analysis.check.judging.source_code import SourceCode, called
 from lakegame.analysis.check.judging.updates import Updates, first_writes, is_own
 from lakegame.analysis.check.recording import Recording
 from lakegame.learners import LEARNERS
@@ -19,12 +19,12 @@ from lakegame.worlds.model import Floats
 
 FEWEST_UPDATES = 8
 EPISODES_JUDGED = 300
-UNKNOWN = Fit(0, None)
+UNKNOWN = MeasuredRates(0, None)
 
 
 class Rule(NamedTuple):
     algorithm: str
-    fit: Fit
+    rates: MeasuredRates
     masked: bool = False
     shaped: bool = False
     """It learns from rewards of its own."""
@@ -55,7 +55,7 @@ class Rule(NamedTuple):
 
 
 def infer_rule(
-    recording: Recording, updates: Updates, source: Source, required: str | None = None
+    recording: Recording, updates: Updates, source: SourceCode, required: str | None = None
 ) -> Rule | None:
     """Episodes' last steps are written in many harmless ways, so they are judged apart."""
     u, paired = updates.going_on, len(recording.used) == 2
@@ -67,20 +67,20 @@ def infer_rule(
     if len(u) < FEWEST_UPDATES:
         # At α 1 on firm ice, each cell changes just once. That can name a rule, but accuse none.
         u = updates[~updates.truncated]
-        fit = fitting.steady_fit(u, right, u.best) if len(u) >= 4 and not paired else None
-        return Rule("q-learning", fit) if fit else None
+        rates = measuring.steady_rates(u, right, u.best) if len(u) >= 4 and not paired else None
+        return Rule("q-learning", rates) if rates else None
     return next(
         _explanations(u, [(rule, rule.future(u, recording)) for rule in rules], source), None
     )
 
 
-def at_own_settings(source: Source) -> Rule | None:
+def at_own_settings(source: SourceCode) -> Rule | None:
     """Q-learning at the α and γ of its variables, for a script whose values tell nothing."""
     alphas, gammas = source.values_of("alpha"), source.values_of("gamma")
-    return Rule("q-learning", Fit(alphas[0], gammas[0])) if alphas and gammas else None
+    return Rule("q-learning", MeasuredRates(alphas[0], gammas[0])) if alphas and gammas else None
 
 
-def rule_at_own_settings(recording: Recording, updates: Updates, source: Source) -> Rule | None:
+def rule_at_own_settings(recording: Recording, updates: Updates, source: SourceCode) -> Rule | None:
     """One that gives every value at the script's own α and γ: a right one, or else a mistake.
 
     Nothing is fitted here, so a few updates are enough, and so are steps that changed nothing.
@@ -90,7 +90,7 @@ def rule_at_own_settings(recording: Recording, updates: Updates, source: Source)
     if not len(u) or len(recording.used) == 2:
         return None
     rules = [
-        Rule(name, Fit(*pair))
+        Rule(name, MeasuredRates(*pair))
         for name in ("q-learning", "sarsa")
         for pair in product(source.values_of("alpha"), source.values_of("gamma"))
     ]
@@ -98,20 +98,22 @@ def rule_at_own_settings(recording: Recording, updates: Updates, source: Source)
     def fits(rule: Rule) -> bool:
         formula = rule.mistake.formula if rule.mistake else right
         future = rule.future(u, recording)
-        return fitting.fits_at(u, formula, future, rule.fit.alpha, rule.fit.gamma or 0)
+        return measuring.fits_at(u, formula, future, rule.rates.alpha, rule.rates.gamma or 0)
 
     masked = [rule._replace(masked=True) for rule in rules]
     wrong = [rule._replace(mistake=m) for rule in rules for m in _suspects(source)]
     return next(filter(fits, [*rules, *masked, *wrong]), None)
 
 
-def _suspects(source: Source) -> list[Mistake]:
+def _suspects(source: SourceCode) -> list[Mistake]:
     """On a lake, several can give the same values. A call of `min` or `sum` then tells which."""
     calls = {called(call) for _, call in source.nodes(ast.Call)}
     return sorted(MISTAKES, key=lambda mistake: mistake.kind not in calls)
 
 
-def _explanations(u: Updates, futures: list[tuple[Rule, Floats]], source: Source) -> Iterator[Rule]:
+def _explanations(
+    u: Updates, futures: list[tuple[Rule, Floats]], source: SourceCode
+) -> Iterator[Rule]:
     """Those with the fewest fitted numbers come first, and right rules before mistakes."""
     gammas = source.values_of("gamma")
     settings = list(product(source.values_of("alpha"), gammas))
@@ -123,44 +125,48 @@ def _explanations(u: Updates, futures: list[tuple[Rule, Floats]], source: Source
 
     # At the script's own α and γ
     for (rule, future), (alpha, gamma) in product(futures, settings):
-        if fitting.fits_at(u, right, future, alpha, gamma):
-            yield rule._replace(fit=Fit(alpha, gamma))
+        if measuring.fits_at(u, right, future, alpha, gamma):
+            yield rule._replace(rates=MeasuredRates(alpha, gamma))
     for rule, future in futures if 0 in gammas else ():
-        if fit := fitting.falling_fit(u, right, future, [0]):
-            yield rule._replace(fit=fit)
+        if rates := measuring.falling_rates(u, right, future, [0]):
+            yield rule._replace(rates=rates)
     for (rule, future, mistake), (alpha, gamma) in product(wrong, settings):
-        if fitting.fits_at(u, mistake.formula, future, alpha, gamma):
-            yield rule._replace(fit=Fit(alpha, gamma))
+        if measuring.fits_at(u, mistake.formula, future, alpha, gamma):
+            yield rule._replace(rates=MeasuredRates(alpha, gamma))
     # At any steady α and γ
     for rule, future in futures:
-        if fit := fitting.steady_fit(u, right, future):
-            yield rule._replace(fit=fit)
+        if rates := measuring.steady_rates(u, right, future):
+            yield rule._replace(rates=rates)
     for rule, future, mistake in wrong:
-        if not mistake.needs_settings and (fit := fitting.steady_fit(u, mistake.formula, future)):
-            yield rule._replace(fit=fit)
+        if not mistake.needs_settings and (
+            rates := measuring.steady_rates(u, mistake.formula, future)
+        ):
+            yield rule._replace(rates=rates)
     # With rewards or futures that were not seen
     for rule, future in futures:
-        if fit := fitting.shaped_fit(u, future):
-            yield rule._replace(fit=fit, shaped=True)
-    for alpha, gamma in [] if paired else [*settings, *fitting.likely_settings(u)]:
-        if fitting.is_sampled(u, alpha, gamma):
-            yield Rule("sarsa", Fit(alpha, gamma), redraws=True)
-        if fitting.is_expected(u, alpha, gamma):
-            yield Rule("expected-sarsa", Fit(alpha, gamma))
+        if rates := measuring.shaped_rates(u, future):
+            yield rule._replace(rates=rates, shaped=True)
+    for alpha, gamma in [] if paired else [*settings, *measuring.likely_settings(u)]:
+        if measuring.is_sampled(u, alpha, gamma):
+            yield Rule("sarsa", MeasuredRates(alpha, gamma), redraws=True)
+        if measuring.is_expected(u, alpha, gamma):
+            yield Rule("expected-sarsa", MeasuredRates(alpha, gamma))
     # With an α that falls
     for rule, future in futures:
-        if fit := fitting.falling_fit(u, right, future, gammas):
-            yield rule._replace(fit=fit)
+        if rates := measuring.falling_rates(u, right, future, gammas):
+            yield rule._replace(rates=rates)
     for rule, future, mistake in wrong:
         by_alpha_alone = not mistake.needs_settings or mistake.kind in ("no-gamma", "blend-swapped")
-        if by_alpha_alone and (fit := fitting.falling_fit(u, mistake.formula, future, gammas)):
-            yield rule._replace(fit=fit)
+        if by_alpha_alone and (
+            rates := measuring.falling_rates(u, mistake.formula, future, gammas)
+        ):
+            yield rule._replace(rates=rates)
     for rule, future in futures:
-        if fit := fitting.falling_fit(u, right, future, fitting.likely_gammas(u, future)):
-            yield rule._replace(fit=fit)
+        if rates := measuring.falling_rates(u, right, future, measuring.likely_gammas(u, future)):
+            yield rule._replace(rates=rates)
 
 
-def infer_many_updates(recording: Recording, source: Source) -> Rule | None:
+def infer_many_updates(recording: Recording, source: SourceCode) -> Rule | None:
     """Traces or Dyna-Q. Only the update of each step's own move is judged."""
     u, steps = first_writes(recording), recording.steps
     cells = steps["state"].astype(np.int64) << 8 | steps["action"]
@@ -179,10 +185,10 @@ def infer_many_updates(recording: Recording, source: Source) -> Rule | None:
     ratios = Counter(np.round((new - old) / (u.new - u.old), 6).tolist())
     ratios.pop(0, None)
     for ratio, count in ratios.most_common(1):
-        if count >= FEWEST_UPDATES / 2 and 0 < ratio <= (rule.fit.gamma or 0):
+        if count >= FEWEST_UPDATES / 2 and 0 < ratio <= (rule.rates.gamma or 0):
             name = "sarsa-lambda" if rule.algorithm == "sarsa" else "q-lambda"
             return rule._replace(
-                algorithm=name, trace_decay=round(ratio / (rule.fit.gamma or 1), 3)
+                algorithm=name, trace_decay=round(ratio / (rule.rates.gamma or 1), 3)
             )
     changes = recording.learned[:10_000]
     of_tried = (recording.tries[changes["state"], changes["action"]] > 0).all()
@@ -194,7 +200,7 @@ def infer_monte_carlo(recording: Recording, gammas: list[float]) -> Rule | None:
     """From the cells that an episode met once, for which first and every visit are the same."""
     changes = recording.learned
     ends = np.intersect1d(changes["step"], recording.ends)[:EPISODES_JUDGED]
-    for gamma in dict.fromkeys([*gammas, *fitting.USUAL_GAMMAS]):
+    for gamma in dict.fromkeys([*gammas, *measuring.USUAL_GAMMAS]):
         seen = [each for end in ends.tolist() for each in _returns(recording, end, gamma)]
         if not seen:
             return None
@@ -202,8 +208,8 @@ def infer_monte_carlo(recording: Recording, gammas: list[float]) -> Rule | None:
         index = np.arange(len(seen))
         old, new = (recording.mean_rows(state, at)[index, action] for at in (when, when + 1))
         slack = 4 * recording.table.precision * (abs(old) + abs(new) + abs(returns)) + 1e-36
-        if fit := fitting.falling_alpha(state << 8 | action, new - old, returns - old, slack):
-            return Rule("monte-carlo", fit._replace(gamma=gamma))
+        if rates := measuring.falling_alpha(state << 8 | action, new - old, returns - old, slack):
+            return Rule("monte-carlo", rates._replace(gamma=gamma))
     return None
 
 

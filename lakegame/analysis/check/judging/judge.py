@@ -10,8 +10,8 @@ from lakegame.analysis.check.judging import episode_bugs, inference, update_bugs
 from lakegame.analysis.check.judging.choice_bugs import choice_bugs
 from lakegame.analysis.check.judging.inference import Rule
 from lakegame.analysis.check.judging.mistakes import right
-from lakegame.analysis.check.judging.source import Bug, Source
-from lakegame.analysis.check.judging.training import Training
+from lakegame.analysis.check.judging.source_code import Bug, SourceCode
+from lakegame.analysis.check.judging.training_steps import TrainingSteps
 from lakegame.analysis.check.judging.updates import Updates, first_learning, is_own, sample
 from lakegame.analysis.check.recording import Recording
 from lakegame.base.numerals import plain
@@ -23,13 +23,13 @@ PLENTY = 500
 CHANGES_LOOKED_AT = 20_000
 
 
-class Judgement:
+class JudgedRun:
     def __init__(
         self, recording: Recording, texts: Mapping[str, str], required: str | None = None
     ) -> None:
         """Where two rules fit, the `required` one is taken."""
-        self.recording, self.source = recording, Source(recording, texts)
-        self.training, self._required = Training(recording, self.source), required
+        self.recording, self.source = recording, SourceCode(recording, texts)
+        self.training, self._required = TrainingSteps(recording, self.source), required
         self.rule: Rule | None = None
         self.why_no_rule = ""
         self.lag = 0
@@ -42,11 +42,11 @@ class Judgement:
 
     @property
     def alpha(self) -> float | None:
-        return self.rule.fit.alpha if self.rule else None
+        return self.rule.rates.alpha if self.rule else None
 
     @property
     def gamma(self) -> float | None:
-        return self.rule.fit.gamma if self.rule else None
+        return self.rule.rates.gamma if self.rule else None
 
     @cached_property
     def q(self) -> Floats:
@@ -126,7 +126,7 @@ class Judgement:
         if not (lag or self.bugs or is_certain):
             early = first_learning(recording)
             named = inference.rule_at_own_settings(recording, early, source)
-            if named and (named.mistake or (rule and rule.fit.gamma is None)):
+            if named and (named.mistake or (rule and rule.rates.gamma is None)):
                 rule, shown_by = named, early[~early.truncated]
         if rule is None:
             self._note_difference(shown_by)
@@ -137,14 +137,14 @@ class Judgement:
         elif rule.is_one_step:
             self.bugs += update_bugs.unmasked_maximum(self.training, rule, shown_by)
             # Stepping on after the end is enough to give an end its values.
-            if rule.fit.last_alpha is None and not self.bugs:
+            if rule.rates.last_alpha is None and not self.bugs:
                 self.bugs, self.notes = update_bugs.endings(recording, source, rule, updates)
 
     def _note_difference(self, u: Updates) -> None:
         """With no rule to accuse it by, its author may still see what is meant here."""
         if not (rule := inference.at_own_settings(self.source)):
             return
-        alpha, gamma = rule.fit.alpha, rule.fit.gamma or 0
+        alpha, gamma = rule.rates.alpha, rule.rates.gamma or 0
         usual = right(u, u.best, alpha, gamma)
         for at in np.flatnonzero(~u.matches(usual))[:1]:
             self.notes.append(
@@ -168,11 +168,11 @@ class Judgement:
             notes.append("Only the update of each step's own move was judged, not the others.")
 
 
-def judge(recording: Recording, texts: Mapping[str, str], required: str | None) -> list[Judgement]:
+def judge(recording: Recording, texts: Mapping[str, str], required: str | None) -> list[JudgedRun]:
     """One for each run in it: a later loop may train another table, or by another rule."""
-    whole, parts = Judgement(recording, texts, required), recording.parts()
+    whole, parts = JudgedRun(recording, texts, required), recording.parts()
     if len(parts) == 1:
         return [whole]
-    apart = [Judgement(part, texts, required) for part in parts]
+    apart = [JudgedRun(part, texts, required) for part in parts]
     tables, rules = {part.used for part in parts}, {run.rule.title for run in apart if run.rule}
     return apart if whole.rule is None or len(tables) > 1 or len(rules) > 1 else [whole]

@@ -13,9 +13,9 @@ import numpy as np
 
 from lakegame.analysis.check.judging.inference import Rule
 from lakegame.analysis.check.judging.mistakes import USUAL_NAMES, right, targets, towards
-from lakegame.analysis.check.judging.source import Fix, Source, called, is_setting, root_of
+from lakegame.analysis.check.judging.source_code import Fix, SourceCode, called, is_setting, root_of
 from lakegame.analysis.check.judging.updates import Updates, at_steps
-from lakegame.analysis.check.recording import CodeLine, Recording, Trace
+from lakegame.analysis.check.recording import CodeLine, LineTrace, Recording
 from lakegame.worlds.model import Floats
 
 ERROR = "{reward} + {gamma} * {future} - {cell}"
@@ -39,10 +39,10 @@ class Mended(NamedTuple):
 
 
 def mend(
-    recording: Recording, source: Source, rule: Rule, step: int, drop_future: bool = False
+    recording: Recording, source: SourceCode, rule: Rule, step: int, drop_future: bool = False
 ) -> list[Mended]:
     """One for each line that writes the table at steps like this one. Double Q has two."""
-    ended, by_line = recording.steps["terminated"], dict[CodeLine, list[Trace]]()
+    ended, by_line = recording.steps["terminated"], dict[CodeLine, list[LineTrace]]()
     for trace in source.training_traces:
         write = source.write_in(trace)
         if write is not None and trace.lines[write] in trace.numbers:
@@ -65,10 +65,10 @@ class _Update:
     def __init__(
         self,
         recording: Recording,
-        source: Source,
+        source: SourceCode,
         rule: Rule,
         line: CodeLine,
-        traces: list[Trace],
+        traces: list[LineTrace],
         drop_future: bool,
     ) -> None:
         self._recording, self._source, self._rule = recording, source, rule
@@ -96,7 +96,7 @@ class _Update:
             u, values = self._updates[~np.isnan(values)], values[~np.isnan(values)]
             values, u = values[~(u.terminated | u.truncated)], u.going_on
             alpha = self._alphas(u)
-            gamma, future = self._rule.fit.gamma or 0, self._rule.future(u, self._recording)
+            gamma, future = self._rule.rates.gamma or 0, self._rule.future(u, self._recording)
             if self._drop_future or u.matches(right(u, future, alpha, gamma)).all():
                 continue  # These steps do not show the mistake.
             target, action = targets(u, future, gamma), values.astype(int) % u.row.shape[1]
@@ -115,9 +115,9 @@ class _Update:
 
     def _alphas(self, u: Updates) -> Floats:
         """A falling α is read from its variable."""
-        alphas = np.full(len(u), self._rule.fit.alpha)
+        alphas = np.full(len(u), self._rule.rates.alpha)
         for history in list(self._source.settings("alpha").values())[:1]:
-            if self._rule.fit.last_alpha is not None:
+            if self._rule.rates.last_alpha is not None:
                 alphas[:] = [history.get(step, np.nan) for step in u.step.tolist()]
         return alphas
 
@@ -148,7 +148,7 @@ class _Update:
 
     def _names_at(self, place: CodeLine) -> dict[str, str]:
         """A variable has a role if it holds that role's value at nearly every traced step."""
-        u, fit, source = self._updates, self._rule.fit, self._source
+        u, rates, source = self._updates, self._rule.rates, self._source
         ran = np.array([bool(numbers) for numbers in self._seen_at(place)], bool)
         stepping = self._mentioned(source.step_line(int(u.step[0]))) if len(u) else []
         near = [*self._mentioned(place), *self._mentioned(self._line), *stepping]
@@ -170,7 +170,7 @@ class _Update:
             fitting = [name for name, share in shares.items() if share > 0.9]
             if fitting := [name for name in fitting if name not in names.values()]:
                 names[role] = max(fitting, key=lambda name: (name in near, shares[name]))
-        for which, value in (("alpha", fit.alpha), ("gamma", fit.gamma or 0)):
+        for which, value in (("alpha", rates.alpha), ("gamma", rates.gamma or 0)):
             fitting = [n for n, each in values.items() if np.isclose(each, value, 0.001).any()]
             fitting = [name for name in fitting if is_setting(which, name) or name in near]
             names[which] = max(fitting, key=lambda n: is_setting(which, n), default=f"{value:g}")

@@ -8,15 +8,15 @@ import numpy as np
 from lakegame.analysis.check.judging.inference import Rule, at_own_settings
 from lakegame.analysis.check.judging.mending import mend
 from lakegame.analysis.check.judging.mistakes import FUTURE_KEPT, Mistake, harmless_endings, right
-from lakegame.analysis.check.judging.source import (
+from lakegame.analysis.check.judging.source_code import (
     Bug,
     Fix,
-    Source,
+    SourceCode,
     last_word,
     looks_like_a_table,
     root_of,
 )
-from lakegame.analysis.check.judging.training import Training
+from lakegame.analysis.check.judging.training_steps import TrainingSteps
 from lakegame.analysis.check.judging.updates import Updates, is_own
 from lakegame.analysis.check.recording import Recording
 from lakegame.base.numerals import plain
@@ -27,9 +27,9 @@ EARLY = 300
 
 
 def wrong_sum(
-    recording: Recording, source: Source, rule: Rule, u: Updates, mistake: Mistake
+    recording: Recording, source: SourceCode, rule: Rule, u: Updates, mistake: Mistake
 ) -> list[Bug]:
-    alpha, gamma = rule.fit.alpha, rule.fit.gamma or 0.0
+    alpha, gamma = rule.rates.alpha, rule.rates.gamma or 0.0
     future = rule.future(u, recording)
     should, wrong = right(u, future, alpha, gamma), mistake.formula(u, future, alpha, gamma)
     shown = np.flatnonzero(abs(wrong - should) > 4 * u.slack)[:EARLY]
@@ -37,7 +37,7 @@ def wrong_sum(
         return []
     at = shown[abs(wrong - should)[shown].argmax()]
     step, about = int(u.step[at]), ""
-    if rule.fit.last_alpha is not None:  # The α of this step is the one that gives what it wrote.
+    if rule.rates.last_alpha is not None:  # The α of this step is the one that gives what it wrote.
         ends = [mistake.formula(u, future, each, gamma)[at] for each in (0, 1)]
         should, about = (
             right(u, future, (u.new[at] - ends[0]) / (ends[1] - ends[0]), gamma),
@@ -62,10 +62,10 @@ def step_in_words(recording: Recording, step: int) -> str:
 
 
 def endings(
-    recording: Recording, source: Source, rule: Rule, updates: Updates
+    recording: Recording, source: SourceCode, rule: Rule, updates: Updates
 ) -> tuple[list[Bug], list[str]]:
     """The bugs in what it learns from an episode's last step, and notes on what is harmless."""
-    alpha, gamma = rule.fit.alpha, rule.fit.gamma or 0.0
+    alpha, gamma = rule.rates.alpha, rule.rates.gamma or 0.0
     u = updates[updates.terminated | updates.truncated]
     if rule.algorithm == "sarsa":  # Its next action is not seen there.
         rule = rule._replace(algorithm="q-learning")
@@ -86,7 +86,7 @@ def endings(
     return [], notes
 
 
-def unmasked_maximum(training: Training, rule: Rule, u: Updates) -> list[Bug]:
+def unmasked_maximum(training: TrainingSteps, rule: Rule, u: Updates) -> list[Bug]:
     """It chooses among the moves that a mask allows, but its target looks at the others too."""
     if not training.plays_with_mask or rule.masked or rule.algorithm != "q-learning":
         return []
@@ -98,7 +98,7 @@ def unmasked_maximum(training: Training, rule: Rule, u: Updates) -> list[Bug]:
     return wrong_sum(training.recording, training.source, rule._replace(masked=True), u, mistake)
 
 
-def other_rule(recording: Recording, source: Source, rule: Rule, required: Rule) -> Bug:
+def other_rule(recording: Recording, source: SourceCode, rule: Rule, required: Rule) -> Bug:
     step = int(recording.learned["step"][0])
     place, fix = source.update_line(step), Fix(f"Write the update of {required.title}.")
     if rule.is_one_step and required.algorithm == "q-learning":
@@ -108,7 +108,7 @@ def other_rule(recording: Recording, source: Source, rule: Rule, required: Rule)
     return Bug("other-rule", place, cause, evidence, fix, step)
 
 
-def wrong_cell(recording: Recording, source: Source) -> Iterator[Bug]:
+def wrong_cell(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     changes, states = recording.learned[:200], recording.states
     stray, taken = ~is_own(recording, changes, 0), recording.steps[changes["step"]]
     one_a_step = len(np.unique(changes["step"])) == len(changes)
@@ -129,7 +129,7 @@ def wrong_cell(recording: Recording, source: Source) -> Iterator[Bug]:
         yield Bug("state-stuck", place, "The state is never advanced", evidence, fix, step)
 
 
-def alpha_gone(training: Training) -> Iterator[Bug]:
+def alpha_gone(training: TrainingSteps) -> Iterator[Bug]:
     """Its α falls so far that nothing changes in most of its training."""
     source, learned = training.source, training.recording.learned
     for name, values in source.settings("alpha").items():
@@ -158,7 +158,7 @@ def alpha_gone(training: Training) -> Iterator[Bug]:
                 return
 
 
-def broken_table(recording: Recording, source: Source) -> Iterator[Bug]:
+def broken_table(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     table, name = recording.table, recording.table.name
     if not (source.training_loops and (table.whole_numbers or table.shares_rows)):
         return

@@ -129,3 +129,23 @@ def _is_blank(thing: Any) -> bool:
 def _has_rows_or_pairs(table: dict[Any, Any]) -> bool:
     rows = (list, dict, np.ndarray)
     return any(isinstance(key, tuple) or isinstance(row, rows) for key, row in table.items())
+
+
+def is_same_table(new: FoundTable, old: FoundTable, blank_is_new: bool) -> bool:
+    """Whether it is the run's own table, or a copy that has taken its place."""
+    if new.holder is old.holder:
+        return True
+    before, now = old.table.values, new.table.values
+    if (blank_is_new and np.ptp(now) == 0) or new.table.is_array != old.table.is_array:
+        return False
+    return bool(np.count_nonzero(before != now[: len(before), : before.shape[1]]) <= 1)
+
+
+def was_wiped(found: FoundTable) -> bool:
+    """As `Q[:] = 0` or `Q.clear()` does between two runs."""
+    table = found.table
+    if isinstance(table.q, dict):
+        return len(table.q) <= 1 and len(table.strays()) > 2
+    if not table.is_array or table.q.item(0, 0) != table.q.item(1, 1):
+        return False
+    return not np.count_nonzero(table.q != table.q.item(0, 0)) and len(table.strays()) > 2

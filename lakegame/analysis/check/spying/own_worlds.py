@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lakegame.base.errors import InputError
+from lakegame.worlds.world import World
 
 MOST_STATES, MOST_ACTIONS = 60_000, 64
 
@@ -63,3 +64,9 @@ def _as_key(thing: Any) -> Any:
     if isinstance(thing, np.ndarray | np.generic):
         thing = thing.tolist()
     return tuple(map(_as_key, thing)) if type(thing) in (list, tuple) else thing
+
+
+def is_same_world(world: World | OwnWorld, other: World | OwnWorld) -> bool:
+    if isinstance(world, World) and isinstance(other, World) and world is not other:
+        return world.rules == other.rules and world.model == other.model
+    return world is other

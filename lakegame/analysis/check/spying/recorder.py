@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lakegame.analysis.check.recording import CHANGE, STEP, Origin, TableFacts, Trace
+from lakegame.analysis.check.recording import CHANGE, STEP, CallSite, LineTrace, TableFacts
 from lakegame.analysis.check.spying.finding import FoundTable
 from lakegame.analysis.check.spying.listener import Listener
 from lakegame.analysis.check.spying.own_code import OwnCode
@@ -29,8 +29,8 @@ class Chunk(NamedTuple):
     changes: NDArray[Any]
     firsts: list[tuple[int, int, int, float]]
     """Table, state, action and value, for rows that the script made as it went."""
-    traces: list[Trace]
-    origins: list[Origin]
+    traces: list[LineTrace]
+    sites: list[CallSite]
     texts: dict[str, str]
     states: list[str]
     actions: list[str]
@@ -46,14 +46,14 @@ class Recorder:
         self._listener, self._own, self.world = listener, own, world
         self.count = self.change_count = self.learner = 0
         """`learner` is the index of the table that changed first."""
-        self._next_trace = self._origin = self._sent_states = self._after = 0
+        self._next_trace = self._site = self._sent_states = self._after = 0
         self.follow(found)
         self._steps: list[tuple[int, int, float, int, bool, bool, int]] = []
         self._changes: list[tuple[int, int, int, int, float]] = []
         self._firsts: list[tuple[int, int, int, float]] = []
-        self._traces: list[Trace] = []
+        self._traces: list[LineTrace] = []
         self._episode: list[tuple[int, int]] = []
-        self._origins: dict[Origin, int] = {}
+        self._sites: dict[CallSite, int] = {}
         self._traced: dict[object, Counter[str]] = {}
         self._edges = self._strays = 0
         self._met, self._tried = Counter[int](), set[tuple[int, int]]()
@@ -82,12 +82,12 @@ class Recorder:
         cells = len(table.rows) * len(table.rows[0])
         return max(cells // 100, 32) if table.is_array else max(cells, 500)
 
-    def begin(self, origin: Origin) -> None:
+    def begin(self, site: CallSite) -> None:
         """The steps from here on come from there."""
-        if origin.loop not in self._traced:
-            self._traced[origin.loop], self._edges = Counter(), 0
-        self._quota = self._traced[origin.loop]
-        self._origin = self._origins.setdefault(origin, len(self._origins))
+        if site.loop not in self._traced:
+            self._traced[site.loop], self._edges = Counter(), 0
+        self._quota = self._traced[site.loop]
+        self._site = self._sites.setdefault(site, len(self._sites))
 
     def add(
         self, state: int, action: int, reward: float, after: int, over: bool, first: bool
@@ -95,7 +95,7 @@ class Recorder:
         if first or len(self._episode) > 100_000:
             self._episode = []
         self._episode.append((state, action))
-        self._steps.append((state, action, reward, after, over, first, self._origin))
+        self._steps.append((state, action, reward, after, over, first, self._site))
         self.count += 1
         self._is_astray = self._is_over and not first
         self._after, self._is_over = after, over
@@ -196,7 +196,7 @@ class Recorder:
     def flush(self) -> None:
         """Between a `settle` and the next step."""
         files = {place.file for trace in self._traces for place in trace.lines}
-        files |= {origin.reset.file for origin in self._origins if origin.reset}
+        files |= {site.reset.file for site in self._sites if site.reset}
         texts = {file: self._own.text(file) for file in files - self._sent_files}
         self._sent_files |= files
         states, actions = [], []
@@ -204,9 +204,9 @@ class Recorder:
             states = list(map(repr, self.world.states[self._sent_states :]))
             actions, self._sent_states = list(map(repr, self.world.actions)), len(self.world.states)
         steps, changes = np.array(self._steps, STEP), np.array(self._changes, CHANGE)
-        origins = list(self._origins)
+        sites = list(self._sites)
         self._listener.send(
             "steps",
-            Chunk(steps, changes, self._firsts, self._traces, origins, texts, states, actions),
+            Chunk(steps, changes, self._firsts, self._traces, sites, texts, states, actions),
         )
         self._steps, self._changes, self._firsts, self._traces = [], [], [], []

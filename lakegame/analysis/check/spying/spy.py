@@ -14,14 +14,18 @@ from types import FrameType
 from typing import Any, NoReturn
 
 import gymnasium
-import numpy as np
 from gymnasium.envs import toy_text
 
-from lakegame.analysis.check.recording import CodeLine, Origin
-from lakegame.analysis.check.spying.finding import FoundTable, find_tables
+from lakegame.analysis.check.recording import CallSite, CodeLine
+from lakegame.analysis.check.spying.finding import FoundTable, find_tables, is_same_table, was_wiped
 from lakegame.analysis.check.spying.listener import Listener
 from lakegame.analysis.check.spying.own_code import OwnCode, place_of, stack
-from lakegame.analysis.check.spying.own_worlds import OwnWorld, is_outcome, is_reset_pair
+from lakegame.analysis.check.spying.own_worlds import (
+    OwnWorld,
+    is_outcome,
+    is_reset_pair,
+    is_same_world,
+)
 from lakegame.analysis.check.spying.recorder import Recorder
 from lakegame.base.errors import InputError
 from lakegame.worlds.adopt import adopt
@@ -232,21 +236,21 @@ class Spy:
         searching = self.steps >= self._next_search and not (recorder and recorder.change_count)
         if searching:
             self._next_search = self.steps + 1 + self.steps // 4
-        origin = None
+        site = None
         if first or self._over or searching or self._rebinds or (recorder and recorder.tracer):
             frames = self._own.frames()
             loop = tuple(map(place_of, frames))
             self._look_for_table(world, frames, first, searching, first and loop not in self._seeds)
             if first or self._over or self._recorder is not recorder:
-                origin = self._origin(loop)
+                site = self._site(loop)
         self._settle(first, coming=(state, after) if self._recording else ())
         if not self.steps & 63 or self.steps >= self._most_steps:
             self._keep_in_touch()
         self.steps += 1
         self._env, self._state, self._over = env, after, over
         if self._recorder and self._recording:
-            if origin:
-                self._recorder.begin(origin)
+            if site:
+                self._recorder.begin(site)
             self._unsettled = True
             self._recorder.add(state, action, reward, after, over, first)
 
@@ -257,11 +261,11 @@ class Spy:
             self.cut("it plays in several threads at once, and threads are not followed")
         self._thread = thread
 
-    def _origin(self, loop: tuple[CodeLine, ...]) -> Origin:
+    def _site(self, loop: tuple[CodeLine, ...]) -> CallSite:
         (seed, place), self._seeded = self._seeded or (None, None), None
         again = seed is not None and self._seeds.get(loop) == seed
         self._seeds[loop] = seed
-        return Origin(loop, self._reset, place if again else None)
+        return CallSite(loop, self._reset, place if again else None)
 
     def _settle(self, ended: bool, thorough: bool = False, coming: tuple[int, ...] = ()) -> None:
         if self._recorder and (self._unsettled or thorough):
@@ -289,19 +293,19 @@ class Spy:
     ) -> None:
         """A run goes on for as long as the table that learns is where it was found."""
         recorder = self._recorder
-        self._recording = recorder is not None and _alike(world, recorder.world)
+        self._recording = recorder is not None and is_same_world(world, recorder.world)
         if recorder is None or not self._recording:
             if searching or first:
                 self._begin_run(world, find_tables(self._own, frames, world))
             return
         old = recorder.found
         is_there = all(old[index].is_still_there(frames) for index in {0, recorder.learner})
-        if is_there and first and recorder.change_count and _was_wiped(old[recorder.learner]):
+        if is_there and first and recorder.change_count and was_wiped(old[recorder.learner]):
             recorder.follow([])  # Wiping the table is no part of the run before.
             self._begin_run(world, find_tables(self._own, frames, world))
         elif searching or new_loop or not is_there:
             found = find_tables(self._own, frames, world)
-            same = partial(_is_same, blank_is_new=first and not self._rebinds)
+            same = partial(is_same_table, blank_is_new=first and not self._rebinds)
             if is_there:
                 if not all(any(same(new, each) for each in old) for new in found):
                     self._begin_run(world, found)
@@ -349,29 +353,3 @@ class Spy:
         self.finish()
         self._listener.send("refusal", why)
         self._listener.stop()
-
-
-def _alike(world: World | OwnWorld, other: World | OwnWorld) -> bool:
-    if isinstance(world, World) and isinstance(other, World) and world is not other:
-        return world.rules == other.rules and world.model == other.model
-    return world is other
-
-
-def _is_same(new: FoundTable, old: FoundTable, blank_is_new: bool) -> bool:
-    """Whether it is the run's own table, or a copy that has taken its place."""
-    if new.holder is old.holder:
-        return True
-    before, now = old.table.values, new.table.values
-    if (blank_is_new and np.ptp(now) == 0) or new.table.is_array != old.table.is_array:
-        return False
-    return bool(np.count_nonzero(before != now[: len(before), : before.shape[1]]) <= 1)
-
-
-def _was_wiped(found: FoundTable) -> bool:
-    """As `Q[:] = 0` or `Q.clear()` does between two runs."""
-    table = found.table
-    if isinstance(table.q, dict):
-        return len(table.q) <= 1 and len(table.strays()) > 2
-    if not table.is_array or table.q.item(0, 0) != table.q.item(1, 1):
-        return False
-    return not np.count_nonzero(table.q != table.q.item(0, 0)) and len(table.strays()) > 2

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from types import FrameType
 from typing import Any
 
-from lakegame.analysis.check.recording import CodeLine, Trace
+from lakegame.analysis.check.recording import CodeLine, LineTrace
 from lakegame.analysis.check.spying.own_code import NUMBERS, OwnCode, place_of
 
 MOST_LINES = 400
@@ -29,11 +29,11 @@ class Tracer:
             frame.f_trace = self._on_event
         sys.settrace(self._on_call)
 
-    def stop(self) -> Trace:
+    def stop(self) -> LineTrace:
         sys.settrace(None)
         for frame in self._frames:
             frame.f_trace = None
-        return Trace(self._step, self._lines, self._write, self._wrote, self._numbers)
+        return LineTrace(self._step, self._lines, self._write, self._wrote, self._numbers)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code

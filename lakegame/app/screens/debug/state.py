@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from lakegame.analysis.check.judging.source import Bug
+from lakegame.analysis.check.judging.source_code import Bug
 from lakegame.analysis.check.replay import Replay
 from lakegame.app.commands import Command
 from lakegame.app.pace import FLAT_OUT, Pace

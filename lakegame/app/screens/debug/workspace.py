@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from lakegame.analysis.check.judging.judge import Judgement
+from lakegame.analysis.check.judging.judge import JudgedRun
 from lakegame.analysis.check.observed import Arrivals
 from lakegame.analysis.check.replay import Replay
 from lakegame.analysis.check.script import Script
@@ -56,4 +56,4 @@ def _rules_of(run: Arrivals) -> object:
 
 
 def _replay_of(script: Script) -> Replay:
-    return Replay(Judgement(_followed_run(script).so_far(), script.texts))
+    return Replay(JudgedRun(_followed_run(script).so_far(), script.texts))

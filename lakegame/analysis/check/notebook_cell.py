@@ -10,7 +10,7 @@ from lakegame.analysis.check.spying.own_code import OwnCode
 from lakegame.analysis.check.spying.spy import Spy, StopSpying
 
 
-class Cell(Observed):
+class NotebookCell(Observed):
     """It is the spy's listener too. The notebook is the user's, so nothing is stood in for."""
 
     told_to_stop = False

@@ -15,7 +15,7 @@ USUAL_GAMMAS = (0.99, 0.9, 0.95, 1.0, 0.999, 0.995, 0.98, 0.97, 0.85, 0.8, 0.75,
 FEWEST_COMPARISONS = 20
 
 
-class Fit(NamedTuple):
+class MeasuredRates(NamedTuple):
     alpha: float
     gamma: float | None
     last_alpha: float | None = None
@@ -26,7 +26,7 @@ def fits_at(u: Updates, formula: Formula, future: Floats, alpha: float, gamma: f
     return bool(u.matches(formula(u, future, alpha, gamma)).all())
 
 
-def steady_fit(u: Updates, formula: Formula, future: Floats) -> Fit | None:
+def steady_rates(u: Updates, formula: Formula, future: Floats) -> MeasuredRates | None:
     """Each formula is linear in α and in α × γ, so least squares finds both."""
     base = formula(u, future, 0, 0)
     by_alpha = formula(u, future, 1, 0) - base
@@ -38,25 +38,27 @@ def steady_fit(u: Updates, formula: Formula, future: Floats) -> Fit | None:
     if tells_gamma and not 1e-6 < gamma <= 1 + 1e-6:
         return None
     for digits in (4, 12):
-        fit = Fit(_rounded(alpha, digits), _rounded(gamma, digits))
-        if fits_at(u, formula, future, fit.alpha, fit.gamma or 0):
-            return fit if tells_gamma else fit._replace(gamma=None)
+        rates = MeasuredRates(_rounded(alpha, digits), _rounded(gamma, digits))
+        if fits_at(u, formula, future, rates.alpha, rates.gamma or 0):
+            return rates if tells_gamma else rates._replace(gamma=None)
     return None
 
 
-def falling_fit(
+def falling_rates(
     u: Updates, formula: Formula, future: Floats, gammas: Iterable[float]
-) -> Fit | None:
+) -> MeasuredRates | None:
     for gamma in gammas:
         base = formula(u, future, 0, gamma)
-        if fit := falling_alpha(
+        if rates := falling_alpha(
             cells_of(u), u.new - base, formula(u, future, 1, gamma) - base, u.slack
         ):
-            return fit._replace(gamma=gamma)
+            return rates._replace(gamma=gamma)
     return None
 
 
-def falling_alpha(cells: Ints, moves: Floats, errors: Floats, slack: Floats) -> Fit | None:
+def falling_alpha(
+    cells: Ints, moves: Floats, errors: Floats, slack: Floats
+) -> MeasuredRates | None:
     """Whether it goes by time or by visits, α never rises from one update of a cell to its next."""
     clear = abs(errors) > 1000 * slack
     if (abs(moves[~clear]) > 1001 * slack[~clear]).any() or not clear.any():
@@ -70,7 +72,7 @@ def falling_alpha(cells: Ints, moves: Floats, errors: Floats, slack: Floats) -> 
     if again.sum() < FEWEST_COMPARISONS or (again & rises).any():
         return None
     first, last = _rounded(alphas[0], 4), _rounded(alphas[-1], 4)
-    return Fit(first, None, last if np.ptp(alphas) > 2 * doubt.max() else None)
+    return MeasuredRates(first, None, last if np.ptp(alphas) > 2 * doubt.max() else None)
 
 
 def likely_gammas(u: Updates, future: Floats) -> list[float]:
@@ -83,7 +85,7 @@ def likely_gammas(u: Updates, future: Floats) -> list[float]:
     return [gamma for gamma in dict.fromkeys([*middle, *USUAL_GAMMAS]) if 0 < gamma <= 1]
 
 
-def shaped_fit(u: Updates, future: Floats) -> Fit | None:
+def shaped_rates(u: Updates, future: Floats) -> MeasuredRates | None:
     """With a reward of the loop's own for each kind of step, whatever that is."""
     _, kind, counts = np.unique(
         cells_of(u) << 16 | u.next_state, return_inverse=True, return_counts=True
@@ -102,7 +104,7 @@ def shaped_fit(u: Updates, future: Floats) -> Fit | None:
         return None
     if (abs(both * ahead - alpha * old - moved) > 4 * u.slack.max()).any():
         return None
-    return Fit(_rounded(alpha, 4), _rounded(both / alpha, 4))
+    return MeasuredRates(_rounded(alpha, 4), _rounded(both / alpha, 4))
 
 
 def likely_settings(u: Updates) -> list[tuple[float, float]]:

@@ -4,17 +4,22 @@ from functools import cached_property
 
 import numpy as np
 
-from lakegame.analysis.check.judging.choices import ENOUGH, FEWEST_CHOICES, MOST_JUDGED, Choices
-from lakegame.analysis.check.judging.source import Source
+from lakegame.analysis.check.judging.choices import (
+    ENOUGH,
+    FEWEST_CHOICES,
+    MOST_JUDGED,
+    ActionsTaken,
+)
+from lakegame.analysis.check.judging.source_code import SourceCode
 from lakegame.analysis.check.recording import Recording
 
 STRETCHES = 20
 
 
-class Training:
+class TrainingSteps:
     """Test games are left out, since they are meant to be greedy."""
 
-    def __init__(self, recording: Recording, source: Source) -> None:
+    def __init__(self, recording: Recording, source: SourceCode) -> None:
         self.recording, self.source = recording, source
         self.steps = np.flatnonzero(np.isin(recording.loops, source.training_loops))
         self.starts = np.intersect1d(recording.starts, self.steps)
@@ -40,10 +45,12 @@ class Training:
         return bool(is_varied and could_have > 8 * ENOUGH and never_did)
 
     @cached_property
-    def choices(self) -> Choices:
+    def choices(self) -> ActionsTaken:
         recording, taken = self.recording, self.recording.steps[self.sampled]
         allowed = recording.goes_somewhere[taken["state"]] if self.plays_with_mask else None
-        return Choices(recording.mean_rows(taken["state"], self.sampled), taken["action"], allowed)
+        return ActionsTaken(
+            recording.mean_rows(taken["state"], self.sampled), taken["action"], allowed
+        )
 
     @cached_property
     def epsilons(self) -> dict[int, float]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from lakegame.analysis.check.recording import CodeLine, Recording, Trace
+from lakegame.analysis.check.recording import CodeLine, LineTrace, Recording
 
 Node = TypeVar("Node", bound=ast.AST)
 SETTING_NAMES = {
@@ -36,7 +36,7 @@ class Bug(NamedTuple):
     """The index of a step that shows it."""
 
 
-class Source:
+class SourceCode:
     def __init__(self, recording: Recording, texts: Mapping[str, str]) -> None:
         self._recording, self._texts, self.traces = recording, texts, recording.traces
 
@@ -104,7 +104,7 @@ class Source:
 
     # The update
 
-    def write_in(self, trace: Trace) -> int | None:
+    def write_in(self, trace: LineTrace) -> int | None:
         """The index of the line that updates the table, even if no value changed."""
         if trace.write is not None:
             return trace.write
@@ -134,7 +134,7 @@ class Source:
         return self.step_line(step)
 
     def step_line(self, step: int) -> CodeLine:
-        loop = self._recording.origin_of(step).loop
+        loop = self._recording.site_of(step).loop
         return self.start_of(loop[0]) if loop else CodeLine(next(iter(self._texts)), 1)
 
     @cached_property
@@ -147,7 +147,7 @@ class Source:
         return sorted(set(recording.loops[steps].tolist()))
 
     @cached_property
-    def training_traces(self) -> list[Trace]:
+    def training_traces(self) -> list[LineTrace]:
         return [t for t in self.traces if self._recording.loops[t.step] in self.training_loops]
 
     # Settings
