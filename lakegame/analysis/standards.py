@@ -89,7 +89,7 @@ class Standards:
         return share_of(score.mean_return, self.solution(gamma).score.mean_return)
 
     def mark(self, policy: Ints, gamma: float | None = None) -> float:
-        """As `share`. But where games can only be won or drag on, 0 is for dragging on.
+        """As `share`. But where a game can only be won or drag on, dragging on counts as 0.
 
         On Taxi, a few games that never end take a nearly right table's return below 0.
         """
@@ -99,8 +99,12 @@ class Standards:
         can_be_lost = (possible & world.model.terminated & ~world.wins)[world.playable].any()
         if can_be_lost or not -math.inf < step < 0 < best.score.mean_return:
             return self.share(found, gamma)
-        returns = (score_policy(world, each, world.horizon) for each in (policy, best.policy))
-        return share_of(*(each.mean_return - step * world.horizon for each in returns))
+        dragging_on = step * world.horizon
+        gain = found.mean_return - dragging_on
+        if found.win_rate < 1:  # No start counts for less than dragging on, whatever its penalties.
+            returns = Chain.following(world, policy).returns(world.horizon)
+            gain = float((returns - dragging_on).clip(0) @ world.model.starts)
+        return share_of(gain, best.score.mean_return - dragging_on)
 
 
 @lru_cache(8)

@@ -48,6 +48,13 @@ class Chain(NamedTuple):
                 break
         return visits
 
+    def returns(self, steps: int) -> Floats:
+        """The mean return from each state, within so many steps."""
+        paid, returns = (self.chance * self.reward).sum(axis=1), np.zeros(len(self.reward))
+        for _ in range(steps):
+            returns = paid + (self.goes_on * returns[self.next_state]).sum(axis=1)
+        return returns
+
     def reach(self, state: int) -> set[int]:
         """The states that play can come to from here, as far as the first that it can end in."""
         seen, frontier = {state}, [state]

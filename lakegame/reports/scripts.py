@@ -18,6 +18,7 @@ from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.as_json import finding_as_json, score_as_json, yardsticks
 from lakegame.reports.report import Report, standing
 
+MOST_ROWS = 20
 ENDLESS = 10_000
 """Steps in one game."""
 FIVE_VALUES = (
@@ -138,9 +139,9 @@ def _report_run(report: Report, run: JudgedRun) -> None:
         name = recording.world_name
         report.say([strong(name), " has no transition table P, so there is no exact score."])
     if training.episodes:
-        tests = len(recording.starts) - training.episodes
+        tests = int((~recording.steps["resumed"][recording.starts]).sum()) - training.episodes
         report.say(
-            rule_line(run.rule),
+            *([rule_line(run.rule)] if run.rule else []),
             f"Its table is {recording.table.name}, after {counted(len(training.steps), 'step')} in "
             f"{counted(training.episodes, 'episode')}."
             + (f" It also played {counted(tests, 'test game')}." if tests else ""),
@@ -159,7 +160,9 @@ def _report_runs(report: Report, checked: Checked) -> None:
         rule = plain_text(rule_line(run.rule)).removesuffix(".") if run.rule else "not judged"
         name = f"{number}{' (main)' if run is checked.main else ''}"
         rows.append([name, run.recording.world_name, rule, f"{run.training.episodes:,}", score])
-    report.table(["run", "world", "rule", "episodes", "score"], rows, left=(0, 1, 2))
+    report.table(["run", "world", "rule", "episodes", "score"], rows[:MOST_ROWS], left=(0, 1, 2))
+    if len(rows) > MOST_ROWS:
+        report.note(f"That is {MOST_ROWS} of its {len(rows)} runs. --json gives them all.")
     report.note("The rest is of the main run: the longest, and of equals the best.", "")
 
 
@@ -176,8 +179,8 @@ def _how_far(checked: Checked) -> str:
         place = where(last.source.step_line(steps - 1), observed.name_of)
         kind = "An episode" if steps - 1 in last.training.steps[-1:] else "A test game"
         said.append(f"{kind} at {place} had gone on for {length:,} steps without ending.")
-    if not checked.bugs and checked.main and checked.main.rule and observed.failure:
-        said.append("No bug was found in its updates up to there.")
+    if checked.verdict == FAILED and checked.main:
+        said.append(checked.main.why_no_rule or "No bug was found in its updates up to there.")
     return " ".join(said)
 
 

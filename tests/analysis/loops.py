@@ -75,7 +75,7 @@ def write_loop(seed, fault=None):
     if fault:
         algorithm = "q-learning" if fault in WRONG_FUTURES else pick(["q-learning"] * 3 + ["sarsa"])
     taxi = fault in ("max-from-zero", "last-step") or dice.random() < 0.5
-    old_gym, shape = dice.random() < 0.5, pick(["flat", "function", "class"])
+    shape = pick(["flat", "function", "class"])
     make, cell, row = TABLES["array" if fault == "integer-table" else pick(list(TABLES))]
     if fault == "integer-table":
         make = "np.zeros((S, A), dtype=int)"
@@ -156,12 +156,7 @@ def write_loop(seed, fault=None):
     def call(name, arguments):
         return f"{own}{name}({arguments})"
 
-    step = [
-        f"{s2}, {r}, done, info = env.step({a})",
-        "ended = done and 'TimeLimit.truncated' not in info",
-    ]
-    if not old_gym:
-        step = [f"{s2}, {r}, ended, cut, info = env.step({a})", "done = ended or cut"]
+    step = [f"{s2}, {r}, ended, cut, info = env.step({a})", "done = ended or cut"]
     step += [f"{r} = -1 if ended and not {r} else {r} - 0.01"] if extra == "shaped" else []
     step += [f"following = {call('choose', s2)}"] if algorithm == "sarsa" else []
     if algorithm == "monte-carlo":
@@ -176,7 +171,7 @@ def write_loop(seed, fault=None):
     step += [] if fault == "state-stuck" else [f"{s} = {s2}"]
     step += [f"{a} = {'following' if algorithm == 'sarsa' else call('choose', s)}"]
     step += [] if fault == "steps-on" else ["if done:", "    break"]
-    reset = "env.reset()" if old_gym else "env.reset()[0]"
+    reset = "env.reset()[0]"
     episode = [
         f"{s}, history, following = {reset}, [], 0",
         f"{a} = {call('choose', s)}",
@@ -233,16 +228,12 @@ def write_loop(seed, fault=None):
             "Agent().train()",
         ],
     }[shape]
-    world = (
-        '"Taxi-v3"'
-        if taxi
-        else f'"FrozenLake-v{0 if old_gym else 1}", is_slippery={pick([True, False])}'
-    )
+    world = '"Taxi-v4"' if taxi else f'"FrozenLake-v1", is_slippery={pick([True, False])}'
     lines = [
         "import random",
         "from collections import defaultdict",
         "import numpy as np",
-        "import gym" if old_gym else "import gymnasium as gym",
+        "import gymnasium as gym",
         f"env = gym.make({world})",
         f"random.seed({seed}); np.random.seed({seed}); env.action_space.seed({seed}); "
         f"env.reset(seed={seed})",

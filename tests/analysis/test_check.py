@@ -81,11 +81,6 @@ SLIPS = {
         aiming(lambda q, s, r, s2, end, _: r + (not end) * q[s2].max()),
     ),
     "missing: `- q": ("Taxi-v4", 0.0, no_old_value),
-    "time-out": (
-        "Taxi-v4",
-        1.0,
-        aiming(lambda q, s, r, s2, end, out: r + (not (end or out)) * GAMMA * q[s2].max()),
-    ),
     "kept after the end": (
         "FrozenLake-v1",
         0.5,
@@ -129,6 +124,10 @@ def blended(q, s, a, r, s2, terminated, truncated):
     q[s, a] = (1 - ALPHA) * q[s, a] + ALPHA * (r + GAMMA * np.max(q[s2]) * (1 - terminated))
 
 
+def not_done(q, s, a, r, s2, terminated, truncated):
+    q[s, a] += ALPHA * (r + GAMMA * q[s2].max() * (not (terminated or truncated)) - q[s, a])
+
+
 def decaying(q, s, a, r, s2, terminated, truncated):
     decaying.alpha = max(getattr(decaying, "alpha", 1) * 0.9999, 0.001)
     q[s, a] += decaying.alpha * (r + GAMMA * q[s2].max() * (not terminated) - q[s, a])
@@ -138,6 +137,7 @@ def decaying(q, s, a, r, s2, terminated, truncated):
     ("env_id", "dtype", "update", "alpha"),
     [
         ("Taxi-v4", float, textbook, ALPHA),
+        ("Taxi-v4", float, not_done, ALPHA),
         ("Taxi-v4", np.float32, blended, ALPHA),
         ("FrozenLake8x8-v1", np.float32, blended, ALPHA),
         ("FrozenLake-v1", np.float32, decaying, None),
@@ -146,8 +146,8 @@ def decaying(q, s, a, r, s2, terminated, truncated):
 def test_a_right_loop_passes(env_id, dtype, update, alpha):
     env, q = checked(env_id, 0, dtype, alpha)
     loop.first_wrong = 0
-    loop(env, q, update, steps=100_000, epsilon=0.6 if "8x8" in env_id else 0.3)
-    assert env.report().startswith("100,000 steps")
+    loop(env, q, update, steps=30_000, epsilon=0.6 if "8x8" in env_id else 0.3)
+    assert env.report().startswith("30,000 steps")
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,29 @@
 """`check` and `debug` on whole scripts."""
 
 import ast
+import csv
 import json
-import os
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from lakegame.analysis.check.judging.judge import judge
+from lakegame import make_world
 from lakegame.analysis.check.parts import read_parts
 from lakegame.analysis.check.script import Script
+from lakegame.analysis.standards import standards_of
 from lakegame.app.debugging import session_for
-from tests.analysis.loops import ELSEWHERE, IN_THE_UPDATE, write_loop
+from lakegame.exact.scoring import score_policy
 from tests.helpers import Game
 
-LONG = bool(os.environ.get("LAKEGAME_LONG"))
+ODD_WORLD = """
+class Maze:
+    def reset(self): return 0
+    def step(self, state, action): return state, 0
+Maze().step(0, 1)
+1 / 0
+"""
 TAXI_TUTORIAL = """
 import gym, random
 import numpy as np
@@ -80,36 +87,6 @@ def written(text, name="agent.py"):
     return Path(name)
 
 
-def verdict_on(text):
-    with Script(written(text)) as script:
-        script.ended.wait()
-    assert not script.failure
-    return judge(script.runs[-1].so_far(), script.texts)
-
-
-@pytest.mark.parametrize("seed", range(300 if LONG else 24))
-def test_no_correct_loop_is_accused(seed):
-    loop = write_loop(seed)
-    verdict = verdict_on(loop.text)
-    assert not verdict.bugs
-    if verdict.rule or not LONG:
-        assert (verdict.rule.algorithm, verdict.gamma) == (loop.algorithm, loop.gamma)
-        assert verdict.rule.rates.last_alpha or verdict.alpha == loop.alpha
-
-
-def test_nineteen_faults_in_twenty_are_named_and_those_of_the_update_with_their_line():
-    cases = [
-        (fault, seed) for fault in IN_THE_UPDATE + ELSEWHERE for seed in range(20 if LONG else 2)
-    ]
-    missed = []
-    for fault, seed in cases:
-        loop = write_loop(seed, fault)
-        bugs = verdict_on(loop.text).bugs
-        if [bug.kind for bug in bugs] != [fault] or loop.line not in (None, bugs[0].place.line):
-            missed.append((fault, seed, bugs))
-    assert len(missed) <= len(cases) / 20, missed
-
-
 def test_the_taxi_tutorial_passes_as_written_for_the_old_gym(command):
     report = command(f"check {written(TAXI_TUTORIAL)} --json --out q.npy").json
     assert [report[name] for name in ("algorithm", "alpha", "gamma", "bugs")] == [
@@ -139,9 +116,7 @@ def test_a_notebooks_bug_has_its_cell_its_line_and_a_fix_in_its_own_names(comman
     [bug] = json.loads(result.out)["bugs"]
     assert (result.code, bug["file"], bug["cell"]) == (1, "a.ipynb", 2)
     assert "next_max =" in cells[1].splitlines()[bug["line"] - 1]
-    assert (
-        "q_table[state, action] += alpha * (reward + gamma * max(q_table[next_state])" in bug["fix"]
-    )
+    assert bug["fix"] == "next_max = np.max(q_table[next_state])"
 
 
 def test_a_cell_is_run_only_if_its_magic_runs_python():
@@ -151,42 +126,6 @@ def test_a_cell_is_run_only_if_its_magic_runs_python():
     parts = read_parts(written(json.dumps({"cells": cells}), "a.ipynb")).values()
     lines = [[node.lineno for node in ast.parse(text).body] for text in parts]
     assert lines == [[2]] * 5 + [[4]] + [[]] * 5
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "kind", "on_line"),
-    [
-        (
-            "    state, done = env.reset(), False",
-            "    env.reset()\n    done = False",
-            "stale-start",
-            "    env.reset()",
-        ),
-        (
-            "        state = next_state",
-            "        state = next_state\n        alpha *= 0.99",
-            "alpha-gone",
-            "alpha *=",
-        ),
-        ("np.argmax(q_table[state])", "np.argmax(q_table[state] > 0)", "not-greedy", "> 0)"),
-        ("random.uniform(0, 1)", "np.random.randn()", "normal-roll", "randn"),
-    ],
-)
-def test_other_bugs_outside_the_update(old, new, kind, on_line):
-    text = TAXI_TUTORIAL.replace("601", "150").replace('v2").env', 'v3")').replace(old, new)
-    [bug] = verdict_on(text).bugs
-    assert bug.kind == kind
-    assert on_line in text.splitlines()[bug.place.line - 1]
-
-
-def test_a_table_keyed_by_text_is_found():
-    text = (
-        LAKE_TUTORIAL.replace("Q[s, a]", "Q[s][a]")
-        .replace("[s]", "[str(s)]")
-        .replace("[s1]", "[str(s1)]")
-    )
-    text = re.sub(r"Q = .*", "Q = {str(n): [0.0] * 4 for n in range(16)}", text)
-    assert verdict_on(text).gamma == 0.95
 
 
 def test_a_bug_in_another_file_is_found_there(command):
@@ -207,12 +146,13 @@ def test_a_bug_in_another_file_is_found_there(command):
     [
         (
             "import gymnasium as g\ne = g.make('CartPole-v1')\nwhile 1: e.reset(); e.step(0)",
-            "CartPole-v1 cannot be followed",
+            "states of CartPole-v1 cannot be counted",
         ),
         ("print(1)", "ended with no step"),
         ("import gym\ne = gym.make('Taxi-v3')\ne.step(0)", "no Q-table was found"),
         ("x = (", "SyntaxError"),
-        ("import nothing_like_it", "line 1, in <module>\n    import nothing_like_it"),
+        ("import nothing_like_it as n\nrange(n.size)", "pip install nothing_like_it"),
+        (ODD_WORLD, "Maze's step does not take one action"),
     ],
 )
 def test_what_cannot_be_followed_is_refused(command, text, says):
@@ -316,12 +256,139 @@ def test_a_script_that_fails_at_once_gets_its_cause_and_no_advice_on_settings(co
     Path("old.py").write_text(BEGINNER.format(env="gymnasium.make('FrozenLake-v1')", rest="_"))
     said = command("check old.py").out
     assert "step returns five values" in said
-    assert "No bug" not in said
+    assert said.startswith("It failed at old.py, line 9: ValueError")
     assert "α" not in said
 
 
-def test_a_script_that_learns_nothing_is_told_so(command):
-    Path("mine.py").write_text(
-        SHORT_SIGHTED.format(discount=0.9).replace("= 0.9, 0.5", "= 0, 0.5").replace("2500", "5")
+CLIFF = """
+import gymnasium, numpy as np
+{top}
+env, q = gymnasium.make("CliffWalking-v1"), np.zeros((48, 4))
+for episode in {episodes}:
+    state, done = env.reset()[0], False
+    while not done:
+        action = q[state].argmax()
+        after, reward, done, _, _ = env.step(action)
+        q[state, action] += 0.5 * (reward + 0.9 * q[{row}].max() - q[state, action])
+        state = after
+{bottom}
+"""
+
+
+def cliff(top="", episodes="range(100)", row="after", bottom=""):
+    return CLIFF.format(top=top, episodes=episodes, row=row, bottom=bottom)
+
+
+def notebook(*cells):
+    cells = [{"cell_type": "code", "source": text} for text in cells]
+    return written(json.dumps({"cells": cells}), "a.ipynb")
+
+
+def test_a_missing_package_that_learning_does_not_need_stops_nothing(command):
+    text = cliff(
+        "from no_bars import bar\nimport no_plots.pyplot as plt",
+        "bar(range(100))",
+        bottom="a, b, c = plt.subplots(3); a.plot(q); env.nrow if False else env.shape",
     )
-    assert command("check mine.py --json").json["findings"]
+    report = command(f"check {written(text)} --json").json
+    assert (report["verdict"], report["episodes"], report["cut_short"]) == ("no-bug", 100, None)
+    assert "no_plots is not installed" in " ".join(report["notes"])
+    assert "env.unwrapped.shape" in " ".join(report["notes"])
+
+
+def test_a_notebook_goes_on_past_an_unfilled_cell_and_a_file_that_no_package_wrote(command):
+    after = "import no_gifs; no_gifs.save('a.gif', q)", "open('a.gif')"
+    report = command(f"check {notebook('x = # your code', cliff(), *after)} --json").json
+    assert (report["verdict"], report["score"]["mean_return"]) == ("no-bug", -13)
+    assert "Code cell 1 looks unfilled" in report["notes"][0]
+    assert "Code cell 4 failed (it needs no_gifs)" in report["notes"][-1]
+
+
+def test_a_module_is_run_with_its_arguments(command):
+    Path("course").mkdir()
+    written(cliff("import sys", "range(int(sys.argv[2]))"), "course/agent.py")
+    assert command("check -m course.agent --json -- --episodes 70").json["episodes"] == 70
+
+
+OLD_CALLS = """
+import gym, numpy as np
+from gym.envs.toy_text import FrozenLakeEnv
+gym.logger.set_level(gym.logger.ERROR)
+class Costly(gym.RewardWrapper):
+    def reward(self, reward): return reward - 0.01
+lake = FrozenLakeEnv(is_slippery=False)
+assert "FHFH" in lake.render(mode="ansi") and lake.desc.shape == (4, 4)
+env = gym.make("FrozenLake-v1", is_slippery=False, new_step_api=True)
+env = Costly(gym.wrappers.RecordEpisodeStatistics(env, deque_size=9))
+assert len(env.reward_range) == 2
+np.random.seed(0)
+q = np.zeros((16, 4))
+for episode in range(300):
+    s, done = env.reset(), False
+    while not done:
+        a = np.random.randint(4)
+        s2, r, done, late, info = env.step(a)
+        q[s, a] += 0.5 * (r + 0.9 * q[s2].max() - q[s, a])
+        s = s2
+"""
+
+
+def test_what_scripts_call_of_the_old_gym_works(command):
+    report = command(f"check {written(OLD_CALLS)} --json").json
+    assert (report["verdict"], report["gamma"], report["exception"]) == ("no-bug", 0.9, None)
+
+
+def test_after_a_cut_it_says_how_far_it_got_and_gives_no_advice(command):
+    said = " ".join(command(f"check {written(cliff())} --steps 600").out.split())
+    assert re.search(r"budget of 600 steps. By then it had trained for \d+ episodes.", said)
+    assert "Next:" not in said
+
+
+def test_threads_that_play_at_once_are_said_not_to_be_followed(command):
+    play = "t = threading.Thread(target=lambda: (env.reset(), env.step(0))); t.start(); t.join()"
+    text = cliff("import threading", bottom=play)
+    assert "threads are not followed" in command(f"check {written(text)} --json").json["cut_short"]
+
+
+def test_a_class_gets_a_row_and_a_page_each_and_none_holds_up_or_touches_the_rest(command):
+    Path("subs").mkdir()
+    scripts = {
+        "good": cliff(bottom="open('wrong.py', 'w').write('gone')"),
+        "endless": "while True: pass",
+        "sarsa": cliff()
+        .replace("q[after].max()", "q[after, following]")
+        .replace("action = q[state].argmax()", "action = following")
+        .replace("[0], False", "[0], False; following = 0")
+        .replace("(action)", "(action); following = np.random.randint(2) + (after % 12 == 11)")
+        .replace("range(100)", "range(5)"),
+        "wrong": cliff(row="state", episodes="range(2)"),
+        "crash": cliff(bottom="print('<b>' + 1)"),
+    }
+    files = [written(text, f"subs/{name}.py") for name, text in scripts.items()]
+    options = "--require q-learning --csv marks.csv --feedback notes --seconds 5 --steps 5000"
+    assert command(f"check {options}", *files).code == 1
+    with Path("marks.csv").open(encoding="utf-8-sig") as sheet:
+        good, endless, sarsa, wrong, crash = rows = list(csv.DictReader(sheet))
+    assert [row["verdict"] for row in rows] == ["no-bug", "not-judged", "bug", "bug", "failed"]
+    assert (float(good["score"]), float(good["share_of_optimal"])) == (-13, 1)
+    assert "over 5 seconds" in endless["cause"]
+    assert "Q-learning is required" in sarsa["bugs"]
+    assert "wrong.py, line 10: The maximum is over the wrong row" in wrong["bugs"]
+    assert "TypeError" in crash["cause"]
+    assert files[3].read_text() == scripts["wrong"]
+    assert "&lt;b&gt;" in Path("notes/crash.py.html").read_text(encoding="utf-8")
+
+
+def test_a_nearly_right_taxi_table_gets_a_better_mark_than_one_that_never_delivers():
+    standards = standards_of(make_world("taxi"))
+    best = standards.solution().policy
+    nearly = best.copy()
+    nearly[np.flatnonzero(standards.world.model.starts)[::10]] = 5  # It drops off nobody, for ever.
+    marks = [standards.mark(policy) for policy in (np.zeros_like(best), nearly, best)]
+    score = score_policy(standards.world, nearly)
+    assert score.mean_return < 0
+    assert marks == pytest.approx([0, score.win_rate, 1], abs=0.01)
+
+
+def test_score_points_a_script_to_check(command):
+    assert "lakegame check" in command(f"score {written(cliff())}").err

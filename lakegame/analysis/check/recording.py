@@ -19,7 +19,8 @@ STEP = np.dtype(
         ("reward", "f8"),
         ("next_state", "u2"),
         ("terminated", "?"),
-        ("first", "?"),  # Of its episode.
+        ("first", "?"),  # Of its episode, or since steps in another environment.
+        ("resumed", "?"),  # The second of those.
         ("site", "u2"),  # Its index among the run's sites.
     ]
 )
@@ -130,7 +131,8 @@ class Recording:
             first, second = (changes["step"][changes["table"] == table] for table in changed)
             if not np.isin(first[:2000], second[:2000]).any():
                 return tuple(changed)
-        return (changed[0] if changed else 0,)
+        filled = [index for index, table in enumerate(self.tables) if np.ptp(table.first)]
+        return ((changed or filled or [0])[0],)
 
     @property
     def table(self) -> TableFacts:
@@ -181,11 +183,18 @@ class Recording:
     def is_cut(self, steps: Ints) -> Flags:
         """Whether time had run out, by the world's limit or by the script's own."""
         last = self.start_of(steps + 1) > steps
-        last |= steps == len(self.steps) - 1
+        last = (last | (steps == len(self.steps) - 1)) & ~np.isin(steps, self._paused)
         if limit := self.max_steps:
             last |= steps - self.start_of(steps) + 1 >= limit
         cut: Flags = last & ~self.steps["terminated"][steps]
         return cut
+
+    @cached_property
+    def _paused(self) -> Ints:
+        """The steps whose episode went on after a game in another environment."""
+        by_loop = np.argsort(self.loops, kind="stable")
+        paused: Ints = by_loop[:-1][self.steps["resumed"][by_loop[1:]]]
+        return paused
 
     def rows(self, tables: Any, states: Any, before: Any) -> Floats:
         """For each table and state, its values before any change that followed that step."""

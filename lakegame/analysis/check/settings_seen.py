@@ -77,7 +77,7 @@ def _own_step_limit(training: TrainingSteps) -> int | None:
     """As in `for step in range(99)`."""
     recording = training.recording
     ends = np.intersect1d(recording.ends, training.steps)
-    cut = (ends + 1 - recording.start_of(ends))[~recording.steps["terminated"][ends]]
+    cut = (ends + 1 - recording.start_of(ends))[recording.is_cut(ends)]
     limit = recording.max_steps
     return int(cut.max()) if len(cut) and (not limit or cut.max() < limit) else None
 

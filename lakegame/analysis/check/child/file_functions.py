@@ -12,7 +12,7 @@ from typing import Any
 from lakegame.analysis.check.child.overlay import FileOverlay, original_of
 
 METHODS = "open getcwd chdir scandir listdir remove rmdir replace link symlink"
-"""The functions of `os` that `FileOverlay` has its own version of. The rest only get a new path."""
+"""The functions of `os` that `FileOverlay` replaces. The rest only get a new path."""
 READERS = "stat lstat access readlink statvfs getxattr listxattr"
 CHANGERS = "chmod lchmod chown lchown chflags lchflags utime truncate setxattr removexattr"
 MAKERS = "mkdir mkfifo mknod"

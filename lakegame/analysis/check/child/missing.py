@@ -2,11 +2,13 @@
 
 import ast
 import builtins
+import dis
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from inspect import isfunction
-from typing import Any, NoReturn
+from pathlib import PurePath
+from typing import Any, ClassVar, NoReturn
 
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.spying.own_code import OwnCode
@@ -23,12 +25,16 @@ class StandIn:
 
     latest = ""
     """The package of the one that was used last."""
+    files: ClassVar[dict[str, str]] = {}
+    """The files that each package may have been asked to write, by their names."""
 
     def __init__(self, package: str = "", wrapped: Any = None) -> None:
         vars(self).update(_package=package, _wrapped=wrapped)
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         StandIn.latest, first = self._package or StandIn.latest, next(iter(arguments), None)
+        if isinstance(first, str | PurePath) and len(StandIn.files) < 1000:
+            StandIn.files[PurePath(first).name] = self._package
         if isfunction(first) and len(arguments) == 1:  # As a decorator.
             return first
         if self._wrapped is range:
@@ -44,6 +50,10 @@ class StandIn:
 
     def __iter__(self) -> Iterator[Any]:
         """As a progress bar, or as in `figure, axes = plt.subplots()`."""
+        caller = sys._getframe(1)  # noqa: SLF001
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        if dis.opname[operation] == "UNPACK_SEQUENCE":
+            return iter([StandIn(self._package)] * count)
         return iter(self._wrapped if isinstance(self._wrapped, Iterable) else (self, self))
 
     def _itself(self, *_: object) -> "StandIn":
@@ -115,6 +125,8 @@ def package_behind(error: BaseException) -> str:
         return str(error)
     if isinstance(cause := error.__cause__ or error, ModuleNotFoundError):
         return str(cause.name)
+    if isinstance(error, FileNotFoundError):
+        return StandIn.files.get(PurePath(str(error.filename)).name, "")
     return StandIn.latest if "StandIn" in str(error) else ""
 
 

@@ -70,7 +70,7 @@ def install(channel: Channel, own: OwnCode, spy: Spy) -> Keyboard:
     # The real one waits for a screen, from a program that a check does not run.
     sys.modules["pyvirtualdisplay"] = cast(ModuleType, StandIn())
     if sys.platform != "win32":
-        os.register_at_fork(before=lambda: channel.note(PROCESSES), after_in_child=spy.unhook)
+        os.register_at_fork(before=lambda: channel.note(PROCESSES), after_in_child=spy.hooks.remove)
     can_draw = find_spec("pygame") is not None
     warnings.filterwarnings("ignore", ".*(non-interactive|render).*")
     for env_class in (*KNOWN, gymnasium.envs.toy_text.BlackjackEnv):

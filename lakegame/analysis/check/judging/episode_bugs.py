@@ -88,7 +88,11 @@ def stale_start(recording: Recording, source: SourceCode) -> Iterator[Bug]:
         f"Step {step + 1:,} began an episode in state {states[taken['state'][stale][0]]}, but it "
         f"updated state {states[strays['state'][stale][0]]}, where the last one ended."
     )
-    fix = Fix("Keep the state that this reset returns, in the variable that the loop goes by.")
+    rule, assigned = at_own_settings(source), source.assignment(place)
+    name = mend(recording, source, rule, step)[0].names["state"] if rule else "the loop's state"
+    fix = Fix(f"Set {name} to the state that this reset returns.")
+    if rule and assigned and isinstance(pair := assigned[0], ast.Tuple):
+        fix = source.rewritten(place, {pair.elts[0]: name})
     cause = "An episode starts from the last one's state"
     yield Bug("stale-start", place, cause, evidence, fix, step)
 
@@ -127,7 +131,9 @@ def _why_unlearned(
     if usual[-1] not in last.lines:
         cause = "The update is skipped on an episode's last step, so its reward is never learned"
         fix = Fix("Make the update before this test. On the last step, the target is the reward.")
-        yield Bug("last-step", _parting(source, usual, last.lines), cause, evidence, fix, step)
+        yield Bug(
+            "last-step", _parting(recording, source, usual, last.lines), cause, evidence, fix, step
+        )
     elif not len(recording.learned) and 0 not in source.values_of("alpha"):
         place, fix = source.start_of(usual[-1]), Fix("The target must have the reward in it.")
         if rule := at_own_settings(source):
@@ -135,14 +141,17 @@ def _why_unlearned(
         yield Bug("no-reward", place, "The reward never gets into the table", evidence, fix, step)
 
 
-def _parting(source: SourceCode, usual: list[CodeLine], last: list[CodeLine]) -> CodeLine:
-    """The first test at which the last step goes another way."""
-    ways = set(pairwise(last))
-    tests = [
+def _parting(
+    recording: Recording, source: SourceCode, usual: list[CodeLine], last: list[CodeLine]
+) -> CodeLine:
+    """The first test at which the last step goes a way that no other step does."""
+    others = (t for t in source.training_traces if not recording.steps["terminated"][t.step])
+    ways = {way for t in others for way in pairwise(t.lines[: (source.write_in(t) or 0) + 1])}
+    tests = (
         place
-        for place, following in pairwise(usual)
+        for place, following in pairwise(last)
         if isinstance(source.statement(place), ast.If | ast.While)
-        and place in last
+        and place in usual
         and (place, following) not in ways
-    ]
-    return source.start_of(min(tests, key=last.index, default=usual[-1]))
+    )
+    return source.start_of(next(tests, usual[-1]))

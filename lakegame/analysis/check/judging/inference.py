@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -105,6 +106,18 @@ def rule_at_own_settings(recording: Recording, updates: Updates, source: SourceC
     return next(filter(fits, [*rules, *masked, *wrong]), None)
 
 
+def rule_with_own_rewards(recording: Recording, source: SourceCode) -> Rule | None:
+    """A right rule, with some variable of the script's in place of the reward."""
+    u = first_writes(recording)
+    seen = [t.numbers.get(t.lines[t.write], {}) for t in recording.traces if t.write is not None]
+    for name in seen[-1] if seen else ():
+        own = replace(u, reward=np.array([numbers.get(name, np.nan) for numbers in seen]))
+        rule = infer_rule(recording, own[~np.isnan(own.reward)], source)
+        if rule and rule.is_one_step and rule.rates.gamma and not rule.mistake:
+            return rule._replace(shaped=not np.array_equal(own.reward, u.reward))
+    return None
+
+
 def _suspects(source: SourceCode) -> list[Mistake]:
     """On a lake, several can give the same values. A call of `min` or `sum` then tells which."""
     calls = {called(call) for _, call in source.nodes(ast.Call)}
@@ -151,16 +164,16 @@ def _explanations(
             yield Rule("sarsa", MeasuredRates(alpha, gamma), redraws=True)
         if measuring.is_expected(u, alpha, gamma):
             yield Rule("expected-sarsa", MeasuredRates(alpha, gamma))
-    # With an α that falls
-    for rule, future in futures:
-        if rates := measuring.falling_rates(u, right, future, gammas):
-            yield rule._replace(rates=rates)
-    for rule, future, mistake in wrong:
-        by_alpha_alone = not mistake.needs_settings or mistake.kind in ("no-gamma", "blend-swapped")
-        if by_alpha_alone and (
-            rates := measuring.falling_rates(u, mistake.formula, future, gammas)
-        ):
-            yield rule._replace(rates=rates)
+    # With an α that falls: for all cells at once, and then for each by its visits
+    for by_cell in (False, True):
+        for rule, future in futures:
+            if rates := measuring.falling_rates(u, right, future, gammas, by_cell):
+                yield rule._replace(rates=rates)
+        for rule, future, mistake in wrong:
+            if mistake.needs_settings and mistake.kind not in ("no-gamma", "blend-swapped"):
+                continue
+            if rates := measuring.falling_rates(u, mistake.formula, future, gammas, by_cell):
+                yield rule._replace(rates=rates)
     for rule, future in futures:
         if rates := measuring.falling_rates(u, right, future, measuring.likely_gammas(u, future)):
             yield rule._replace(rates=rates)

@@ -18,6 +18,10 @@ from lakegame.base.numerals import plain
 from lakegame.exact.scoring import Score, score_policy
 from lakegame.worlds.model import Floats
 
+NO_UPDATES = (
+    "Its table did not change while it played. A table that is loaded, or is filled in with no "
+    "call of step, can only be scored."
+)
 NEARLY_ALL = 0.98
 PLENTY = 500
 CHANGES_LOOKED_AT = 20_000
@@ -68,7 +72,7 @@ class JudgedRun:
     def _judge(self) -> None:
         recording, source, training = self.recording, self.source, self.training
         if not len(training.steps):
-            self.why_no_rule = "No update of its table was seen while it played."
+            self.why_no_rule = NO_UPDATES
             return
         self.bugs += [*episode_bugs.stepping_on(training), *episode_bugs.same_seed(training)]
         broken = chain(
@@ -128,6 +132,7 @@ class JudgedRun:
             named = inference.rule_at_own_settings(recording, early, source)
             if named and (named.mistake or (rule and rule.rates.gamma is None)):
                 rule, shown_by = named, early[~early.truncated]
+        rule = rule or (None if lag else inference.rule_with_own_rewards(recording, source))
         if rule is None:
             self._note_difference(shown_by)
             return
@@ -136,9 +141,12 @@ class JudgedRun:
             self.bugs += update_bugs.wrong_sum(recording, source, rule, shown_by, rule.mistake)
         elif rule.is_one_step:
             self.bugs += update_bugs.unmasked_maximum(self.training, rule, shown_by)
-            # Stepping on after the end is enough to give an end its values.
-            if rule.rates.last_alpha is None and not self.bugs:
+            if self.bugs:  # Stepping on after the end, for one, gives the last states values.
+                return
+            if rule.rates.last_alpha is None:
                 self.bugs, self.notes = update_bugs.endings(recording, source, rule, updates)
+            else:
+                self.bugs = update_bugs.endings_as_alpha_falls(recording, source, rule, updates)
 
     def _note_difference(self, u: Updates) -> None:
         """With no rule to accuse it by, its author may still see what is meant here."""

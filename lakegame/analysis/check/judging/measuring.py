@@ -45,12 +45,14 @@ def steady_rates(u: Updates, formula: Formula, future: Floats) -> MeasuredRates 
 
 
 def falling_rates(
-    u: Updates, formula: Formula, future: Floats, gammas: Iterable[float]
+    u: Updates, formula: Formula, future: Floats, gammas: Iterable[float], by_cell: bool = True
 ) -> MeasuredRates | None:
+    """Each cell may have an α of its own, or else all share one."""
+    cells = cells_of(u) if by_cell else np.zeros(len(u), np.int64)
     for gamma in gammas:
         base = formula(u, future, 0, gamma)
         if rates := falling_alpha(
-            cells_of(u), u.new - base, formula(u, future, 1, gamma) - base, u.slack
+            cells, u.new - base, formula(u, future, 1, gamma) - base, u.slack
         ):
             return rates._replace(gamma=gamma)
     return None

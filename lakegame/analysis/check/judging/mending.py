@@ -79,12 +79,15 @@ class _Update:
 
     def mended(self) -> Mended:
         names = USUAL_NAMES | self._names_at(self._line)
-        for stage, place in [*self._stages(), ("update", self._line)]:
+        stages = [*self._stages(), ("update", self._line)]
+        for stage, place in stages:
             if fix := self._rewritten(stage, place):
                 return Mended(place, fix, names)
         future = "(the next state's value)"
         return Mended(
-            self._line, Fix(f"The update is {UPDATE}.".format(**names | {"future": future})), names
+            stages[0][1],
+            Fix(f"The update is {UPDATE}.".format(**names | {"future": future})),
+            names,
         )
 
     # Finding the line
@@ -97,9 +100,16 @@ class _Update:
             values, u = values[~(u.terminated | u.truncated)], u.going_on
             alpha = self._alphas(u)
             gamma, future = self._rule.rates.gamma or 0, self._rule.future(u, self._recording)
-            if self._drop_future or u.matches(right(u, future, alpha, gamma)).all():
-                continue  # These steps do not show the mistake.
             target, action = targets(u, future, gamma), values.astype(int) % u.row.shape[1]
+            if self._drop_future:  # The other steps are right, and show which variable is which.
+                right_values = (("future", future), ("target", target))
+                found += [(s, place) for s, v in right_values if len(u) and np.allclose(values, v)]
+                continue
+            is_right = np.array_equal(values, future) or (
+                "target" in name and np.allclose(values, target, atol=0)
+            )
+            if is_right or u.matches(right(u, future, alpha, gamma)).all():
+                continue  # This line, or these steps, do not show the mistake.
             outcomes = [
                 ("old value", values + alpha * (target - values)),
                 ("old value", u.old + alpha * (target - values)),
@@ -132,7 +142,13 @@ class _Update:
                 if place != self._line and (name in wanted or source.nodes_at(place, ast.Return)):
                     found[place] = name
                     wanted |= set(self._mentioned(place))
-        return dict(reversed(found.items()))
+        # A flag such as `done` is 0 too, but it does not come from the table.
+        feeding: dict[CodeLine, str] = {}
+        for place, name in reversed(found.items()):
+            reads = any(source.nodes_at(place, kind) for kind in (ast.Subscript, ast.Call))
+            if reads or set(feeding.values()) & set(self._mentioned(place)):
+                feeding[place] = name
+        return feeding
 
     def _mentioned(self, place: CodeLine) -> list[str]:
         return list(map(ast.unparse, self._source.nodes_at(place, ast.expr)))

@@ -22,7 +22,8 @@ class TrainingSteps:
     def __init__(self, recording: Recording, source: SourceCode) -> None:
         self.recording, self.source = recording, source
         self.steps = np.flatnonzero(np.isin(recording.loops, source.training_loops))
-        self.starts = np.intersect1d(recording.starts, self.steps)
+        starts = np.intersect1d(recording.starts, self.steps)
+        self.starts = starts[~recording.steps["resumed"][starts]]
         # A loop that chooses ahead has not seen the update of a step that went nowhere.
         before = recording.steps[self.steps - 1]
         stayed = (before["state"] == before["next_state"]) & ~recording.steps["first"][self.steps]

@@ -6,8 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from lakegame.analysis.check.judging.inference import Rule, at_own_settings
+from lakegame.analysis.check.judging.measuring import falling_rates
 from lakegame.analysis.check.judging.mending import mend
-from lakegame.analysis.check.judging.mistakes import FUTURE_KEPT, Mistake, harmless_endings, right
+from lakegame.analysis.check.judging.mistakes import (
+    FUTURE_KEPT,
+    MATTERS,
+    Mistake,
+    harmless_endings,
+    right,
+)
 from lakegame.analysis.check.judging.source_code import (
     Bug,
     Fix,
@@ -21,7 +28,7 @@ from lakegame.analysis.check.judging.updates import Updates, is_own
 from lakegame.analysis.check.recording import Recording
 from lakegame.base.numerals import plain
 
-VANISHED = 1e-7
+VANISHED, MOSTLY = 1e-7, 0.9
 EARLY = 300
 """The example of a mistake is the worst of so many, since later values may have run away."""
 
@@ -37,7 +44,7 @@ def wrong_sum(
         return []
     at = shown[abs(wrong - should)[shown].argmax()]
     step, about = int(u.step[at]), ""
-    if rule.rates.last_alpha is not None:  # The α of this step is the one that gives what it wrote.
+    if rule.rates.last_alpha is not None:  # Solve for the α of this step.
         ends = [mistake.formula(u, future, each, gamma)[at] for each in (0, 1)]
         should, about = (
             right(u, future, (u.new[at] - ends[0]) / (ends[1] - ends[0]), gamma),
@@ -86,6 +93,22 @@ def endings(
     return [], notes
 
 
+def endings_as_alpha_falls(
+    recording: Recording, source: SourceCode, rule: Rule, updates: Updates
+) -> list[Bug]:
+    """No single α gives its values, so the last steps are judged among the others."""
+    u, gammas = updates[~updates.truncated], [rule.rates.gamma or 0.0]
+    future = np.where(u.terminated, u.best, rule.future(u, recording))
+    matters = u.terminated & (abs(future) > MATTERS * abs(recording.steps["reward"]).max())
+    if (
+        not matters.any()
+        or falling_rates(u, right, future, gammas)
+        or not falling_rates(u, FUTURE_KEPT.formula, future, gammas)
+    ):
+        return []
+    return wrong_sum(recording, source, rule, u[matters], FUTURE_KEPT)
+
+
 def unmasked_maximum(training: TrainingSteps, rule: Rule, u: Updates) -> list[Bug]:
     """It chooses among the moves that a mask allows, but its target looks at the others too."""
     if not training.plays_with_mask or rule.masked or rule.algorithm != "q-learning":
@@ -111,20 +134,22 @@ def other_rule(recording: Recording, source: SourceCode, rule: Rule, required: R
 def wrong_cell(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     changes, states = recording.learned[:200], recording.states
     stray, taken = ~is_own(recording, changes, 0), recording.steps[changes["step"]]
-    one_a_step = len(np.unique(changes["step"])) == len(changes)
-    if not stray.any() or not one_a_step or (changes["action"] != taken["action"]).any():
+    one_a_step = len(np.unique(changes["step"])) >= MOSTLY * len(changes)
+    stray &= changes["action"] == taken["action"]  # One that was noticed late is not.
+    if not one_a_step or stray.sum() <= len(changes) / 5:
         return
     step, written = int(changes["step"][stray][0]), changes["state"][stray][0]
     evidence = f"{step_in_words(recording, step)} It changed a value of state {states[written]}."
     place = source.update_line(step)
-    if (changes["state"] == taken["next_state"]).all():
+    starts = recording.steps["state"][recording.start_of(changes["step"])]
+    if np.mean(changes["state"] == taken["next_state"]) > MOSTLY:
         fix = Fix("Update the state that the step began in, and only then move on to the next.")
         if rule := at_own_settings(source):
             mended = mend(recording, source, rule, step)[0]
             fix = mended.fix if mended.fix.is_code and mended.place == place else fix
         cause = "The update is written to the state after the step"
         yield Bug("wrong-cell", place, cause, evidence, fix, step)
-    elif (changes["state"] == recording.steps["state"][recording.start_of(changes["step"])]).all():
+    elif np.mean(changes["state"] == starts) > MOSTLY:
         fix = Fix("After this update, move on to the next state, as in: state = next_state")
         yield Bug("state-stuck", place, "The state is never advanced", evidence, fix, step)
 

@@ -11,6 +11,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from gymnasium.wrappers import TimeLimit
 
 from lakegame.analysis.check.recording import CodeLine
 from lakegame.analysis.check.spying.own_worlds import is_reset_pair
@@ -51,12 +52,11 @@ class OwnCode:
         return [*self.parts.values(), *(self.text(file) for file in own if file.endswith(".py"))]
 
     def failure(self, error: BaseException) -> tuple[str, CodeLine | None, bool]:
-        """The parts of a `Failure`. The traceback is as the script would have had it alone."""
+        """The parts of a `Failure`. The traceback has only the script's own lines."""
         if isinstance(error, SystemExit):
             return f"It exited with: {error.code}", None, False
         told = traceback.TracebackException.from_exception(error)
-        ours = (str(Path(__file__).parents[1]), "<frozen runpy>")
-        told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(ours)]
+        told.stack[:] = [frame for frame in told.stack if self.holds(frame.filename)]
         places = [CodeLine(frame.filename, frame.lineno or 0) for frame in told.stack]
         if isinstance(error, SyntaxError) and error.filename:
             places.append(CodeLine(error.filename, error.lineno or 0))
@@ -111,3 +111,10 @@ def stack() -> Iterator[FrameType]:
     while frame:
         yield frame
         frame = frame.f_back
+
+
+def step_limit() -> int:
+    """That of the wrappers that the running step came through, or 0."""
+    callers = (frame.f_locals.get("self") for frame in stack() if frame.f_code.co_name == "step")
+    limits = (each for each in callers if isinstance(each, TimeLimit))
+    return int(min((each._max_episode_steps for each in limits), default=0))  # noqa: SLF001

@@ -48,7 +48,7 @@ class Recorder:
         """`learner` is the index of the table that changed first."""
         self._next_trace = self._site = self._sent_states = self._after = 0
         self.follow(found)
-        self._steps: list[tuple[int, int, float, int, bool, bool, int]] = []
+        self._steps: list[tuple[int, int, float, int, bool, bool, bool, int]] = []
         self._changes: list[tuple[int, int, int, int, float]] = []
         self._firsts: list[tuple[int, int, int, float]] = []
         self._traces: list[LineTrace] = []
@@ -77,6 +77,9 @@ class Recorder:
         self.found, self._tables = found, list(enumerate(each.table for each in found))
         self._grows = any(each.table.grows for each in found)
 
+    def has(self, found: FoundTable) -> bool:
+        return any(found.holder is each.holder for each in self.found)
+
     def _usual_period(self) -> int:
         table = self.found[0].table
         cells = len(table.rows) * len(table.rows[0])
@@ -90,12 +93,19 @@ class Recorder:
         self._site = self._sites.setdefault(site, len(self._sites))
 
     def add(
-        self, state: int, action: int, reward: float, after: int, over: bool, first: bool
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        after: int,
+        over: bool,
+        first: bool,
+        resumed: bool,
     ) -> None:
         if first or len(self._episode) > 100_000:
             self._episode = []
         self._episode.append((state, action))
-        self._steps.append((state, action, reward, after, over, first, self._site))
+        self._steps.append((state, action, reward, after, over, first, resumed, self._site))
         self.count += 1
         self._is_astray = self._is_over and not first
         self._after, self._is_over = after, over

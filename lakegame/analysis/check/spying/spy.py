@@ -1,4 +1,4 @@
-"""Stands in each environment's `step` and `reset`, and keeps track of runs."""
+"""Hooks each environment's `step` and `reset`, and tells one run from the next."""
 
 import builtins
 import copy
@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, wraps
+from functools import partial
 from inspect import getattr_static, isfunction
 from itertools import zip_longest
 from types import FrameType
@@ -18,8 +18,9 @@ from gymnasium.envs import toy_text
 
 from lakegame.analysis.check.recording import CallSite, CodeLine
 from lakegame.analysis.check.spying.finding import FoundTable, find_tables, is_same_table, was_wiped
+from lakegame.analysis.check.spying.hooks import Hooks
 from lakegame.analysis.check.spying.listener import Listener
-from lakegame.analysis.check.spying.own_code import OwnCode, place_of, stack
+from lakegame.analysis.check.spying.own_code import OwnCode, place_of, step_limit
 from lakegame.analysis.check.spying.own_worlds import (
     OwnWorld,
     is_outcome,
@@ -55,8 +56,8 @@ class Spy:
         self._env: Any = None
         self._worlds: dict[int, tuple[Any, World | OwnWorld]] = {}
         """By the id of an environment, which is kept so that no other gets that id."""
-        self._state: int | None = None
-        """Where the latest step led; None after a reset."""
+        self._states: dict[int, int] = {}
+        """Where each environment's latest step led, until it is reset."""
         self._starts: dict[int, Any] = {}
         """The state that each environment last gave, by its id."""
         self._reset: CodeLine | None = None
@@ -66,19 +67,19 @@ class Spy:
         self._recording = self._unsettled = self._rebinds = False
         self._over = self._inside = self._refused = False
         self._thread, self._flushed = threading.current_thread(), time.monotonic()
-        self._originals: list[tuple[Any, str, Any]] = []
+        self.hooks = Hooks()
         for env_class in KNOWN:
             self._hook(env_class, self._known_step)
         self.follow_class(toy_text.BlackjackEnv)
         self.follow_class(TableEnv)
-        self._replace(builtins, "__build_class__", self._build_class)
+        self.hooks.add(builtins, "__build_class__", self._build_class)
 
     @property
     def changes(self) -> int:
         """How many times a value has changed, in all runs."""
         return self._earlier_changes + (self._recorder.change_count if self._recorder else 0)
 
-    # Standing in
+    # Hooks
 
     def follow_class(self, env_class: Any) -> None:
         """Any class with a `step` and a `reset` may turn out to be a world."""
@@ -88,7 +89,7 @@ class Spy:
             env_class not in self._own_worlds
             and not steps_as_known
             and all(map(isfunction, methods))
-            and self._originals
+            and not self.hooks.removed
         ):
             self._own_worlds[env_class] = OwnWorld(env_class.__name__)
             self._hook(env_class, self._own_step)
@@ -100,28 +101,11 @@ class Spy:
         return made
 
     def _hook(self, env_class: Any, step: Callable[..., Any]) -> None:
-        self._replace(env_class, "step", step)
-        self._replace(env_class, "reset", self._on_reset)
-
-    def _replace(self, holder: Any, name: str, stand_in: Callable[..., Any]) -> None:
-        real = getattr(holder, name)
-
-        @wraps(real)
-        def replacement(*arguments: Any, **options: Any) -> Any:
-            if not self._originals:  # The loop has kept a reference to this function.
-                return real(*arguments, **options)
-            return stand_in(real, *arguments, **options)
-
-        self._originals.append((holder, name, real))
-        setattr(holder, name, replacement)
-
-    def unhook(self) -> None:
-        while self._originals:
-            setattr(*self._originals.pop())
+        self.hooks.add(env_class, "step", step)
+        self.hooks.add(env_class, "reset", self._on_reset)
 
     def _on_reset(self, real: Callable[..., Any], env: Any, /, *more: Any, **options: Any) -> Any:
-        if env is self._env:
-            self._state = None
+        self._states.pop(id(env), None)
         if isinstance(env, KNOWN) or id(env) in self._worlds:  # An agent may have a reset too.
             self._reset = self._own.line()
             if options.get("seed") is not None:
@@ -181,19 +165,11 @@ class Spy:
         self._record(env, world, state, move, result[1], after, over)
 
     def _world_of(self, env: Any, make: Callable[[Any, int], World | OwnWorld]) -> World | OwnWorld:
-        """Its step limit is that of the wrappers that this step really came through."""
         if id(env) not in self._worlds:
             if len(self._worlds) == MOST_KEPT:
                 self._worlds.clear()
-            callers = (
-                frame.f_locals.get("self") for frame in stack() if frame.f_code.co_name == "step"
-            )
-            limits = [
-                each._max_episode_steps  # noqa: SLF001 - It has no public name.
-                for each in callers
-                if isinstance(each, gymnasium.wrappers.TimeLimit)
-            ]
-            self._worlds[id(env)] = env, make(env, int(min(limits, default=0)))
+                self._states.clear()
+            self._worlds[id(env)] = env, make(env, step_limit())
         return self._worlds[id(env)][1]
 
     def _known_world(self, env: Any, limit: int) -> World:
@@ -230,7 +206,8 @@ class Spy:
         over: bool,
     ) -> None:
         """Between a step and the script's learning from it."""
-        first, recorder = state != self._state or env is not self._env, self._recorder
+        goes_on, recorder = state == self._states.get(id(env)), self._recorder
+        first = not goes_on or env is not self._env
         if first:
             self._refuse_threads()
         searching = self.steps >= self._next_search and not (recorder and recorder.change_count)
@@ -247,12 +224,12 @@ class Spy:
         if not self.steps & 63 or self.steps >= self._most_steps:
             self._keep_in_touch()
         self.steps += 1
-        self._env, self._state, self._over = env, after, over
+        self._env, self._states[id(env)], self._over = env, after, over
         if self._recorder and self._recording:
             if site:
                 self._recorder.begin(site)
             self._unsettled = True
-            self._recorder.add(state, action, reward, after, over, first)
+            self._recorder.add(state, action, reward, after, over, first, first and goes_on)
 
     def _refuse_threads(self) -> None:
         """One thread after another can be followed, but not several at once."""
@@ -296,7 +273,9 @@ class Spy:
         self._recording = recorder is not None and is_same_world(world, recorder.world)
         if recorder is None or not self._recording:
             if searching or first:
-                self._begin_run(world, find_tables(self._own, frames, world))
+                found = find_tables(self._own, frames, world)
+                if not self._is_tested_elsewhere(found):
+                    self._begin_run(world, found)
             return
         old = recorder.found
         is_there = all(old[index].is_still_there(frames) for index in {0, recorder.learner})
@@ -320,6 +299,18 @@ class Spy:
             else:
                 self._begin_run(world, found)
 
+    def _is_tested_elsewhere(self, found: list[FoundTable]) -> bool:
+        """Whether the run's own table plays in another world, and does not learn there."""
+        recorder = self._recorder
+        if not (recorder and found and all(map(recorder.has, found))):
+            return False
+        if self._unsettled:
+            self._settle(ended=True, thorough=True)
+        elif any(each.table.strays() for each in recorder.found):
+            recorder.follow([])  # Those changes are no part of this run.
+            return False
+        return recorder.change_count > 0
+
     def _begin_run(self, world: World | OwnWorld, found: list[FoundTable]) -> None:
         if not found:
             return
@@ -336,9 +327,9 @@ class Spy:
 
     def finish(self) -> None:
         """Report what is left, and put the environments back as they were."""
-        if not self._originals:
+        if self.hooks.removed:
             return
-        self.unhook()
+        self.hooks.remove()
         if self._recorder:
             self._settle(ended=True, thorough=True)
             self._recorder.flush()
