@@ -79,7 +79,7 @@ class LakeGame(App[None]):
 
         def get_ready() -> None:
             import_screens()
-            gc.freeze()  # Or each full collection walks through all of Numba, and drops a frame.
+            gc.freeze()  # Otherwise each full collection walks through Numba, and drops a frame.
 
         self.session.start(get_ready, then=partial(self._preparing.set, 0))
 

@@ -9,7 +9,7 @@ from lakegame.app.session import Session
 
 
 def session_for(script: Script) -> Session:
-    """Once it has taken a step."""
+    """The script must already have taken a step."""
     sys.setswitchinterval(0.001)  # Keys must get their turn while a job judges the recording.
     session = Session(ScriptWorkspace(Context(), script), "train")
     session.navigator = session.load_engine()

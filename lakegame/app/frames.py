@@ -33,7 +33,7 @@ class Frames:
         self._began: float | None = None
         self._asked, self._seconds = False, seconds
         self.share = math.inf
-        """Of one core, that its frames may take. Games on one server take turns by this."""
+        """The share of one core that its frames may take. `serve` lowers it in a busy room."""
         self._used_at_start = self._cost = 0.0
 
     def begin(self) -> float:
@@ -46,7 +46,7 @@ class Frames:
 
     def keep_going(self, moving: bool) -> None:
         if not moving:
-            self._began = None  # No time is owed for a rest.
+            self._began = None  # Time spent at rest is not made up for afterwards.
         elif not self._asked:
             now, self._asked = time.perf_counter(), True
             if self._began is None:

@@ -11,7 +11,7 @@ from lakegame.base.errors import InputError
 
 Result = TypeVar("Result")
 QUICK_SECONDS = 0.008
-"""Of each frame, for work that is too short to be worth a thread."""
+"""The seconds in each frame for work that is too short to be worth a thread."""
 
 
 class Jobs:

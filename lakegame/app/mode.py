@@ -33,7 +33,7 @@ class Mode(ABC):
 
     @property
     def shows_optimal_play(self) -> bool:
-        """In a level, that is as good as a hint."""
+        """Whether it shows optimal play or true values. In a level, that counts as a hint."""
         return False
 
     @property

@@ -163,7 +163,8 @@ class Navigator:
         of_world, of_learning = split_options(fix)
         subject, world = Subject.of_run(old.run), make_world(old.world, **of_world)
         options = subject.settings.changed(**of_learning).as_options()
-        if "success_rate" in fix:  # Other ice is a matter of where a given table is played.
+        # A change of ice keeps the given table, and plays it in the other world.
+        if "success_rate" in fix:
             self.retrain(old, world, options)
         else:
             kept = [each for each in subject.adjustments if each.setting not in fix]

@@ -57,7 +57,7 @@ class Autosave:
     edits: Hashable = None
     progress: Hashable = None
     began: float = -math.inf
-    """When its latest save did."""
+    """When its latest save began."""
     written: float = -math.inf
     """When the save that is in the file began."""
     let_go: bool = False
@@ -80,7 +80,7 @@ class Work:
         return [kept.path for kept in self._pieces.values() if kept.path]
 
     def keep(self, open_now: Iterable[Piece], branches: Sequence[Piece]) -> None:
-        """Take in what is open, let go of what nobody will miss, and save what is due."""
+        """Track what is open, forget what is closed and needs no saving, and save what is due."""
         open_now = list(open_now)
         for piece in (*branches, *open_now):
             self._pieces[piece] = self._pieces.pop(piece, Autosave())
@@ -112,7 +112,7 @@ class Work:
                 self._saver(piece)()
 
     def check_room(self) -> None:
-        """A guest's work has no file to go to, so it cannot be let go."""
+        """A guest's work is not saved to a file, so it must stay in memory."""
         if self._context.guest and self._deliberate >= MOST_IN_MEMORY:
             raise InputError(
                 f"A visitor can keep {MOST_IN_MEMORY} runs. Open the link in a new tab for more."
@@ -128,7 +128,7 @@ class Work:
         return any(type(each) is type(piece) and each.world.same_as(piece.world) for each in later)
 
     def _let_branches_go(self, open_now: set[Piece]) -> None:
-        """Those that hold the most of the user's doing stay, and of equal ones the latest."""
+        """Keep the branches with the most edits, and of equal ones the latest."""
         branches = [piece for piece in self.pieces if piece.dropped_edits and piece not in open_now]
         branches.sort(key=lambda branch: -branch.dropped_edits)
         room = autosave.BRANCHES.most_runs

@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress
 
-PATIENCE = 0.5
+DELAY = 0.5
 """The seconds that work takes before a bar appears."""
 NOTEBOOK_INTERVAL = 0.2
 
@@ -29,7 +29,7 @@ def progress_bar(label: str, total: int) -> Iterator[Progressed]:
     began = time.perf_counter()
 
     def report(done: int) -> None:
-        if time.perf_counter() - began > PATIENCE:
+        if time.perf_counter() - began > DELAY:
             bar.show(done)
 
     try:

@@ -8,7 +8,7 @@ from lakegame.base.errors import InputError, number, whole_number
 from lakegame.web.games import CAN_FORK
 
 USUAL_SEATS = 100 if CAN_FORK else 30
-"""Either takes 3 to 5 GB."""
+"""Either number of seats takes 3 to 5 GB."""
 
 
 @click.command()

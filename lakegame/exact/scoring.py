@@ -36,7 +36,7 @@ class Means:
 
 
 class Score(Means, ShownInNotebooks):
-    """Those of one way to play in one world."""
+    """The exact figures of one policy in one world."""
 
     def __init__(
         self, world: World, chain: Callable[[], Chain], per_step: Floats, steps: int, starts: Floats
@@ -49,7 +49,7 @@ class Score(Means, ShownInNotebooks):
 
             with np.errstate(invalid="ignore"):
                 means = starts[starts > 0] @ totals(chain(), per_step)[starts > 0]
-        # Rounding sheds the last bits' noise, so that a sure win is 1 and not 0.9999999999999998.
+        # Rounded, so that a sure win is 1 and not 0.9999999999999998.
         super().__init__(*(float(f"{mean:.12g}") + 0.0 for mean in means))
         self.world, self._chain, self._steps, self._starts = world, chain, steps, starts
 

@@ -85,7 +85,7 @@ def mean_q(table: Table, state: int, rates: Rates) -> float:
     return (1 - rates.epsilon) * max_q(table, state) + each_at_random * total
 
 
-# For each set of best actions, its members over and over. Up to six share 60 places evenly.
+# For each set of tied actions, its members repeated to fill 60 places. Sets of 1 to 6 fit evenly.
 _LISTED, _PLACES = 6, 60
 _SETS = [[action for action in range(_LISTED) if bits >> action & 1] or [0] for bits in range(64)]
 _MEMBERS = np.array([[each[n % len(each)] for n in range(64)] for each in _SETS], np.uint8)

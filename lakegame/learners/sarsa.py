@@ -23,7 +23,7 @@ def sarsa_target(table: Table, step: Transition, gamma: float) -> Target:
 DEFAULTS = {
     "zeros": {"episodes": 100_000, "alpha": "0.1:0.001", "epsilon": "0.5:0", "decay_over": 0.8},
     "optimistic": {"episodes": 100_000, "alpha": "0.1:0.003", "epsilon": 0},
-    # That must be before the falls that it brings have put the agent off the edge.
+    # ε must reach 0 early, before random falls have taught it to avoid the edge.
     "costs": {"episodes": 20_000, "alpha": "0.03:0.001", "epsilon": "0.1:0", "decay_over": 0.02},
     "unknown": {"alpha": "0.1:0.001", "epsilon": "0.5:0", "decay_over": 0.8},
 }

@@ -106,7 +106,7 @@ LEARNER = Learner(
             "epsilon": "0.1:0.01",
             "decay_over": 0.5,
         },
-        # A long trace blames the whole way for one fall, and the agent never goes back to the edge.
+        # With a long trace, one fall lowers every value on the way, and it avoids the edge.
         "costs": {"episodes": 20_000, "alpha": "0.03:0.001", "epsilon": 0, "trace_decay": 0.2},
     },
 )

@@ -118,7 +118,8 @@ def td_target(
 ) -> Target:
     """R + γ × future, where `future` is what the learner thinks the next state is worth."""
     value = step.reward if step.terminated else step.reward + gamma * future
-    source = int(np.int64(step.next_state))  # One type, so that any two targets are alike.
+    # Numba needs every target's fields to have the same types.
+    source = int(np.int64(step.next_state))
     return Target(value, step.reward, future, source, future_action, step.terminated)
 
 
@@ -137,7 +138,8 @@ def move_towards(
     new = corrected(old, target.value, alpha)
     turned = set_q(table, state, action, new)
     record(table, Change(state, action, kind, old, new, alpha, 1.0, turned), target)
-    best_actions(table, state)  # Quicker now than when the agent is waiting to choose.
+    # Finding the best actions here is faster than doing it at the next choice.
+    best_actions(table, state)
 
 
 @rule

@@ -97,7 +97,7 @@ class Scale(NamedTuple):
         return self.top - value / self.step * self.rows_apart
 
     def pixel(self, value: float) -> int:
-        """There are two to a row."""
+        """There are two pixels to a row."""
         depth = self.depth(value)
         if self.below and not -math.inf < depth <= self.rows - 0.5:
             return 2 * self.rows + 1
@@ -216,7 +216,7 @@ def _draw_episodes(canvas: Canvas, chart: Chart, y: int) -> None:
 
 
 def _rows_of_marks(chart: Chart, scale: Scale) -> dict[int, str]:
-    """Of two on one row, the first."""
+    """If two levels fall on one row, only the first is named."""
     rows: dict[int, str] = {}
     for name, value in chart.marks.items():
         if -0.5 <= scale.depth(value) <= scale.rows - 0.5:
@@ -237,7 +237,7 @@ def _path(scale: Scale, line: ChartLine, ends: np.ndarray) -> list[int]:
 
 
 def _draw_lines(canvas: Canvas, paths: list[tuple[ChartLine, list[int]]], ascii_only: bool) -> None:
-    """Where lines coincide they take turns, and their tags never fall on one column."""
+    """Lines that coincide alternate by column, and their tags never share one."""
     colours: dict[tuple[int, int], list[str]] = defaultdict(list)
     for line, path in paths:
         for x, (before, pixel) in enumerate(pairwise([*path[:1], *path]), AXIS):

@@ -154,7 +154,7 @@ def look_for(light: bool = False, projector: bool = False, few_colours: bool = F
     if projector:
         colours |= _STARK_LIGHT if light else _STARK_DARK
         colours |= {"track": colours["dim"], "dim": colours["muted"], "wave": "#5b93d1"}
-    if few_colours:  # Among 256 there are fine greys, but no greyish blues.
+    if few_colours:  # The 256-colour palette has many greys, but no greyish blues.
         greys = ("page", "panel", "track", "dim", "text", "muted", "ice", "street")
         colours |= {role: "#" + colours[role][3:5] * 3 for role in greys}
     heated = _with_heat(colours)

@@ -99,7 +99,7 @@ def _moments(source: StepSource) -> Iterator[_Moment]:
     shares = np.linspace(0, 1, _frame_count(source.world, MOST_OF_TRAINING))[:-1] ** 3
     earlier = source.fork()
     for episode in np.unique(np.ceil(shares * source.episodes).astype(int)).tolist():
-        with suppress(InputError):  # A run whose dice fell differently cannot go back.
+        with suppress(InputError):  # A run saved with other random numbers cannot go back.
             earlier.seek_episode(episode)
             if earlier.steps < source.steps:
                 yield _Moment(episode, earlier.steps, Values.of(earlier))

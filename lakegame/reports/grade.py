@@ -18,7 +18,7 @@ class Grade:
     def __init__(self, opened: Opened, options: LearningOptions) -> None:
         """`options` are what the user says that it was trained with."""
         subject = opened.subject.knowing(options)
-        # A file's own discount must not set its own bar, or γ 0 would earn full marks.
+        # Grade at the world's γ and not the file's, or γ 0 would earn full marks.
         gamma = None if options.get("gamma") is None else subject.settings.gamma
         self.subject = replace(subject, optimal_gamma=gamma)
         self.world, self.notes, self.checkup = subject.world, opened.notes, Checkup(self.subject)

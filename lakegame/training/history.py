@@ -84,7 +84,7 @@ class History:
         """Forget what came after now, except for its curve."""
         if self.end is None:
             return
-        # A step or two that is taken back must not push out a whole run's curve.
+        # Undoing a step or two must not replace the earlier run's curve.
         left = self.logbook.curve(self.end.episodes)
         if self.ghost is None or left.points["episodes"][-1] >= self.ghost.points["episodes"][-1]:
             self.ghost = left.copy()

@@ -48,7 +48,8 @@ def make_loop(
             dice, table = Dice(key, now), table_of(run, actions, now, False)
 
             action: Any
-            if chooses_ahead and clock["has_next"]:  # The last update counted on this action.
+            # SARSA chose this action during its last update.
+            if chooses_ahead and clock["has_next"]:
                 action = np.uint32(clock["next_action"])
             else:
                 action = np.uint32(choose(table, state, rates, dice))

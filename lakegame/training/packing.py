@@ -75,7 +75,7 @@ def unpack(world: World, about: Mapping[str, Any], arrays: Arrays) -> Run:
     )
     run._resume(now)
     if about["probe"] != _probe(run):
-        # A replay would tell another story, so the run goes on from here, with its curves whole.
+        # A replay would take other steps. So the run keeps its curves, but cannot go back.
         run._history.branch(now)
         run._history = replace(run._history, checkpoints=Checkpoints([now]))
     return run

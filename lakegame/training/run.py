@@ -19,7 +19,7 @@ from lakegame.training.curve import Curve, Totals
 from lakegame.training.defaults import settings_for
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
 from lakegame.training.loop import LATEST, Loop, table_of
-from lakegame.training.patience import Patience
+from lakegame.training.endless import EndlessGuard
 from lakegame.training.plan import plan_of, rates_at
 from lakegame.training.settings import Options, Settings, read_option, settings_with, split_options
 from lakegame.training.source import Moment
@@ -237,10 +237,10 @@ class Run(ShownInNotebooks):
             until = choice("until", until, EVENTS)
         elif until is not None:
             until = self.world.kind.read_state(until)
-        patience = Patience(self.steps, self.episodes, last_episode)
+        guard = EndlessGuard(self.steps, self.episodes, last_episode)
         while self.steps < last_step and self.episodes < last_episode:
             if last_step == NEVER:
-                self._refuse_endless_training(patience)
+                self._refuse_endless_training.endless)
             if self._take_steps(last_step, last_episode, until):
                 return True
         return False
@@ -253,9 +253,9 @@ class Run(ShownInNotebooks):
         if progress is None:
             with progress_bar("Training", self.settings.episodes) as report:
                 return self.finish(report)
-        patience = Patience(self.steps, self.episodes, self.settings.episodes)
+        guard = EndlessGuard(self.steps, self.episodes, self.settings.episodes)
         while not self.finished:
-            self._refuse_endless_training(patience)
+            self._refuse_endless_training.endless)
             self.advance(LONGEST_CHUNK, self.settings.episodes - self.episodes)
             progress(self.episodes)
         return None
@@ -304,7 +304,8 @@ class Run(ShownInNotebooks):
         self._history.branch(self._now)
         log = self._history.interventions
         done = Intervention(self.steps, self.episodes, what, value)
-        if log and log[-1][:3] == done[:3]:  # A slider on its way needs only its last place kept.
+        # Of several moves of one slider before the same step, only the last is kept.
+        if log and log[-1][:3] == done[:3]:
             log.pop()
         log.append(done)
         self._apply([done])
@@ -359,9 +360,9 @@ class Run(ShownInNotebooks):
                 "release whose dice fall differently."
             )
 
-    def _refuse_endless_training(self, patience: Patience) -> None:
+    def _refuse_endless_training(self, guard: EndlessGuard) -> None:
         if not self.world.max_steps:
-            patience.check(self.steps, self.episodes)
+            guard.check(self.steps, self.episodes)
         if self._now.clock["episode_steps"][0] > LONGEST_EPISODE:
             raise InputError(
                 f"Episode {self.episodes + 1:,} has not ended after {LONGEST_EPISODE:,} steps. "

@@ -123,7 +123,7 @@ def close_up(source: StepSource, episodes: Iterable[int]) -> Curve | None:
     for episode in episodes:
         try:
             source.seek_episode(episode)
-        except InputError:  # A run whose dice fell differently cannot go back.
+        except InputError:  # A run saved with other random numbers cannot go back.
             return None
         totals.append(tuple(source.totals))
         policies.append(source.q.argmax(axis=1))
@@ -140,7 +140,7 @@ def error_series(source: StepSource, truth: Solution, episodes: Iterable[int]) -
     """A curve keeps no values, so the episodes are taken again. The source ends at the last."""
     series = Series([], [])
     for episode in episodes:
-        with suppress(InputError):  # A run whose dice fell differently cannot go back.
+        with suppress(InputError):  # A run saved with other random numbers cannot go back.
             source.seek_episode(episode)
             series.episodes.append(episode)
             series.values.append(value_error(truth, source.q))

@@ -38,7 +38,7 @@ def warm_up(algorithm: str = "q-learning", by_softmax: bool = False, actions: in
 
     Compiling holds Python's lock for long stretches, which would make a screen stutter.
     """
-    if not is_warm(algorithm, by_softmax, actions):  # Or it would wait behind another's compiling.
+    if not is_warm(algorithm, by_softmax, actions):  # Do not wait for the lock if it is loaded.
         with _ONE_AT_A_TIME:
             _load(algorithm, by_softmax, actions)
         import_module("gymnasium.envs.toy_text")  # A played game needs Gymnasium.

@@ -83,7 +83,7 @@ class Game:
         return bool(self._writer and self._writer.transport.get_write_buffer_size() > MOST_UNREAD)
 
     def end(self) -> None:
-        """If the fork server has died, the process passes for dead. It ends when its line does."""
+        """If the fork server has died, `kill` cannot work. Closing the socket ends it too."""
         with suppress(OSError):
             self._connection.shutdown(socket.SHUT_RDWR)
         if self._process.is_alive():

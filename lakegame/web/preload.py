@@ -66,5 +66,5 @@ built_in()
 asyncio.run(_rehearse())
 gc.collect()
 gc.freeze()  # A collection writes to every object, and so would copy all that is shared.
-# Collecting left gaps all over that memory, and a game would copy a whole page to use one.
+# Fill the gaps that collecting left, or each game would copy a shared page to use one.
 _GAP_FILLERS = [b"x" * size for size in range(2, 480, 16) for _ in range(1_000_000 // (size + 33))]

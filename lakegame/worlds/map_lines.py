@@ -34,7 +34,7 @@ def plain_rows(text: str) -> list[Row]:
     rows: list[Row] = []
     for number, tiles in found:
         whole = split(lines[number - 1])
-        # It was no comment, but a rock before a mistake, or a cell such as #N/A.
+        # This `#` starts no comment: it is a rock before a typo, or a cell such as #N/A.
         is_in_a_cell = not tiles[-1] and re.match(r"#\S", "".join(whole[-1:]))
         if len(whole) == width and (len(tiles) != width or is_in_a_cell):
             tiles = whole
@@ -65,14 +65,14 @@ def _before_comment(line: str) -> str:
 
 
 def _width(lines: list[Tiles]) -> int:
-    """That of most lines, among those that are the most surely rows."""
+    """The commonest width among the lines that look most like rows."""
     known = [tiles for tiles in lines if all(map(is_known, tiles)) and not _has_words(tiles)]
     sure = [tiles for tiles in known if tiles[0] != ROCK and not set(tiles).isdisjoint("SFHG.")]
     return mode(map(len, sure or [tiles for tiles in known if "S" in tiles] or lines or [()]))
 
 
 def _looks_like_a_row(tiles: Tiles, width: int) -> bool:
-    """It has two of these three marks."""
+    """A line is a row if two of these three tests hold."""
     fits = len(tiles) == width or (len(tiles) == 1 and len(tiles[0]) == width)
     is_mostly_tiles = 2 * sum(map(_is_meant_as_tiles, tiles)) > len(tiles)
     has_no_words = not _has_words(tiles) and tiles != (ROCK,)

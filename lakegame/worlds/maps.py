@@ -215,7 +215,7 @@ def _checked(rows: list[Row], is_list: bool) -> list[Tiles]:
 
 
 def _check_tiles(row: Row, number: int) -> None:
-    # An unknown word explains more than the tiles that run together before it.
+    # Name an unknown word first: it is the likelier mistake.
     cells = sorted(enumerate(row.tiles, 1), key=lambda cell: bool(RUN_OF_TILES.fullmatch(cell[1])))
     for column, tile in cells:
         if is_exit(tile):

@@ -21,7 +21,7 @@ FEWEST_STEPS, MOST_STEPS, STEPS_FOR_EACH_MOVE = 4000, 30_000, 100
 LONGEST_EPISODE = 2000
 FEWEST_RESETS, RESETS_FOR_EACH_STATE = 4000, 25
 TOO_UNLIKELY = 1e-10
-"""Counts that a true table would give more rarely than this are held against it."""
+"""The table is refused if the sampled counts are less likely than this under it."""
 
 Outcome = tuple[int, float, bool]
 

@@ -16,7 +16,7 @@ LETTERS = "ABCDFGHILMNOQRST"
 SIGNS = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 MOST_ACTIONS, MOST_STATES, MOST_OUTCOMES = len(LETTERS), 128 * 128, 2_000_000
 LONGEST_ROW = 8
-"""So many states with no shape stand in one row."""
+"""Up to this many states with no shape are drawn in one row."""
 
 
 def check_size(states: int, actions: int, outcomes: int = 1) -> None:

@@ -239,7 +239,7 @@ def _grid(options: dict[str, Any]) -> list[dict[str, Any]]:
         raise InputError("seed is the first seed, so give one. seeds says how many there are.")
     axes: dict[str, list[tuple[str, Any]]] = {}
     for name, values in lists.items():
-        # Softmax takes the place of ε, so each temperature is one more way to explore.
+        # Softmax replaces ε, so each temperature is a variant beside those of ε.
         axis = "epsilon" if name == "softmax" else name
         for value in values:
             if value is not None:

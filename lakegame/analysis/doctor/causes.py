@@ -53,7 +53,7 @@ def _best_change(checkup: Checkup, lab: Lab, as_it_is: Experiment) -> tuple[Expe
         for change in changes:
             if lab.has_budget:
                 tried.append(lab.run(change))
-                # Of many lengths of training, one would pass by luck.
+                # More episodes must mend every seed: of many lengths, one would pass by luck.
                 if tried[-1].share_near >= (1 if "episodes" in change else MENDED):
                     return tried[-1]
         best = max(tried, key=lambda each: each.share_near, default=None)
@@ -77,7 +77,7 @@ def _best_change(checkup: Checkup, lab: Lab, as_it_is: Experiment) -> tuple[Expe
 
 
 def _wins_clearly_more(experiment: Experiment, other: Experiment) -> bool:
-    """By more than the 95% interval of the gain, seed against seed."""
+    """Whether the gain, paired by seed, is larger than its 95% interval."""
     pairs = zip(experiment.outcomes, other.outcomes, strict=False)
     gain, margin = means_and_margins(
         [new.score.win_rate - old.score.win_rate for new, old in pairs]

@@ -23,7 +23,7 @@ FOR_MORE = (
     "To find the cause, give the settings that it had (--alpha, --gamma, --epsilon, --episodes), "
     "or run: lakegame check SCRIPT"
 )
-PATIENCE = 200
+IDLE_EPISODES = 200
 """The episodes that a run in progress may learn nothing for, before its settings are tried out."""
 
 
@@ -42,7 +42,7 @@ def diagnose(subject: Subject, lab: Lab | None = None) -> list[Finding]:
 
 def _is_stuck(checkup: Checkup) -> bool:
     trained = checkup.subject.trained
-    return bool(trained and trained.episodes >= PATIENCE and table.nothing_learned(checkup))
+    return bool(trained and trained.episodes >= IDLE_EPISODES and table.nothing_learned(checkup))
 
 
 def facts(checkup: Checkup) -> list[Finding]:

@@ -25,9 +25,9 @@ LONG_RUN, MOST_IN_A_RUN, MOST_IN_ALL = 5_000_000, 60_000_000, 500_000_000
 """Updates. They are counted and not timed, so that every machine gives the same answer."""
 CHUNK = 50_000
 TRACES_PER_UPDATE = 4
-"""So many take about as long as one whole step."""
+"""This many updates take about as long as one whole step."""
 AT_LEAST = 100_000
-"""What a run counts as, for setting it up and scoring it."""
+"""The cost of setting up and scoring a run, counted in updates."""
 
 
 class Cancelled(Exception):
@@ -35,7 +35,7 @@ class Cancelled(Exception):
 
 
 class RunResult(NamedTuple):
-    """Of one run."""
+    """How one run of an experiment came out."""
 
     score: Score
     near: bool
@@ -50,7 +50,7 @@ class Experiment(NamedTuple):
     change: Change
     outcomes: list[RunResult]
     is_whole: bool
-    """Whether it went on after the first look."""
+    """Whether it was run on all seeds, and not given up after the first few."""
 
     @property
     def near(self) -> int:
@@ -94,7 +94,7 @@ class Lab:
         self._cancelled.set()
 
     def run(self, change: Change, whole: bool = False) -> Experiment:
-        """Unless it is to be `whole`, it stops after a first look that shows no success."""
+        """Unless `whole` is set, it stops if none of the first few seeds succeeds."""
         is_first = not self._outcomes
         experiment = Experiment(change, self._on_seeds(change, SEEDS[:FIRST_LOOK]), False)
         self.runs_are_long |= is_first and self._spent > FIRST_LOOK * LONG_RUN

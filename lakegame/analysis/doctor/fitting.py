@@ -49,7 +49,7 @@ class Evidence:
     def costs(
         self, states: Ints, values: Floats, targets: Floats, final: Flags | bool = False
     ) -> Floats:
-        """A `final` target rests on no other value, so nothing can have carried a value past it."""
+        """A `final` target is a reward alone, so no value can have overshot it."""
         gap = abs(values - targets) / self.scale[states]
         lagging = (values - self.initial_q) * (targets - values) >= 0
         cost = np.log1p(np.where(lagging, LAG * gap, gap) / EXACT)

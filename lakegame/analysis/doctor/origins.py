@@ -16,7 +16,7 @@ from lakegame.worlds.world import World
 # Each way in which an origin differs from the given world must lower the misfit by both of these.
 DOUBT, DOUBT_SHARE = 6.0, 0.03
 CLEARLY_BETTER = 0.5
-"""A misfit of this share of another's is no accident."""
+"""A misfit that is only this share of another's is clearly the better fit."""
 LEARNED = 0.7
 """The share of the optimal score at which a table has learned its world."""
 GUESSES = frozenset({"slips", "order"})

@@ -57,7 +57,8 @@ class Subject:
         adjustments = [
             Adjustment(done.episode, done.what, done.value)
             for done in run.interventions
-            if done.what != STEER and done.step < run.steps  # A later one has changed nothing yet.
+            # An adjustment that was made after the last step has had no effect.
+            if done.what != STEER and done.step < run.steps
         ]
         at_once = {each.setting: each.value for each in adjustments if not each.episode}
         return cls(

@@ -38,7 +38,8 @@ def misleading_rewards(checkup: Checkup) -> Finding | None:
         return None
     best, most = checkup.optimal, standards.ceiling.win_rate
     goal, hole, step = world.rules.rewards
-    if best.win_rate >= most / 2 or world.rules.exits:  # An exit's number is meant.
+    # The map's author chose the exit's reward on purpose.
+    if best.win_rate >= most / 2 or world.rules.exits:
         return None
     remedy = {"rewards": Rules.rewards}
     result = (

@@ -29,13 +29,13 @@ Meaning = tuple[str, str]
 
 class Button(NamedTuple):
     id: str
-    """It is another as soon as the screen, the command or the label is."""
+    """A button's id changes whenever its screen, command or label does."""
     label: str
     command: Command
 
     @property
     def meaning(self) -> Meaning:
-        """Run and pause are one thing, as are the "next page" of one page and of the next."""
+        """Run and pause count as the same button, and so does "next page" on every page."""
         return self.command.key, self.command.about
 
 
@@ -122,7 +122,7 @@ class Buttons:
         return placed
 
     def _may_stand(self, button: Button, place: int) -> bool:
-        """Nothing new comes under the finger."""
+        """No other command may take the place that was just tapped."""
         return self._tapped.get(place, button.meaning) == button.meaning
 
     def tap(self, id: str) -> Command | None:

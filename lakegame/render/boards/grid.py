@@ -20,7 +20,8 @@ class Grid(NamedTuple):
     def fitting(cls, kind: WorldKind, width: int, height: int, focus: Cell) -> "Grid":
         cell_height = min((height - 1) // kind.rows - 1, TALLEST_CELL)
         if height in (2 * kind.rows, 4 * kind.rows):
-            cell_height += 1  # Gaps, or room for all four values, are worth the very top row.
+            # The top row is used only if that makes room for gaps, or for all four values.
+            cell_height += 1
         cell_width = (width - 1) // kind.columns - 1
         if cell_height >= 1 and cell_width >= 3:
             # Characters are about twice as tall as wide; numbers need a little more than square.

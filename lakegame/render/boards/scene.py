@@ -103,7 +103,8 @@ class Scene:
 
     @cached_property
     def best_values(self) -> Floats:
-        best: Floats = np.maximum.reduce(list(self.values.q.T))  # Quicker than along short rows.
+        # NumPy is faster along the long axis.
+        best: Floats = np.maximum.reduce(list(self.values.q.T))
         return best
 
     @cached_property
@@ -129,7 +130,7 @@ class Scene:
         if not len(shown):
             return 0, 0
         low, high = float(shown.min()), float(shown.max())
-        if self.every_value:  # One ruinous move must not flatten all the rest.
+        if self.every_value:  # One very low value must not give all the others the same colour.
             seen = (self.values.learned & self.known[:, None])[:, self.world.kind.moves]
             moves = self.values.q[:, self.world.kind.moves][seen]
             low = max(float(moves.min(initial=low)), 2 * low - high)

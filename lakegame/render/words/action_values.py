@@ -62,7 +62,8 @@ def _bar(value: float, low: float, high: float, width: int, colour: str) -> list
         return [" " * width]
     zero = min(max(round(width * -low / (high - low)), low < 0), width - (high > 0))
     room, end = (width - zero, high) if value > 0 else (zero, low)
-    is_behind = 0 < value < high * (1 - 1e-9)  # However near, it must not look as good as the best.
+    # A value below the best always gets a shorter bar, however close it is.
+    is_behind = 0 < value < high * (1 - 1e-9)
     cells = max(min(round(room * value / end), room - is_behind), 1)
     start = zero if value > 0 else zero - cells
     return [" " * start, tint(colour, "▇" * cells), " " * (width - start - cells)]

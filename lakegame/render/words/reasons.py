@@ -54,7 +54,7 @@ def why_best(truth: Solution, state: int, best: int) -> Reason:
 
 
 def _particular(moves: list[Move], others: list[Move]) -> Move:
-    """The outcome that one action makes the most more likely than another does."""
+    """The outcome whose chance differs most in favour of the first action."""
     gains: Counter[tuple[int, float]] = Counter()
     for sign, outcomes in ((1, moves), (-1, others)):
         for move in outcomes:

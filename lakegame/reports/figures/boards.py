@@ -21,7 +21,7 @@ from lakegame.worlds.world import World
 
 LOOK = look_for(light=True)
 GROUNDS = {"water": "#22456e", "finish": "gain"}
-"""With no art, the screen's would be a blot, and pass for heat."""
+"""The screen's colour, without its art, would be taken for heat."""
 LONGEST_WITH_TEXT = 20
 INK = "#14202e"
 

@@ -103,7 +103,7 @@ def world_for_shape(
         and shape[0] <= states
         and (shape[1] == actions or (fewer_columns and shape[1] < actions))
     ]
-    # An agent anywhere else soon leaves the first 16 states, so only the small lake stays in them.
+    # In any larger world an agent soon meets a state past 15, so this is the small lake.
     fitting = exact or (larger[:1] if shape[:1] <= (16,) else larger)
     fitting = [name for name in fitting if SHAPES[name][1] == shape[1]] or fitting
     if textbook := [name for name, size in TEXTBOOK_SHAPES.items() if shape == size]:

@@ -11,7 +11,7 @@ from lakegame.app.context import Context
 from lakegame.app.workspace import Workspace
 
 REST = 3
-"""Times as long as the last judging took, before the next."""
+"""Between two judgings, wait this many times as long as the last one took."""
 
 
 class ScriptWorkspace(Workspace):

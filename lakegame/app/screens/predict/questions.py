@@ -22,7 +22,7 @@ from lakegame.worlds.model import Floats
 if TYPE_CHECKING:
     from lakegame.app.screens.planning.state import Planning
 
-PATIENCE = 5_000_000  # Steps; about a tenth of a second.
+MOST_STEPS_AHEAD = 5_000_000  # Steps; about a tenth of a second.
 MOST_UPDATES, MOST_SWEEPS = 1000, 20
 
 
@@ -59,7 +59,7 @@ def _is_worth_asking(old: float, new: float) -> bool:
 def next_update(workspace: RunWorkspace) -> Prediction:
     """The run is left just before the step, so that nothing gives the answer away."""
     ahead = workspace.run.fork()
-    last_step = ahead.steps + PATIENCE
+    last_step = ahead.steps + MOST_STEPS_AHEAD
     for _ in range(MOST_UPDATES):
         if not ahead.advance(last_step - ahead.steps, until="value"):
             break

@@ -52,7 +52,8 @@ class RaceScreen(GameScreen[Race]):
             board.show_art(scene, race.motions[side], rival=side == 1)
             ending = "" if not episode.over else " won" if episode.won else " lost"
             label.show([[badge(colour, f" {name} "), f" step {episode.steps}", strong(ending)]])
-        self.query(".lane").set_styles(width=self.app.size.width // 2)  # Alike in an odd width too.
+        # Both boards get the same size, even in an odd width.
+        self.query(".lane").set_styles(width=self.app.size.width // 2)
         self._pad.show_actions(race.world.kind, live=not race.yours.over)
 
     def heading(self) -> Line:

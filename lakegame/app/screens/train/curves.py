@@ -41,7 +41,8 @@ class Curves:
         world, policy, furthest = source.world, source.q.argmax(axis=1), source.furthest
         random, self.optimal = exact.random(), exact.optimal(source.settings.gamma)
         self.lately = series.lately(source)
-        if not moving:  # At rest the figure matters most; in motion it would starve the curve.
+        # Score the current policy first only when paused, or the curve would get no turn.
+        if not moving:
             self.score = exact.score(policy)
         if not world.has_choices and (truth := exact.solution(source.settings.gamma)):
             self.error = series.value_error(truth, source.q)

@@ -34,8 +34,8 @@ class Beat(NamedTuple):
 
 
 def write_script(run: Run) -> list[Beat]:
-    """This uses the run up."""
-    with suppress(InputError):  # A run from a release with other dice cannot go back.
+    """This moves the run, so give it a fork."""
+    with suppress(InputError):  # A run saved with other random numbers cannot go back.
         run.seek(0)
     beats = [Beat(run.steps + READABLE, 1.0, _opening(run))]
     if run.advance(MOST_STEPS_AHEAD, _episodes_left(run), "reward"):

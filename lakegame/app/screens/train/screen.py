@@ -119,7 +119,7 @@ class TrainScreen(TimelineScreen[Training]):
             return scene
         if not self.page:
             scene.named = [mode.focus]
-        # In a blur it would only flicker over the values, once there are any to see.
+        # At high speed the player would only flicker over the values.
         wandering = not mode.blurred or (not scene.known.any() and scene.shows(run.state))
         scene.player = run.state if wandering else mode.focus
         return scene

@@ -118,7 +118,7 @@ class Training(TimelineMode):
 
     def update(self) -> None:
         run, workspace, now = self.run, self.workspace, time.perf_counter()
-        if not self.blurred:  # In a blur, the panel holds still on one state.
+        if not self.blurred:  # At high speed, the panel stays on one state.
             step = self.explained
             self._focus = step.move.state if step else run.state
         elif self.directed and self.speed > SWEEPING:

@@ -30,7 +30,7 @@ def tell(mode: Training) -> list[Line | str]:
             [muted(past if run.steps < run.furthest.steps else "Once moved, it stays put.")],
         ]
     if mode.explained:
-        if says:  # Nobody has asked for the sum yet.
+        if says:  # The update's sum is shown only once the user steps.
             return [[tint("good", says, bold=True)], *in_plain_words(mode.world, mode.explained)]
         return list(explain(mode.world, mode.explained, run.settings.learner))
     if mode.finding and not says:

@@ -23,7 +23,7 @@ class WhatIfRun(NamedTuple):
 
     sliders: Sliders
     first: RunWorkspace | None
-    """The trial before any slider moved, unless this is it."""
+    """The trial from before any slider moved; None in that trial itself."""
     differs: str
     """How every trial differs from the run that it was switched on from, if it does."""
 

@@ -7,7 +7,7 @@ DRAGGING = 10_000  # Even random play ends sooner than this in every named world
 MOST_STEPS_AHEAD = 1_000_000_000
 
 
-class Patience:
+class EndlessGuard:
     """Watches training with no step limit.
 
     An agent that is paid to stay, or afraid to leave, ends an episode only by exploring. As

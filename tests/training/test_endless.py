@@ -3,14 +3,14 @@
 import pytest
 
 from lakegame import InputError, Run, train
-from lakegame.training import patience
+from lakegame.training import endless
 
 PAID_TO_STAY = "lake8 --max-steps 0 --rewards 1,-1,0.01 --algorithm sarsa"
 
 
 @pytest.fixture(autouse=True)
 def judged_sooner(monkeypatch):
-    monkeypatch.setattr(patience, "STRETCH", 2_000_000)
+    monkeypatch.setattr(endless, "STRETCH", 2_000_000)
 
 
 def test_an_agent_that_is_paid_to_stay_finishes_with_its_defaults(command):
@@ -32,4 +32,4 @@ def test_advancing_by_episodes_is_refused_too():
 
 def test_many_episodes_of_random_play_are_only_long():
     run = train("taxi-tutorial", epsilon=1, episodes=3000)
-    assert (run.finished, run.steps > 2 * patience.STRETCH) == (True, True)
+    assert (run.finished, run.steps > 2 * endless.STRETCH) == (True, True)
