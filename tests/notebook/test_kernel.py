@@ -108,7 +108,7 @@ def test_past_the_budget_the_cell_runs_on_and_errors_are_the_cells_own(run_cell)
     assert (seen.error, "No bug was found" in seen.html) == ("ZeroDivisionError", True)
     ending = "env.reset(); env.unwrapped.step(a=0); 6 * 7000"
     assert "42000" in run_cell("%%check" + LOOP.format(update=RIGHT) + ending).text
-    assert "with no step in an environment" in run_cell("%%check\nx = 1").text
+    assert "with no step in a world" in run_cell("%%check\nx = 1").text
     assert "No such option" in run_cell("%%check --stepz 1\nx = 1").text
     assert run_cell("FrozenLakeEnv.step is real_step").text == "True"
 
