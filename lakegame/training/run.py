@@ -17,9 +17,9 @@ from lakegame.learners.learner import Update
 from lakegame.learners.table import Table
 from lakegame.training.curve import Curve, Totals
 from lakegame.training.defaults import settings_for
+from lakegame.training.endless import EndlessGuard
 from lakegame.training.history import STEER, Checkpoints, History, Intervention
 from lakegame.training.loop import LATEST, Loop, table_of
-from lakegame.training.endless import EndlessGuard
 from lakegame.training.plan import plan_of, rates_at
 from lakegame.training.settings import Options, Settings, read_option, settings_with, split_options
 from lakegame.training.source import Moment
@@ -240,7 +240,7 @@ class Run(ShownInNotebooks):
         guard = EndlessGuard(self.steps, self.episodes, last_episode)
         while self.steps < last_step and self.episodes < last_episode:
             if last_step == NEVER:
-                self._refuse_endless_training.endless)
+                self._refuse_endless_training(guard)
             if self._take_steps(last_step, last_episode, until):
                 return True
         return False
@@ -255,7 +255,7 @@ class Run(ShownInNotebooks):
                 return self.finish(report)
         guard = EndlessGuard(self.steps, self.episodes, self.settings.episodes)
         while not self.finished:
-            self._refuse_endless_training.endless)
+            self._refuse_endless_training(guard)
             self.advance(LONGEST_CHUNK, self.settings.episodes - self.episodes)
             progress(self.episodes)
         return None
