@@ -317,7 +317,8 @@ gym.logger.set_level(gym.logger.ERROR)
 class Costly(gym.RewardWrapper):
     def reward(self, reward): return reward - 0.01
 lake = FrozenLakeEnv(is_slippery=False)
-assert "FHFH" in lake.render(mode="ansi") and lake.desc.shape == (4, 4)
+gym.envs.make("Taxi-v3").action_space.np_random.seed(1)
+assert "FHFH" in lake.render(mode="ansi").getvalue() and lake.desc.shape == (4, 4)
 env = gym.make("FrozenLake-v1", is_slippery=False, new_step_api=True)
 env = Costly(gym.wrappers.RecordEpisodeStatistics(env, deque_size=9))
 assert len(env.reward_range) == 2

@@ -87,6 +87,8 @@ def _variables(run: JudgedRun) -> dict[str, str]:
     source, episodes = run.source, run.training.episodes
     found = {name: list(source.settings(name)) for name in ("alpha", "gamma", "epsilon")}
     seen = [numbers for trace in source.training_traces[:1] for numbers in trace.numbers.values()]
-    counts = {name for numbers in seen for name, value in numbers.items() if value == episodes}
-    found["episodes"] = list(counts) if len(counts) == 1 else []
+    for setting, wanted in (("episodes", episodes), ("alpha", run.alpha), ("gamma", run.gamma)):
+        holders = {name for numbers in seen for name, value in numbers.items() if value == wanted}
+        if not found.get(setting) and len(holders) == 1:
+            found[setting] = list(holders)
     return {setting: names[0] for setting, names in found.items() if names}

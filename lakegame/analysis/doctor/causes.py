@@ -93,7 +93,8 @@ def _resembles(checkup: Checkup, as_it_is: Experiment) -> bool:
     wins = [outcome.score.win_rate for outcome in as_it_is.outcomes]
     steps = [outcome.steps for outcome in as_it_is.outcomes]
     is_as_long = not subject.trained or min(steps) / 2 <= subject.trained.steps <= 2 * max(steps)
-    return is_as_long and min(wins) - ALIKE <= checkup.score.win_rate <= max(wins) + ALIKE
+    margin = max(ALIKE, max(wins) - min(wins))  # Runs that differ widely may differ more.
+    return is_as_long and min(wins) - margin <= checkup.score.win_rate <= max(wins) + margin
 
 
 def _plays_safe(checkup: Checkup, lab: Lab, as_it_is: Experiment) -> Finding | None:

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.child.missing import StandIn
@@ -52,6 +53,18 @@ BASES = {
     name: type(name, (Wrapper,), {})
     for name in ("Wrapper", "ObservationWrapper", "RewardWrapper", "ActionWrapper")
 }
+
+
+class OldText(str):
+    """What `render(mode="ansi")` gave was once a file."""
+
+    def getvalue(self) -> str:
+        return self
+
+
+class OldRandom(np.random.Generator):
+    def seed(self, seed: int | None = None) -> None:
+        self.bit_generator.state = np.random.PCG64(seed).state
 
 
 class OldEnv:
@@ -96,7 +109,8 @@ class OldEnv:
         base = self.inner.unwrapped
         usual, base.render_mode = base.render_mode, mode or base.render_mode
         try:
-            return base.render() or "" if base.render_mode != "rgb_array" else base.render()
+            drawn = base.render()
+            return drawn if base.render_mode == "rgb_array" else OldText(drawn or "")
         finally:
             base.render_mode = usual
 
@@ -118,7 +132,7 @@ class OldGym(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         real = import_module(module.__name__.replace("gym", "gymnasium", 1))
         vars(module)["__getattr__"] = partial(self._old_name, real)
-        if module.__name__ == "gym":
+        if hasattr(real, "make"):
             vars(module).update(make=partial(self._make, gymnasium.make), __version__="0.26.2")
         if module.__name__ == "gym.logger":
             vars(module).update(DEBUG=10, INFO=20, WARN=30, ERROR=40, DISABLED=50)
@@ -157,6 +171,7 @@ class OldGym(MetaPathFinder, Loader):
             return inner.unwrapped
         values = "four" if four else "five"
         self._channel.note(f"Gymnasium stood in for the old gym, with {values} values from step.")
+        vars(inner.action_space)["_np_random"] = OldRandom(np.random.PCG64())
         env = OldEnv(inner, four, bare=four or (asks_for_five and not takes_pair))
         env.reset()  # The old environments could be stepped and drawn at once.
         return env

@@ -14,6 +14,8 @@ from lakegame.analysis.check.judging.source_code import SourceCode
 from lakegame.analysis.check.recording import Recording
 
 STRETCHES = 20
+BY_ACCIDENT = 0.02
+"""The share of barred moves that a script with a mask may try, as from a stale state."""
 
 
 class TrainingSteps:
@@ -42,7 +44,8 @@ class TrainingSteps:
         allowed = recording.goes_somewhere
         could_have = np.count_nonzero(~allowed[taken["state"]].all(axis=1))
         is_varied = np.count_nonzero(np.count_nonzero(recording.tries, axis=1) > 1) > 2
-        never_did = allowed[taken["state"], taken["action"]].all()
+        barred = recording.tries[~allowed & recording.tries.any(axis=1, keepdims=True)]
+        never_did = np.count_nonzero(barred) <= BY_ACCIDENT * len(barred)
         return bool(is_varied and could_have > 8 * ENOUGH and never_did)
 
     @cached_property

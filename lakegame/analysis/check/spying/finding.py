@@ -17,7 +17,7 @@ from lakegame.worlds.world import World
 MOST_TABLES = 5
 LIKELY = re.compile(r"(^|_)q($|[_\dabfmtvs])|table|value", re.IGNORECASE)
 UNLIKELY = re.compile(
-    r"count|visit|polic|trace|elig|return|prob|reward|mask|model|^[enz]($|_)", re.I
+    r"count|visit|polic|trace|elig|return|prob|reward|mask|model|prev|copy|^[enz]($|_)", re.I
 )
 
 

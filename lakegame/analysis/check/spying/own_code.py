@@ -66,7 +66,7 @@ class OwnCode:
             v for f in frames if self.holds(f.f_code.co_filename) for v in f.f_locals.values()
         )
         holds_pair = isinstance(error, IndexError | TypeError) and any(map(is_reset_pair, values))
-        return "".join(told.format()), own[-1] if own else None, holds_pair
+        return "".join(told.format(chain=False)), own[-1] if own else None, holds_pair
 
     def is_own(self, thing: Any) -> bool:
         """Whether its class is the user's."""
