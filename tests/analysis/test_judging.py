@@ -40,6 +40,10 @@ MASKED = (
     *("dice.choice(actions)", "dice.choice(actions[info['action_mask'] == 1])"),
     *("np.argmax(q[state])", "np.argmax(np.where(info['action_mask'], q[state], -99))"),
 )
+UPDATE_AT_THE_END = (
+    *("q[state, action] += alpha * (target - q[state, action])", "before = state"),
+    *("pass", "q[before, action] += alpha * (target - q[before, action])"),
+)
 TEST_GAME = """
 def play(env, q):
     state, done = env.reset()[0], False
@@ -90,6 +94,8 @@ FAULTS = {
     "wrong-row": (16, "q[after].max", "q[state].max"),
     "argmax": (16, "q[after].max", "q[after].argmax"),
     "no-error": (17, "(target - q[state, action])", "target"),
+    "gamma-added": (16, "gamma *", "gamma +"),
+    "two-forms": (17, "+= alpha", "= (1 - alpha) * q[state, action] + alpha", "=0.5", "=0.3"),
     "future-kept": (16, *LAKE, *RANDOM_START),
     "future-kept, as α falls": (16, *LAKE, *RANDOM_START, "pass", "alpha *= 0.995"),
     "unmasked-max": (16, *MASKED),
@@ -118,6 +124,7 @@ def test_a_bug_is_on_the_line_to_change_and_pasting_its_fix_mends_it(fault):
     [
         ("alpha-gone", 19, ("over or late", "over or late\n            alpha *= 0.99")),
         ("not-greedy", 14, ("argmax(q[state])", "argmax(q[state] > 0)")),
+        ("outside-loop", 19, (*LAKE, *RANDOM_START, *UPDATE_AT_THE_END)),
         ("steps-on", 15, (*LAKE, "over or late", "late")),
     ],
 )
@@ -134,6 +141,12 @@ def test_double_q_on_the_wrong_row_is_named():
     text = edited(
         *(*CLIFF, "    actions,", "    q2 = q.copy()\n    actions,"),
         *("target = reward + gamma * q[after].max()", update),
+        *(
+            "    return q",
+            "    q_mean[:] = (q + q2) / 2",
+            "    q2 =",
+            "    q_mean = q.copy(); q2 =",
+        ),
         *("q[state, action]", "one[state, action]", "episodes=40", "episodes=5"),
     )
     [bug] = checked(text).bugs

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lakegame.analysis.check.recording import CodeLine, Recording, TableFacts
 from lakegame.analysis.check.spying.recorder import Chunk
@@ -36,6 +37,7 @@ class Arrivals:
         chunks, world = list(self.chunks), self.world
         steps = np.concatenate([chunk.steps for chunk in chunks])
         changes = np.concatenate([chunk.changes for chunk in chunks])
+        changes = _without_summaries(changes)
         states: Sequence[object] = [name for chunk in chunks for name in chunk.states]
         actions: Sequence[object] = chunks[-1].actions
         if world:
@@ -64,6 +66,14 @@ class Arrivals:
             tuple(chunks[-1].sites),
             tuple(trace for chunk in chunks for trace in chunk.traces),
         )
+
+
+def _without_summaries(changes: NDArray[Any]) -> NDArray[Any]:
+    """A table that is filled in at once, such as the mean of Double Q's two, does not learn."""
+    tables = np.unique(changes["table"])
+    steps = np.array([len(np.unique(changes["step"][changes["table"] == t])) for t in tables])
+    learners = tables[100 * steps >= steps.max(initial=0)]
+    return changes if len(learners) == len(tables) else changes[np.isin(changes["table"], learners)]
 
 
 def _in_order(names: Sequence[object]) -> list[int]:

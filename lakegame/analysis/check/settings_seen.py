@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lakegame.analysis.check.judging.inference import FEWEST_UPDATES
 from lakegame.analysis.check.judging.judge import JudgedRun
 from lakegame.analysis.check.judging.training_steps import TrainingSteps
 from lakegame.analysis.doctor.subject import Adjustment, Subject, Trained
@@ -40,7 +41,7 @@ def subject_of(run: JudgedRun, world: World) -> Subject:
 
 def _rates(run: JudgedRun) -> dict[str, object] | None:
     rule = run.rule
-    if not len(run.recording.learned):  # With no update to measure, only its variables tell.
+    if not rule and len(run.recording.learned) < FEWEST_UPDATES:  # Only its variables tell.
         values = {name: run.source.values_of(name) for name in ("alpha", "gamma")}
         return {name: found[0] for name, found in values.items() if found}
     if not rule or rule.algorithm not in REPEATABLE or rule.masked or rule.shaped:

@@ -170,7 +170,7 @@ def _in_a_script(subject: Subject, name: str, new: Settings) -> str:
         choice = "np.random.choice(np.flatnonzero(row == row.max()))"
         return f"In place of argmax(row), choose at random among the best: {choice}."
     if name == "initial_q":
-        return f"Start every value of the table at {plain(value)}."
+        return f"Start the table's values at {plain(value)}, but leave 0 in states that end a game."
     if name == "episodes":
         return f"Set {variable} = {value}." if variable else f"Train for {value:,} episodes."
     if isinstance(new.alpha, Visits) and name == "alpha":

@@ -44,7 +44,7 @@ class StandIn:
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return []
-        if name.startswith("__"):
+        if name.startswith("__") and name != "__version__":
             raise AttributeError(name)
         return StandIn(self._package, range if name in ("trange", "tnrange", "prange") else None)
 

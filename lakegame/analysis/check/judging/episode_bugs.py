@@ -97,6 +97,22 @@ def stale_start(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     yield Bug("stale-start", place, cause, evidence, fix, step)
 
 
+def update_outside_loop(recording: Recording, source: SourceCode) -> Iterator[Bug]:
+    """One value changes in each episode, at its end, and no other step runs the update."""
+    changed = recording.learned["step"]
+    if len(changed) < FEWEST_EPISODES or not np.diff(changed).all():
+        return
+    step = int(changed[0])
+    place, traces = source.update_line(step), source.training_traces
+    runs = {trace.step: trace.lines.count(place) for trace in traces if place in trace.lines}
+    # Monte Carlo runs its update for every step. A line with calls in it is traced more than once.
+    if 0 < max(runs.values(), default=0) <= 3 and np.isin([*changed, *runs], recording.ends).all():
+        cause = "The update runs only after each episode, so only its last step is learned from"
+        evidence = f"All {len(changed):,} changes of a value came at the end of an episode."
+        fix = Fix("Move it into the loop over steps, before the state moves on.")
+        yield Bug("outside-loop", place, cause, evidence, fix, step)
+
+
 def unlearned_win(recording: Recording, source: SourceCode) -> Iterator[Bug]:
     """The last step's reward never gets into the table, though other steps run the update."""
     unlearned = _unlearned_endings(recording)

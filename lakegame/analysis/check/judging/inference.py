@@ -155,9 +155,10 @@ def _explanations(
             rates := measuring.steady_rates(u, mistake.formula, future)
         ):
             yield rule._replace(rates=rates)
-    # With rewards or futures that were not seen
+    # With rewards or futures that were not seen. Unseen rewards can hide a mistake in α or γ.
     for rule, future in futures:
-        if rates := measuring.shaped_rates(u, future):
+        rates = measuring.shaped_rates(u, future)
+        if rates and (not settings or any(rates.are(*own) for own in settings)):
             yield rule._replace(rates=rates, shaped=True)
     for alpha, gamma in [] if paired else [*settings, *measuring.likely_settings(u)]:
         if measuring.is_sampled(u, alpha, gamma):

@@ -78,6 +78,7 @@ class JudgedRun:
         broken = chain(
             update_bugs.broken_table(recording, source),
             episode_bugs.stale_start(recording, source),
+            episode_bugs.update_outside_loop(recording, source),
             update_bugs.wrong_cell(recording, source),
         )
         if bug := next(broken, None):  # After any of these, the values tell nothing more.
@@ -130,7 +131,8 @@ class JudgedRun:
         if not (lag or self.bugs or is_certain):
             early = first_learning(recording)
             named = inference.rule_at_own_settings(recording, early, source)
-            if named and (named.mistake or (rule and rule.rates.gamma is None)):
+            shows_gamma = (early.going_on.new != early.going_on.old).any()
+            if named and (named.mistake or (rule.rates.gamma is None if rule else shows_gamma)):
                 rule, shown_by = named, early[~early.truncated]
         rule = rule or (None if lag else inference.rule_with_own_rewards(recording, source))
         if rule is None:

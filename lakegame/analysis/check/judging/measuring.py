@@ -21,6 +21,9 @@ class MeasuredRates(NamedTuple):
     last_alpha: float | None = None
     """Where α changes."""
 
+    def are(self, alpha: float, gamma: float) -> bool:
+        return bool(np.allclose([self.alpha, self.gamma or 0], [alpha, gamma], rtol=0.001))
+
 
 def fits_at(u: Updates, formula: Formula, future: Floats, alpha: float, gamma: float) -> bool:
     return bool(u.matches(formula(u, future, alpha, gamma)).all())

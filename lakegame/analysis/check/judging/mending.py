@@ -78,7 +78,8 @@ class _Update:
         self._cell = found[0] if found else None
 
     def mended(self) -> Mended:
-        names = USUAL_NAMES | self._names_at(self._line)
+        found = self._names_at(self._line).items()
+        names = USUAL_NAMES | {role: name for role, name in found if not name[0].isdigit()}
         stages = [*self._stages(), ("update", self._line)]
         for stage, place in stages:
             if fix := self._rewritten(stage, place):
