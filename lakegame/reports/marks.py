@@ -5,9 +5,10 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lakegame.analysis.check.checked import BUG, FAILED, NOT_JUDGED, Checked
+from lakegame.analysis.check.checked import FAILED, NOT_JUDGED, Checked
 from lakegame.analysis.standards import standards_of
 from lakegame.base.numerals import headline, percent, printable
+from lakegame.render.text import strong
 from lakegame.render.words.scripts import where
 from lakegame.reports.html import HtmlReport
 from lakegame.reports.report import Report
@@ -74,10 +75,13 @@ def report_marks(report: Report, marks: list[Mark], written: list[Path]) -> None
     rows = []
     for row, score, *_ in marks:
         share = percent(row["share_of_optimal"]) if score else ""
-        about = row["bugs"] if row["verdict"] == BUG else row["cause"]
-        cells = [row["file"], row["verdict"], row.get("rule") or "", score, share, about]
+        cells = [row["file"], row["verdict"], row.get("rule") or "", score, share]
         rows.append(list(map(printable, cells)))
-    report.table(["file", "verdict", "rule", "score", "of optimal", ""], rows, left=(0, 1, 2, 5))
+    report.table(["file", "verdict", "rule", "score", "of optimal"], rows, left=(0, 1, 2))
+    for row, *_ in marks:
+        if about := row["bugs"] or row["cause"]:
+            report.say("", [strong(printable(row["file"]))])
+            report.paragraph(printable(about))
     counts = Counter(mark.row["verdict"] for mark in marks)
     report.say("", ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()) + ".")
     report.say(*(f"Wrote {path}." for path in written))

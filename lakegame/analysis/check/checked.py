@@ -78,9 +78,9 @@ def _main_run(runs: list[JudgedRun], required: str | None) -> JudgedRun | None:
 
     loops = Counter(map(loop_of, runs))
 
-    def rank(run: JudgedRun) -> tuple[bool, int, bool, float]:
+    def rank(run: JudgedRun) -> tuple[bool, int, bool, float, float]:
         is_required = run.rule is not None and run.rule.algorithm == required
-        earned = run.score.mean_return if run.score else 0
-        return is_required, run.training.episodes, loops[loop_of(run)] == 1, earned
+        earned, won = (run.score.mean_return, run.score.win_rate) if run.score else (0, 0)
+        return is_required, run.training.episodes, loops[loop_of(run)] == 1, earned, won
 
     return max(runs, key=rank, default=None)

@@ -67,7 +67,7 @@ def tell(mode: Debugging) -> list[Line | str]:
     recording = replay.run.recording
     if not mode.has_scores:
         action, state = recording.actions[step.move.action], recording.states[step.move.state]
-        best = f"its {action} in {state}: {best}"
+        best = f"action {action} in state {state}: {best}"
     return [[chose, f"{best}, by its table"], outcome_line(mode.world, step), *_numbers(mode, step)]
 
 
