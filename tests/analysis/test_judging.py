@@ -173,6 +173,20 @@ def test_harmless_variations_are_not_accused(edits):
     assert (result.verdict, result.main.alpha, result.main.gamma) == ("no-bug", 0.5, 0.9)
 
 
+def test_traces_that_make_a_new_table_at_each_step_are_one_run():
+    update = (
+        "e[state, action] += 1\n"
+        "            q = q + alpha * (target - q[state, action]) * e\n"
+        "            e = e * gamma * 0.5"
+    )
+    text = edited(
+        *(*CLIFF, "done = False", "done, e = False, np.zeros_like(q)", "alpha=0.5", "alpha=0.1"),
+        *("q[state, action] += alpha * (target - q[state, action])", update),
+    )
+    [run] = checked(text).runs
+    assert (run.rule.algorithm, run.alpha, run.rule.trace_decay) == ("q-lambda", 0.1, 0.5)
+
+
 def test_a_gamma_of_0_is_measured():
     assert checked(edited("gamma=0.9", "gamma=0")).main.gamma == 0
 

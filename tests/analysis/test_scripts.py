@@ -321,7 +321,8 @@ gym.envs.make("Taxi-v3").action_space.np_random.seed(1)
 assert "FHFH" in lake.render(mode="ansi").getvalue() and lake.desc.shape == (4, 4)
 env = gym.make("FrozenLake-v1", is_slippery=False, new_step_api=True)
 env = Costly(gym.wrappers.RecordEpisodeStatistics(env, deque_size=9))
-assert len(env.reward_range) == 2
+lake.isd = np.eye(16)[9]
+assert len(env.reward_range) == 2 and lake.reset(return_info=False) == 9
 np.random.seed(0)
 q = np.zeros((16, 4))
 for episode in range(300):

@@ -95,6 +95,10 @@ class OldEnv:
     def reset(self, **options: Any) -> Any:
         with_info = options.pop("return_info", not self._bare)
         result = self.inner.reset(**options)
+        if self.inner.has_wrapper_attr("isd"):  # The script has set the chance of each start.
+            chances = self.inner.get_wrapper_attr("isd")
+            self.inner.unwrapped.s = int(np.random.choice(len(chances), p=chances))
+            result = self.inner.unwrapped.s, result[1]
         return result if with_info else result[0]
 
     def step(self, action: Any) -> Any:

@@ -190,7 +190,9 @@ class _Update:
         for which, value in (("alpha", rates.alpha), ("gamma", rates.gamma or 0)):
             fitting = [n for n, each in values.items() if np.isclose(each, value, 0.001).any()]
             fitting = [name for name in fitting if is_setting(which, name) or name in near]
-            names[which] = max(fitting, key=lambda n: is_setting(which, n), default=f"{value:g}")
+            names[which] = max(
+                fitting, key=lambda n: (is_setting(which, n), n in near), default=f"{value:g}"
+            )
         return names | self._expressions(names)
 
     def _expressions(self, names: dict[str, str]) -> dict[str, str]:

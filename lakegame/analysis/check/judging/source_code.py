@@ -114,8 +114,11 @@ class SourceCode:
         if self._writes:
             return self.start_of(place) in self._writes
         found = self.assignment(place)
-        if not found or not isinstance(cell := found[0], ast.Subscript):
+        if not found:
             return False
+        if not isinstance(cell := found[0], ast.Subscript):  # As in `Q = Q + change`.
+            sums = isinstance(found[1], ast.AugAssign) or self.nodes_at(place, ast.BinOp)
+            return bool(sums) and looks_like_a_table(ast.unparse(cell), self._recording)
         has_two_keys = isinstance(cell.slice, ast.Tuple) or isinstance(cell.value, ast.Subscript)
         return has_two_keys and looks_like_a_table(ast.unparse(root_of(cell)), self._recording)
 

@@ -17,7 +17,7 @@ from lakegame.worlds.world import World
 MOST_TABLES = 5
 LIKELY = re.compile(r"(^|_)q($|[_\dabfmtvs])|table|value", re.IGNORECASE)
 UNLIKELY = re.compile(
-    r"count|visit|polic|trace|elig|return|prob|reward|mask|model|prev|copy|^[enz]($|_)", re.I
+    r"count|visit|polic|trace|elig|return|prob|(?<!q_)reward|mask|model|prev|copy|^[enz]($|_)", re.I
 )
 
 
@@ -36,6 +36,10 @@ class FoundTable(NamedTuple):
         return new._replace(table=self.table)
 
     def is_still_there(self, frames: list[FrameType]) -> bool:
+        return self.held(frames) is self.holder
+
+    def held(self, frames: list[FrameType]) -> Any:
+        """What its variable holds now."""
         thing: Any = self.home
         if self.code:
             thing = next((frame.f_locals for frame in frames if frame.f_code is self.code), None)
@@ -47,8 +51,8 @@ class FoundTable(NamedTuple):
                     else vars(thing)[key]
                 )
         except (LookupError, TypeError):
-            return False
-        return thing is self.holder
+            return None
+        return thing
 
 
 def find_tables(own: OwnCode, frames: list[FrameType], world: World | OwnWorld) -> list[FoundTable]:
@@ -131,13 +135,18 @@ def _has_rows_or_pairs(table: dict[Any, Any]) -> bool:
     return any(isinstance(key, tuple) or isinstance(row, rows) for key, row in table.items())
 
 
-def is_same_table(new: FoundTable, old: FoundTable, blank_is_new: bool) -> bool:
-    """Whether it is the run's own table, or a copy that has taken its place."""
+def is_same_table(new: FoundTable, old: FoundTable, rebinds: bool) -> bool:
+    """Whether it is the run's own table, or a copy that has taken its place.
+
+    A script `rebinds` if it makes a new table in mid-episode, as `Q = Q + change` does.
+    """
     if new.holder is old.holder:
         return True
     before, now = old.table.values, new.table.values
-    if (blank_is_new and np.ptp(now) == 0) or new.table.is_array != old.table.is_array:
+    if (not rebinds and np.ptp(now) == 0) or new.table.is_array != old.table.is_array:
         return False
+    if rebinds and new.path == old.path and np.ptp(now) > 0:
+        return True
     return bool(np.count_nonzero(before != now[: len(before), : before.shape[1]]) <= 1)
 
 

@@ -194,7 +194,14 @@ class Recorder:
             watched.add((after, action))
         cells = [(t, s, a, t.rows[s][a]) for _, t in self._tables for s, a in watched]
 
+        frames = self._own.frames()
+
         def written() -> float | None:
+            for found in self.found:  # `Q = Q + change` writes to a new array.
+                held = found.held(frames)
+                is_plain = found.table.is_array and found.table.q is found.holder
+                if is_plain and isinstance(held, np.ndarray) and held.shape == found.holder.shape:
+                    found.table.q = held
             try:
                 changed = (t for t, s, a, old in cells if t.read(s, a) != old and old == old)
                 return next((table.read(state, action) for table in changed), None)

@@ -284,7 +284,7 @@ class Spy:
             self._begin_run(world, find_tables(self._own, frames, world))
         elif searching or new_loop or not is_there:
             found = find_tables(self._own, frames, world)
-            same = partial(is_same_table, blank_is_new=first and not self._rebinds)
+            same = partial(is_same_table, rebinds=self._rebinds or not first)
             if is_there:
                 if not all(any(same(new, each) for each in old) for new in found):
                     self._begin_run(world, found)
