@@ -216,6 +216,12 @@ def test_a_table_that_never_changes_is_not_judged_but_its_epsilon_is_measured():
     assert result.main.training.explored[0] == pytest.approx(0.1, abs=0.04)
 
 
+def test_a_run_that_never_wins_does_not_get_the_score_of_an_earlier_table():
+    firm = ('"Taxi-v4"', '"FrozenLake-v1", is_slippery=False')
+    runs = "\nq_first = train(epsilon=1, episodes=1000)\ntrain(epsilon=0, episodes=5)"
+    assert [run.score.win_rate for run in checked(edited(*firm, "\ntrain()", runs)).runs] == [1, 0]
+
+
 def test_a_table_that_was_filled_in_with_no_steps_is_scored_and_not_judged():
     table = "import lakegame\nplay(other, lakegame.solve('taxi').q)"
     result = checked(edited("\ntrain()", TEST_GAME.replace("train()", table)))

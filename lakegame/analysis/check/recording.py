@@ -131,8 +131,7 @@ class Recording:
             first, second = (changes["step"][changes["table"] == table] for table in changed)
             if not np.isin(first[:2000], second[:2000]).any():
                 return tuple(changed)
-        filled = [index for index, table in enumerate(self.tables) if np.ptp(table.first)]
-        return ((changed or filled or [0])[0],)
+        return (changed[0] if changed else 0,)
 
     @property
     def table(self) -> TableFacts:

@@ -1,6 +1,7 @@
 """All that can be said of one recorded run. docs/how-check-reasons.md follows this file."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -32,6 +33,9 @@ class JudgedRun:
         self, recording: Recording, texts: Mapping[str, str], required: str | None = None
     ) -> None:
         """Where two rules fit, the `required` one is taken."""
+        filled = tuple(table for table in recording.tables if np.ptp(table.first))
+        if filled and not SourceCode(recording, texts).training_loops:
+            recording = replace(recording, tables=filled)  # A blank one is not what it plays by.
         self.recording, self.source = recording, SourceCode(recording, texts)
         self.training, self._required = TrainingSteps(recording, self.source), required
         self.rule: Rule | None = None
