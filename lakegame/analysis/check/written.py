@@ -68,7 +68,7 @@ def collect(folder: Path) -> Written | None:
 
 
 def _is_unchanged(folder: Path, copy: Path) -> bool:
-    """As a database is that was only read. A copy starts with its original's time."""
+    """Such as a database that was only read. A copy starts with its original's time."""
     original = Path(original_of(str(folder), str(copy)))
     try:
         old, new = original.lstat(), copy.lstat()

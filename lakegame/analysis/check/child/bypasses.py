@@ -1,4 +1,4 @@
-"""The ways to a file that do not lead through Python's file functions, and so miss the overlay.
+"""Libraries and programs that open files without Python's functions, and so miss the overlay.
 
 Known libraries that open files in C are given the overlay's paths, and so is ffmpeg. Other programs
 are not run. Whatever else Python reports is refused. On Linux, `landlock.py` refuses the rest.
@@ -229,7 +229,7 @@ def _guard(folder: str) -> Callable[[str, tuple[Any, ...]], None]:
         elif event in CHANGING_EVENTS:
             for path in arguments[: CHANGING_EVENTS[event]]:
                 refuse_if_outside(path)
-        elif not any(frame.f_globals is vars(subprocess) for frame in stack()):  # Seen to above.
+        elif not any(frame.f_globals is vars(subprocess) for frame in stack()):  # Popen is replaced above.
             raise PermissionError("A check runs no other program.")
 
     return guard

@@ -37,7 +37,7 @@ NOT_FROM_0_TO_1 = {
 FAR, LOW = 0.25, 0.4
 
 
-class Coin(NamedTuple):
+class EpsilonTest(NamedTuple):
     """A comparison of a random number with the script's own ε."""
 
     place: CodeLine
@@ -55,12 +55,12 @@ def choice_bugs(training: TrainingSteps, knows_rule: bool) -> Iterator[Bug]:
         yield from _worst_action(training)
     yield from _search_from_zero(training)
     yield from _falsy_action(training)
-    for coin in _coins(training):
-        yield from _wrong_coin(training, coin, knows_rule)
+    for comparison in _epsilon_tests(training):
+        yield from _wrong_test(training, comparison, knows_rule)
     yield from _never_drawn(training)
 
 
-def _coins(training: TrainingSteps) -> Iterator[Coin]:
+def _epsilon_tests(training: TrainingSteps) -> Iterator[EpsilonTest]:
     source = training.source
     guarded = [
         n for _, b in source.nodes(ast.BoolOp) if isinstance(b.op, ast.And) for n in b.values
@@ -78,7 +78,7 @@ def _coins(training: TrainingSteps) -> Iterator[Coin]:
                 at = np.searchsorted([trace.step for trace in traces], training.sampled)
                 rolls = [(place, other)] if isinstance(other, ast.Call) else []
                 for roll_place, roll in rolls or _calls_behind(source, other):
-                    yield Coin(place, test, epsilon, roll, roll_place, lower[at])
+                    yield EpsilonTest(place, test, epsilon, roll, roll_place, lower[at])
 
 
 def _calls_behind(source: SourceCode, value: ast.expr) -> Iterator[tuple[CodeLine, ast.Call]]:
@@ -88,40 +88,40 @@ def _calls_behind(source: SourceCode, value: ast.expr) -> Iterator[tuple[CodeLin
             yield line, node.value
 
 
-def _wrong_coin(training: TrainingSteps, coin: Coin, knows_rule: bool) -> Iterator[Bug]:
-    choices, source, name = training.choices, training.source, ast.unparse(coin.epsilon)
-    known = ~np.isnan(coin.values) & _best_is_in_use(training)
+def _wrong_test(training: TrainingSteps, comparison: EpsilonTest, knows_rule: bool) -> Iterator[Bug]:
+    choices, source, name = training.choices, training.source, ast.unparse(comparison.epsilon)
+    known = ~np.isnan(comparison.values) & _best_is_in_use(training)
     # Around a half, exploring and not exploring look the same.
-    telling = known & ((coin.values < LOW) | (coin.values > 1 - LOW))
-    low = telling & (coin.values < LOW)
+    telling = known & ((comparison.values < LOW) | (comparison.values > 1 - LOW))
+    low = telling & (comparison.values < LOW)
     which = low if choices.epsilon(low) is not None else telling
     measured = choices.epsilon(which)
     if measured is None:
         return
-    meant = float(np.average(coin.values[which], weights=choices.could_stray[which] + 1e-9))
+    meant = float(np.average(comparison.values[which], weights=choices.could_stray[which] + 1e-9))
     evidence = (
         f"Where {name} was about {meant:.2g}, it explored on {percent(measured)} of its steps."
     )
-    step, explores_below = int(training.sampled[which][0]), _explores_below(source, coin)
+    step, explores_below = int(training.sampled[which][0]), _explores_below(source, comparison)
     if explores_below is False:
         # Some call the chance of the best action ε, and set it high. That is no bug.
-        first, *_, last = coin.values[known]
-        if abs(measured - (1 - meant)) < FAR and (last < first or coin.values[known].max() < LOW):
-            sign = "<" if isinstance(coin.test.ops[0], ast.Gt | ast.GtE) else ">"
-            test = f"{ast.unparse(coin.test.left)} {sign} {ast.unparse(coin.test.comparators[0])}"
+        first, *_, last = comparison.values[known]
+        if abs(measured - (1 - meant)) < FAR and (last < first or comparison.values[known].max() < LOW):
+            sign = "<" if isinstance(comparison.test.ops[0], ast.Gt | ast.GtE) else ">"
+            test = f"{ast.unparse(comparison.test.left)} {sign} {ast.unparse(comparison.test.comparators[0])}"
             cause = f"The test of {name} is the wrong way round"
-            fix = source.rewritten(coin.place, {coin.test: test})
-            yield Bug("epsilon-reversed", coin.place, cause, evidence, fix, step)
+            fix = source.rewritten(comparison.place, {comparison.test: test})
+            yield Bug("epsilon-reversed", comparison.place, cause, evidence, fix, step)
         return
     is_rare = measured < FAR * meant and meant * choices.could_stray[which].sum() > 2 * ENOUGH
-    is_odd = called(coin.roll) in NOT_FROM_0_TO_1
+    is_odd = called(comparison.roll) in NOT_FROM_0_TO_1
     if (is_rare and explores_below) or (is_odd and measured > meant + FAR):
         cause = f"It explores far {'less' if is_rare else 'more'} than {name} says"
-        module = ast.unparse(coin.roll.func).rpartition(".")[0]
+        module = ast.unparse(comparison.roll.func).rpartition(".")[0]
         fix = Fix(f"Take a random action whenever a number drawn from 0 to 1 is below {name}.")
-        if module and (is_odd or [ast.unparse(n) for n in coin.roll.args] not in ([], ["0", "1"])):
-            fix = source.rewritten(coin.roll_place, {coin.roll: f"{module}.random()"})
-        yield Bug("wrong-roll", coin.roll_place, cause, evidence, fix, step)
+        if module and (is_odd or [ast.unparse(n) for n in comparison.roll.args] not in ([], ["0", "1"])):
+            fix = source.rewritten(comparison.roll_place, {comparison.roll: f"{module}.random()"})
+        yield Bug("wrong-roll", comparison.roll_place, cause, evidence, fix, step)
     elif knows_rule and measured > 1 - FAR and meant < LOW:
         for place in _greedy_lines(training, "argmax"):
             fix = Fix("Take the argmax of the whole row of the state that it is in now.")
@@ -137,13 +137,13 @@ def _best_is_in_use(training: TrainingSteps) -> Flags:
     return in_use
 
 
-def _explores_below(source: SourceCode, coin: Coin) -> bool | None:
+def _explores_below(source: SourceCode, comparison: EpsilonTest) -> bool | None:
     """Whether the random action is the one for a roll below ε; None if the code does not say."""
-    for node in _branches(source, coin.place):
-        if node.test is coin.test:
+    for node in _branches(source, comparison.place):
+        if node.test is comparison.test:
             then, otherwise = _draws(source, node.body), _draws(source, node.orelse)
-            is_below = isinstance(coin.test.ops[0], ast.Lt | ast.LtE) == (
-                coin.test.left is not coin.epsilon
+            is_below = isinstance(comparison.test.ops[0], ast.Lt | ast.LtE) == (
+                comparison.test.left is not comparison.epsilon
             )
             if then != otherwise:
                 return then == is_below
@@ -202,7 +202,7 @@ def _worst_action(training: TrainingSteps) -> Iterator[Bug]:
         )
 
 
-def _blind_spot(training: TrainingSteps, kind: Flags) -> tuple[str, int] | None:
+def _passes_over_best(training: TrainingSteps, kind: Flags) -> tuple[str, int] | None:
     """How often it passes over its best action in one kind of row, if not in the others."""
     choices = training.choices
     clear = choices.could_stray > 0
@@ -216,7 +216,7 @@ def _blind_spot(training: TrainingSteps, kind: Flags) -> tuple[str, int] | None:
 def _search_from_zero(training: TrainingSteps) -> Iterator[Bug]:
     """As in `top = 0`, and then `if value > top: choice, top = action, value`."""
     source = training.source
-    if not (seen := _blind_spot(training, training.choices.rows.max(axis=1) < 0)):
+    if not (seen := _passes_over_best(training, training.choices.rows.max(axis=1) < 0)):
         return
     best_so_far = set()
     for _, branch in source.nodes(ast.If):
@@ -237,7 +237,7 @@ def _search_from_zero(training: TrainingSteps) -> Iterator[Bug]:
 def _falsy_action(training: TrainingSteps) -> Iterator[Bug]:
     """As in `if not action: action = env.action_space.sample()`."""
     source, best = training.source, training.choices.best
-    if not (seen := _blind_spot(training, best[:, 0] & (best.sum(axis=1) == 1))):
+    if not (seen := _passes_over_best(training, best[:, 0] & (best.sum(axis=1) == 1))):
         return
     for place, branch in ((p, branch) for p in source.ran for branch in _branches(source, p)):
         negated = isinstance(branch.test, ast.UnaryOp)

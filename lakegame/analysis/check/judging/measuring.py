@@ -135,7 +135,7 @@ def is_expected(u: Updates, alpha: float, gamma: float) -> bool:
     # A script may keep a policy for each state, with the ε that it had when it last came there.
     order = np.argsort(u.next_state[clear], kind="stable")
     rises = np.diff(share[order])[np.diff(u.next_state[clear][order]) == 0] > 0.003
-    in_range = share.min() > -0.002 and 0.002 < share.max() < 1.4
+    in_range = share.min() > -0.002 and share.max() < 1.4 and not u.matches(greedy).all()
     return bool(in_range and len(rises) >= FEWEST_COMPARISONS and rises.mean() < 0.02)
 
 

@@ -15,7 +15,8 @@ from lakegame.analysis.check.spying.tracing import Tracer
 from lakegame.worlds.world import World
 
 TRACES = {"start": 20, "win": 6, "end": 3, "telling": 30}
-"""How many steps of each kind are traced in each loop. So are ever fewer of the later ones."""
+"""How many steps of each kind are traced in each loop. A telling step joins two states of
+different value. Other steps are traced too, less and less often."""
 NEW_FOR = 4
 """How many times a state is met before its row is sure to have been made."""
 WATCHED_EDGES, WATCHED_STRAYS = 40, 500
