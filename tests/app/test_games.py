@@ -61,7 +61,6 @@ def test_a_walk_into_a_hole_is_a_blunder_and_dithering_is_fine():
     game = Game(slippery=False).press("left right down g")
     assert [move.verdict for move in game.mode.judgement.moves] == ["fine", "best", "blunder"]
     assert "BLUNDER" in game.press("]").screen()
-    assert game.mode.judgement.stars == 0
 
 
 def test_a_hint_gives_each_moves_chance_within_the_steps_left():
@@ -91,12 +90,9 @@ def test_every_level_is_winnable(level):
 @pytest.mark.parametrize(
     ("level", "cell", "best"),
     [
-        ("two-ways", (2, 1), ["left"]),
-        ("two-goals", (2, 3), ["up"]),
-        ("long-way", (3, 1), ["left", "up"]),
-        ("take-the-bridge", (5, 2), ["right"]),
+        ("first-slip", (2, 1), ["up"]),
         ("lean", (0, 1), ["up"]),
-        ("back-to-the-hole", (1, 2), ["right"]),
+        ("classic", (1, 0), ["left"]),
         ("between", (1, 1), ["up", "down"]),
     ],
 )
@@ -110,8 +106,23 @@ def test_stars_are_kept_and_a_hint_caps_them():
     game = Game().choose("Levels").press("enter h right right down down right")
     assert "★★☆ hinted" in game.screen()
     assert "★★★ perfect" in game.press("enter right right down down right").screen()
-    assert "Two ways round" in game.press("n").screen()
+    assert "Coach: show the way" in game.press("n").screen()
     assert "★★★" in Game().choose("Levels").screen()
+
+
+def test_a_level_that_is_lost_earns_nothing_and_leads_nowhere():
+    game = Game().choose("Levels").press("enter right right right")
+    assert game.mode.episode.over
+    assert not {"★", "next"} & {*game.screen(), *game.words().split()}
+    assert "Levels  ★ 0" in game.press("n escape").screen()
+
+
+def test_holding_right_along_the_holes_earns_one_star():
+    truth = solve(next(each for each in levels.designed() if each.id == "first-slip").world)
+    games = [judged(truth, luck, lambda _: 2) for luck in range(100)]
+    along_the_holes = [game for game in games if not any(move.slipped for move in game.played)]
+    assert {game.stars for game in along_the_holes} == {1}
+    assert max(game.stars for game in games) < 3
 
 
 def test_two_copies_both_keep_their_records():
@@ -139,10 +150,10 @@ def test_damaged_records_are_set_aside():
 
 @pytest.mark.parametrize(("world", "options"), [("lake", {}), ("taxi", {"rainy": True})])
 def test_the_same_moves_in_a_race_slip_alike(world, options):
-    game = Game(world, **options).choose("Race")
+    game = Game(world, **options).choose("Race").press("c")
     race, policy, slips = game.mode, solve(world, **options).policy, 0
     while not race.race_over:
-        while not race.round_over:
+        while not race.yours.over:
             game.press(race.world.kind.actions[policy[race.yours.state]].key)
         assert race.yours.moves == race.theirs.moves
         slips += sum(move.slipped for move in race.yours.moves)
@@ -151,9 +162,23 @@ def test_the_same_moves_in_a_race_slip_alike(world, options):
     assert "The race is drawn, 0 to 0." in game.screen()
 
 
+def test_a_first_race_can_be_won_and_the_rival_gets_better_each_round():
+    game, rounds = Game(levels.designed()[0].world).choose("Race"), []
+    for _ in range(100):
+        while not game.mode.race_over:
+            game.press("right right down down right")
+            game.press("" if game.mode.round_over else "enter")
+            game.press("" if game.mode.race_over else "enter")
+        rounds.append(game.mode.results)
+        game.press("enter")
+    first, second, third = np.mean(rounds, axis=0)
+    assert first > second > third == 0
+    assert np.mean(np.sum(rounds, axis=1) > 0) > 0.9
+
+
 def test_the_rival_plays_on_and_takes_the_round():
-    game = Game(slippery=False).choose("Race").press("right down").wait(2)
-    assert "ITS ROUND You fell into a hole at step 2, and it reached the goal" in game.words()
+    game = Game(slippery=False).choose("Race").press("c right down").wait(2)
+    assert "ITS ROUND You fell into a hole, and it reached the goal" in game.words()
 
 
 def test_blind_play_hides_the_map_until_it_is_won():

@@ -88,7 +88,9 @@ def _calls_behind(source: SourceCode, value: ast.expr) -> Iterator[tuple[CodeLin
             yield line, node.value
 
 
-def _wrong_test(training: TrainingSteps, comparison: EpsilonTest, knows_rule: bool) -> Iterator[Bug]:
+def _wrong_test(
+    training: TrainingSteps, comparison: EpsilonTest, knows_rule: bool
+) -> Iterator[Bug]:
     choices, source, name = training.choices, training.source, ast.unparse(comparison.epsilon)
     known = ~np.isnan(comparison.values) & _best_is_in_use(training)
     # Around a half, exploring and not exploring look the same.
@@ -106,7 +108,9 @@ def _wrong_test(training: TrainingSteps, comparison: EpsilonTest, knows_rule: bo
     if explores_below is False:
         # Some call the chance of the best action ε, and set it high. That is no bug.
         first, *_, last = comparison.values[known]
-        if abs(measured - (1 - meant)) < FAR and (last < first or comparison.values[known].max() < LOW):
+        if abs(measured - (1 - meant)) < FAR and (
+            last < first or comparison.values[known].max() < LOW
+        ):
             sign = "<" if isinstance(comparison.test.ops[0], ast.Gt | ast.GtE) else ">"
             test = f"{ast.unparse(comparison.test.left)} {sign} {ast.unparse(comparison.test.comparators[0])}"
             cause = f"The test of {name} is the wrong way round"
@@ -119,7 +123,9 @@ def _wrong_test(training: TrainingSteps, comparison: EpsilonTest, knows_rule: bo
         cause = f"It explores far {'less' if is_rare else 'more'} than {name} says"
         module = ast.unparse(comparison.roll.func).rpartition(".")[0]
         fix = Fix(f"Take a random action whenever a number drawn from 0 to 1 is below {name}.")
-        if module and (is_odd or [ast.unparse(n) for n in comparison.roll.args] not in ([], ["0", "1"])):
+        if module and (
+            is_odd or [ast.unparse(n) for n in comparison.roll.args] not in ([], ["0", "1"])
+        ):
             fix = source.rewritten(comparison.roll_place, {comparison.roll: f"{module}.random()"})
         yield Bug("wrong-roll", comparison.roll_place, cause, evidence, fix, step)
     elif knows_rule and measured > 1 - FAR and meant < LOW:
