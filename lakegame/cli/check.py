@@ -89,7 +89,7 @@ def check(
     as_json: bool,
     **running: Any,
 ) -> None:
-    """Run your own script or notebook, or a whole class's, and report the bugs.
+    """Run your script, or a class's, and report the bugs.
 
     This RUNS each file's code, with your rights. Each has its own process and writes only to
     copies of files, but this is no sandbox: it can read your files and use the network.

@@ -229,9 +229,7 @@ def _guard(folder: str) -> Callable[[str, tuple[Any, ...]], None]:
         elif event in CHANGING_EVENTS:
             for path in arguments[: CHANGING_EVENTS[event]]:
                 refuse_if_outside(path)
-        elif not any(
-            frame.f_globals is vars(subprocess) for frame in stack()
-        ):  # Popen is replaced above.
+        elif not any(frame.f_globals is vars(subprocess) for frame in stack()):  # See Popen.
             raise PermissionError("A check runs no other program.")
 
     return guard
