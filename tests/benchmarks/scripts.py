@@ -3,11 +3,12 @@
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.measuring import command_seconds, ms, seconds
-from tests.benchmarks.screen import game, key_delays
+from tests.benchmarks.screen import game
 
 SCRIPT = """
 import random
@@ -52,7 +53,10 @@ def measure():
         with game(f"debug {path}") as terminal:
             terminal.type("", until="running")
             terminal.read(3)
-            delays = list(key_delays(terminal, [("n", "Chose"), ("r", "Its table")] * 20))
+            delays = [
+                seconds(partial(terminal.type, key, until=shown), 1)
+                for key, shown in [("n", "Chose"), ("r", "Its table")] * 20
+            ]
         yield (
             "A key in `debug`, with the script at full speed",
             f"{ms(median(delays))}, worst {ms(max(delays))}",

@@ -112,7 +112,8 @@ def _wrong_test(
             last < first or comparison.values[known].max() < LOW
         ):
             sign = "<" if isinstance(comparison.test.ops[0], ast.Gt | ast.GtE) else ">"
-            test = f"{ast.unparse(comparison.test.left)} {sign} {ast.unparse(comparison.test.comparators[0])}"
+            sides = map(ast.unparse, (comparison.test.left, *comparison.test.comparators))
+            test = f" {sign} ".join(sides)
             cause = f"The test of {name} is the wrong way round"
             fix = source.rewritten(comparison.place, {comparison.test: test})
             yield Bug("epsilon-reversed", comparison.place, cause, evidence, fix, step)
