@@ -9,7 +9,7 @@ from lakegame.exact.scoring import Score, random_baseline, score_policy
 from lakegame.exact.solving import Ceiling, Solution, ceiling, yardstick
 from lakegame.training.defaults import settings_for
 from lakegame.training.settings import Settings
-from lakegame.worlds.model import Flags, Floats
+from lakegame.worlds.model import Flags, Floats, Ints
 from lakegame.worlds.world import World
 
 NEAR = 0.05
@@ -87,6 +87,24 @@ class Standards:
     def share(self, score: Score, gamma: float | None = None) -> float:
         """A grade goes by what the world pays, which is not always for winning."""
         return share_of(score.mean_return, self.solution(gamma).score.mean_return)
+
+    def mark(self, policy: Ints, gamma: float | None = None) -> float:
+        """As `share`. But where a game can only be won or drag on, dragging on counts as 0.
+
+        On Taxi, a few games that never end take a nearly right table's return below 0.
+        """
+        world, best = self.world, self.solution(gamma)
+        possible, found = world.model.chance > 0, score_policy(world, policy)
+        step = float(world.model.reward[possible & ~world.wins].max(initial=-math.inf))
+        can_be_lost = (possible & world.model.terminated & ~world.wins)[world.playable].any()
+        if can_be_lost or not -math.inf < step < 0 < best.score.mean_return:
+            return self.share(found, gamma)
+        dragging_on = step * world.horizon
+        gain = found.mean_return - dragging_on
+        if found.win_rate < 1:  # No start counts for less than dragging on, whatever its penalties.
+            returns = Chain.following(world, policy).returns(world.horizon)
+            gain = float((returns - dragging_on).clip(0) @ world.model.starts)
+        return share_of(gain, best.score.mean_return - dragging_on)
 
 
 @lru_cache(8)

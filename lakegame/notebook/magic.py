@@ -3,18 +3,17 @@
 import linecache
 from typing import Any
 
-from lakegame.analysis.check.cell import Cell
 from lakegame.analysis.check.checked import Checked
-from lakegame.analysis.check.observed import MOST_STEPS, USUAL_STEPS
+from lakegame.analysis.check.notebook_cell import NotebookCell
+from lakegame.analysis.check.parts import MOST_STEPS, USUAL_STEPS
 from lakegame.analysis.check.replay import Replay
 from lakegame.base.errors import InputError, whole_number
-from lakegame.base.numerals import counted
 from lakegame.notebook.embedding import show_html, show_page
 from lakegame.render.text import plain_text
 from lakegame.render.words.scripts import rule_line, where
 from lakegame.reports.html import HtmlReport
 from lakegame.reports.replay import replay_page
-from lakegame.reports.scripts import report_script
+from lakegame.reports.scripts import refusal, report_script, verdict_in_words
 from lakegame.worlds.flags import Flag, parse_flags
 
 STEPS = Flag("--steps", "N", "Follow only the first so many steps.")
@@ -46,14 +45,15 @@ def _check(shell: Any, line: str, typed: str) -> object:
     name = f"Cell [{len(shell.history_manager.input_hist_raw) - 1}]"
     linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
 
-    cell = Cell(name, text, most_steps, lambda file: _cell_name(shell, file))
+    cell = NotebookCell(name, text, most_steps, lambda file: _cell_name(shell, file))
     try:
         result = cell.run(shell.user_ns)
     except BaseException:
         if cell.was_followed:
             _show(cell)
         raise
-    cell.refuse_if_nothing_was_followed()
+    if not cell.was_followed:
+        raise refusal(Checked(cell))
     _show(cell)
     return result
 
@@ -66,12 +66,12 @@ def _cell_name(shell: Any, file: str) -> str:
     return f"Cell [{numbers[-1]}]" if numbers else file
 
 
-def _show(cell: Cell) -> None:
+def _show(cell: NotebookCell) -> None:
     checked, report = Checked(cell), HtmlReport()
     report_script(report, checked, with_board=False)
     bugs = [f"{where(bug.place, cell.name_of)}: {bug.cause}." for bug in checked.bugs]
-    show_html(report.html, "\n".join([f"{counted(len(bugs), 'bug')} found.", *bugs]))
-    rule = plain_text(rule_line(checked.verdict.rule))
-    replay = Replay(checked.verdict)
-    replay.seek(replay.furthest.steps)
-    show_page(replay_page(replay, f"Your own loop. {rule}"))
+    show_html(report.html, "\n".join([verdict_in_words(checked), *bugs]))
+    if checked.main and checked.main.recording.world:
+        replay = Replay(checked.main)
+        replay.seek(replay.furthest.steps)
+        show_page(replay_page(replay, f"Your own loop. {plain_text(rule_line(checked.main.rule))}"))
