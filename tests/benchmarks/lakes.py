@@ -27,11 +27,11 @@ print(json.dumps([time.perf_counter() - began, values.tolist()]))
 def measure():
     with game("train random:16:9") as terminal:
         terminal.type("", until="The agent")
-        terminal.type("m" + DOWN * 5 + "\r", until="The best play")
+        terminal.type("m" + DOWN * 7 + "\r", until="The best play")
         delays = []
         for _ in range(12):
             terminal.type(RIGHT + DOWN)
-            delays += key_delays(terminal, [(" ", "\x1b[")])
+            delays += key_delays(terminal, [" "])
         yield "Worst of 12 strokes in the editor, 16×16", ms(max(delays)), ""
 
     began = time.perf_counter()
@@ -42,7 +42,7 @@ def measure():
         delays = []
         for key in (RIGHT, DOWN, UP) * 4:
             terminal.type("r")
-            delays += key_delays(terminal, [(key, "You chose")])
+            delays += key_delays(terminal, [key])
         yield (
             "`play random:100`: opening; worst scrolling move",
             f"{opening:.1f} s; {ms(max(delays))}",

@@ -37,10 +37,8 @@ def measure():
             terminal.type("t", until="Always taking")
             delays = []
             for row in range(4):  # ε starts at its top, and Taxi's slip at its bottom.
-                delays += key_delays(
-                    terminal,
-                    [*[(RIGHT, "●")] * (row != 2), *[(LEFT, "●")] * (1 if row == 3 else 3)],
-                )
+                keys = [RIGHT] * (row != 2) + [LEFT] * (1 if row == 3 else 3)
+                delays += key_delays(terminal, keys)
                 terminal.type(DOWN, until="▸")
             yield f"What if, worst of {len(delays)} slider moves, `{name}`", ms(max(delays)), ""
 

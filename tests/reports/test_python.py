@@ -16,7 +16,7 @@ from tests.helpers import posix_only
 
 def test_plain_reprs_are_one_useful_line():
     run, solution = lakegame.train("cliff"), lakegame.solve("lake")
-    assert repr(run.world) == "<World cliff: The cliff, 48 states, 4 actions>"
+    assert repr(run.world) == "<World cliff: 48 states, 4 actions>"
     assert repr(run).startswith("<Run of Q-learning on cliff: 500 episodes, ")
     assert repr(solution) == "<Solution of lake at γ 0.99: optimal play wins 74%>"
     assert repr(lakegame.score(run.q, "cliff")) == (
