@@ -27,6 +27,7 @@ print(json.dumps([time.perf_counter() - began, values.tolist()]))
 def measure():
     with game("train random:16:9") as terminal:
         terminal.type("", until="The agent")
+        terminal.read(3)  # The other screens are got ready meanwhile.
         terminal.type("m" + DOWN * 7 + "\r", until="The best play")
         delays = []
         for _ in range(12):

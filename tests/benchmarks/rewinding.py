@@ -34,6 +34,7 @@ def measure():
     for name in ("lake", "taxi"):
         with game(f"train {name}") as terminal:
             terminal.type("", until="The agent")
+            terminal.read(3)  # The other screens are got ready meanwhile.
             terminal.type("t", until="Always taking")
             delays = []
             for row in range(4):  # ε starts at its top, and Taxi's slip at its bottom.
