@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from lakegame.cli.main import main
 from tests.helpers import OPEN_GAMES
+from tests.web.serving import served
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.register_profile("long", deadline=None, max_examples=2000, database=None)
@@ -16,6 +17,11 @@ settings.load_profile("long" if os.environ.get("LAKEGAME_LONG") else "quick")
 # The many child processes start faster with cached bytecode, and with no threads for BLAS.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a timer or a child process, so the cores have room for one more."""
+    return min((os.cpu_count() or 1) + 1, 8)
 
 
 def pytest_collection_finish():
@@ -56,3 +62,10 @@ def command(capsys):
         return Result(ending.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def shared_server():
+    """For tests that neither count its games nor stop it. Starting one takes seconds."""
+    with served() as server:
+        yield server

@@ -20,7 +20,7 @@ from lakegame.app.screens.lessons.state import set_up_page
 from lakegame.app.session import Session
 from lakegame.classroom.script import Lesson, built_in, parse
 from lakegame.learners import LEARNERS
-from lakegame.training.warming import warm_up
+from lakegame.training.warming import exercise, warm_up
 from lakegame.web.games import CAN_FORK
 
 REHEARSED = (
@@ -58,6 +58,7 @@ async def _rehearse() -> None:
 
 
 for learner, actions in product(LEARNERS, (4, 6)):  # Those of the lakes and of Taxi.
+    exercise(learner, False, actions)  # With no screen to keep smooth, this process may compile.
     warm_up(learner, actions=actions)
 import_screens()
 levels.of_the_day(date.today())

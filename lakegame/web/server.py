@@ -60,7 +60,7 @@ class GameServer:
             raise InputError(
                 f"Cannot listen on {host}:{port}: {cause}. Try --host or --port."
             ) from None
-        with Console(stderr=True).status("Getting ready. The first time takes about a minute."):
+        with Console(stderr=True).status("Getting ready. The first time takes a while."):
             games.get_ready()
         address, port = listener.getsockname()[:2]
         link, note = links(address, port, self._public_url)

@@ -13,7 +13,7 @@ import pytest
 from lakegame.app import levels
 from lakegame.app.guest.copying import pack
 from lakegame.app.launch import first_session
-from lakegame.app.screens.coach.trial import PUPILS, Plan, ending_of, try_out
+from lakegame.app.screens.coach.trial import PUPILS, Arrangement, ending_of, try_out
 from lakegame.base.places import data_folder
 from tests.app.driving import click_on, opened, place_of, until
 from tests.helpers import Game, painted
@@ -46,7 +46,7 @@ def at(level, guest=False):
 
 def random_attempts(level, most):
     """Every attempt where there are few, and else a sample."""
-    opening, task, dice = Plan.opening(level), level.task, random.Random(0)
+    opening, task, dice = Arrangement.opening(level), level.task, random.Random(0)
     stops = product(*(slider["stops"] for slider in task.sliders.values()))
     settings = [dict(zip(task.sliders, values, strict=True)) for values in stops]
     cells = [
@@ -93,7 +93,7 @@ def test_at_most_one_random_attempt_in_five_earns_three_stars(level):
 
 
 def test_the_percentages_are_those_of_games_in_gymnasium():
-    plan = Plan.opening(LEVELS["coach-quick"])
+    plan = Arrangement.opening(LEVELS["coach-quick"])
     env, dice, ends = plan.world.make_env(), np.random.default_rng(0), []
     env.reset(seed=0)
     for seed in range(PUPILS):

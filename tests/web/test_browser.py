@@ -61,15 +61,14 @@ async def place_of(page, text):
     return {"x": box["width"] * x / len(lines[y]), "y": box["height"] * (y + 0.5) / len(lines)}
 
 
-async def test_what_is_meant_for_a_terminal_is_not_painted():
+async def test_what_is_meant_for_a_terminal_is_not_painted(shared_server):
     async with chromium() as browser:
-        with served() as server:
-            page = await browser.new_page()
-            output = b"\x1b[1;1H\x1b]22;default\x07Hello"
-            await page.route_web_socket(re.compile("key="), lambda socket: socket.send(output))
-            await page.goto(server.link)
-            await sees(page, "Hello")
-            assert (await lines_of(page))[0].startswith("Hello")
+        page = await browser.new_page()
+        output = b"\x1b[1;1H\x1b]22;default\x07Hello"
+        await page.route_web_socket(re.compile("key="), lambda socket: socket.send(output))
+        await page.goto(shared_server.link)
+        await sees(page, "Hello")
+        assert (await lines_of(page))[0].startswith("Hello")
 
 
 async def test_behind_a_proxy_a_game_outlives_reloads_cuts_silence_and_q():
@@ -120,26 +119,23 @@ async def test_of_two_who_want_the_last_seat_one_waits_and_a_reload_keeps_the_se
             assert len(server.games) == 1
 
 
-async def test_saving_downloads_and_the_game_fits_any_window():
+async def test_saving_downloads_and_the_game_fits_any_window(shared_server):
     async with chromium() as browser:
-        with served() as server:
-            page = await open_page(browser, server.link)
-            await sees(page, "Your game")
-            await press(page, "m ArrowUp ArrowUp ArrowUp Enter ArrowRight #", "rock")
-            await press(page, "s", "as a map file")
-            async with page.expect_download() as download:
-                await page.keyboard.press("Enter")
-            saved = await download.value
-            assert saved.suggested_filename == "my-lake-1.txt"
-            assert lakegame.make_world(Path(await saved.path())).rules.tiles[0] == "S#FH"
+        page = await open_page(browser, shared_server.link)
+        await sees(page, "Your game")
+        await press(page, "m ArrowUp ArrowUp ArrowUp Enter ArrowRight #", "rock")
+        await press(page, "s", "as a map file")
+        async with page.expect_download() as download:
+            await page.keyboard.press("Enter")
+        saved = await download.value
+        assert saved.suggested_filename == "my-lake-1.txt"
+        assert lakegame.make_world(Path(await saved.path())).rules.tiles[0] == "S#FH"
 
-            await press(page, "3", "[3 Train]")
-            for width, height in ((640, 720), (1280, 360), (360, 640), (1920, 1080)):
-                await page.set_viewport_size({"width": width, "height": height})
-                await page.wait_for_function(FILLS_THE_WINDOW, arg=[width, height])
-                await expect(page.locator("#text")).to_have_text(
-                    re.compile(r"Train.*help *$", re.S)
-                )
+        await press(page, "3", "[3 Train]")
+        for width, height in ((640, 720), (1280, 360), (360, 640), (1920, 1080)):
+            await page.set_viewport_size({"width": width, "height": height})
+            await page.wait_for_function(FILLS_THE_WINDOW, arg=[width, height])
+            await expect(page.locator("#text")).to_have_text(re.compile(r"Train.*help *$", re.S))
 
 
 async def tap_text(page, text, until):
@@ -169,56 +165,55 @@ async def check_the_buttons_fit(page):
     assert width / len((await lines_of(page))[0]) >= 7
 
 
-async def test_a_small_phone_plays_trains_saves_and_takes_a_lesson():
+async def test_a_small_phone_plays_trains_saves_and_takes_a_lesson(shared_server):
     async with chromium() as browser:
-        with served() as server:
-            turned = PHONE | {"viewport": {"width": 800, "height": 360}}
-            page = await open_page(browser, server.link, **turned, device_scale_factor=3)
-            await sees(page, "Your game")
-            for step, arrow in enumerate("→→↓↓", 1):
-                await tap(page, arrow, f"{step} of 100")
-            await double_tap(page, "→", "[next level] is the next level")
-            await check_the_buttons_fit(page)
-            await page.set_viewport_size({"width": 360, "height": 560})
-            await page.wait_for_function(HAS_ROWS, arg=SMALL[1])
-            assert len((await lines_of(page))[0]) == SMALL[0]
-            await sees(page, "YOU WON")
+        turned = PHONE | {"viewport": {"width": 800, "height": 360}}
+        page = await open_page(browser, shared_server.link, **turned, device_scale_factor=3)
+        await sees(page, "Your game")
+        for step, arrow in enumerate("→→↓↓", 1):
+            await tap(page, arrow, f"{step} of 100")
+        await double_tap(page, "→", "[next level] is the next level")
+        await check_the_buttons_fit(page)
+        await page.set_viewport_size({"width": 360, "height": 560})
+        await page.wait_for_function(HAS_ROWS, arg=SMALL[1])
+        assert len((await lines_of(page))[0]) == SMALL[0]
+        await sees(page, "YOU WON")
 
-            await tap(page, "Train", "Press [run] to watch it learn")
-            await tap_text(page, "[step]", "Learned")
-            await tap(page, "sliders", "learning rate")
-            await tap(page, "→", "0.600")
-            await tap(page, "Back", "Learned")
-            await tap(page, "Change the learner", "learner?", more=True)
-            await check_the_buttons_fit(page)
-            await double_tap(page, "SARSA", "SARSA ·")
-            await sees(page, "[worlds] lists it")  # A steered move would have cleared this.
+        await tap(page, "Train", "Press [run] to watch it learn")
+        await tap_text(page, "[step]", "Learned")
+        await tap(page, "sliders", "learning rate")
+        await tap(page, "→", "0.600")
+        await tap(page, "Back", "Learned")
+        await tap(page, "Change the learner", "learner?", more=True)
+        await check_the_buttons_fit(page)
+        await double_tap(page, "SARSA", "SARSA ·")
+        await sees(page, "[worlds] lists it")  # A steered move would have cleared this.
 
-            await tap(page, "Predict", "Type your answer", more=True)
-            assert await page.evaluate("document.activeElement.tagName") != "INPUT"
-            await sees(page, re.compile("Given.*α is .*Type your answer", re.S))
-            await check_the_buttons_fit(page)
-            await page.locator("input").fill("7")
-            await page.locator("input").press("Enter")
-            await sees(page, "NOT QUITE You said 7. 0 of 1 right")
-            await expect(page.locator("input")).to_be_hidden()
-            await tap(page, "Back", "SARSA ·")
+        await tap(page, "Predict", "Type your answer", more=True)
+        assert await page.evaluate("document.activeElement.tagName") != "INPUT"
+        await sees(page, re.compile("Given.*α is .*Type your answer", re.S))
+        await check_the_buttons_fit(page)
+        await page.locator("input").fill("7")
+        await page.locator("input").press("Enter")
+        await sees(page, "NOT QUITE You said 7. 0 of 1 right")
+        await expect(page.locator("input")).to_be_hidden()
+        await tap(page, "Back", "SARSA ·")
 
-            await tap(page, "Save", "A replay", more=True)
-            await tap_text(page, "A replay", "First-steps.html")
-            await expect(page.locator("input")).to_have_value("First-steps.html")
-            await page.locator("input").fill("mine")
-            async with page.expect_download() as download:
-                await tap(page, "save", "mine.html is in")
-            assert Path(await (await download.value).path()).read_text().startswith("<!DOCTYPE")
+        await tap(page, "Save", "A replay", more=True)
+        await tap_text(page, "A replay", "First-steps.html")
+        await expect(page.locator("input")).to_have_value("First-steps.html")
+        await page.locator("input").fill("mine")
+        async with page.expect_download() as download:
+            await tap(page, "save", "mine.html is in")
+        assert Path(await (await download.value).path()).read_text().startswith("<!DOCTYPE")
 
-            await tap(page, "Menu", "Blind play")
-            await tap_text(page, "Lessons", "You are the agent")
-            await tap(page, "open", "Find the reward")
-            await tap(page, "next page", "·●·")
+        await tap(page, "Menu", "Blind play")
+        await tap_text(page, "Lessons", "You are the agent")
+        await tap(page, "open", "Find the reward")
+        await tap(page, "next page", "·●·")
 
 
-async def test_what_has_just_changed_takes_no_tap():
+async def test_what_has_just_changed_takes_no_tap(shared_server):
     """The page alone, with its clock held, and the test in the game's place."""
 
     def buttons(version, id):
@@ -233,22 +228,21 @@ async def test_what_has_just_changed_takes_no_tap():
         await page.locator("canvas").tap(force=True)
 
     async with chromium() as browser:
-        with served() as server:
-            page, sockets, heard = await browser.new_page(**PHONE), [], []
-            await page.clock.install(time=0)
-            await page.route_web_socket(re.compile("key="), lambda socket: sockets.append(socket))
-            await page.goto(server.link)
-            await eventually(lambda: sockets)
-            await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 2"))
-            game = sockets[-1]
-            game.on_message(lambda text: heard.append(json.loads(text)[:2]))
-            buttons(0, "old")
-            await tap_both("old")
-            buttons(1, "new")
-            await tap_both("new")
-            await page.clock.run_for(REST)
-            await tap_both("new")
-            await eventually(lambda: ["tap", 1] in heard)
+        page, sockets, heard = await browser.new_page(**PHONE), [], []
+        await page.clock.install(time=0)
+        await page.route_web_socket(re.compile("key="), lambda socket: sockets.append(socket))
+        await page.goto(shared_server.link)
+        await eventually(lambda: sockets)
+        await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 2"))
+        game = sockets[-1]
+        game.on_message(lambda text: heard.append(json.loads(text)[:2]))
+        buttons(0, "old")
+        await tap_both("old")
+        buttons(1, "new")
+        await tap_both("new")
+        await page.clock.run_for(REST)
+        await tap_both("new")
+        await eventually(lambda: ["tap", 1] in heard)
     taps = [message for message in heard if message[0] in ("button", "tap")]
     assert sorted(taps) == [["button", "new"], ["button", "old"], ["tap", 0], ["tap", 1]]
 

@@ -95,17 +95,16 @@ def is_gone(process):
         return True
 
 
-async def test_a_download_is_sent_again_until_it_has_come():
-    with served() as server:
-        again = partial(visiting, server, ticket="a" * 32)
-        async with again() as visitor:
-            await visitor.type("3 n s", until="spreadsheet")
-            await visitor.type("a enter", until='["download", "a.lakegame"')
-        async with again(until='["download", "a.lakegame"') as visitor:
-            await visitor.socket.send_json(["downloaded", "a.lakegame"])
-            await visitor.type("1", until="Your game")
-        async with again(until="") as visitor:
-            assert '"download"' not in await visitor.type("3", until="Learned")
+async def test_a_download_is_sent_again_until_it_has_come(shared_server):
+    again = partial(visiting, shared_server, ticket="a" * 32)
+    async with again() as visitor:
+        await visitor.type("3 n s", until="spreadsheet")
+        await visitor.type("a enter", until='["download", "a.lakegame"')
+    async with again(until='["download", "a.lakegame"') as visitor:
+        await visitor.socket.send_json(["downloaded", "a.lakegame"])
+        await visitor.type("1", until="Your game")
+    async with again(until="") as visitor:
+        assert '"download"' not in await visitor.type("3", until="Learned")
 
 
 async def test_a_game_that_dies_frees_its_seat():

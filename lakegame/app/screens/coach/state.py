@@ -9,7 +9,7 @@ from lakegame.app.brush import cursor_commands
 from lakegame.app.commands import TABS, Command, action_commands, action_towards
 from lakegame.app.levels import Level
 from lakegame.app.mode import Mode
-from lakegame.app.screens.coach.trial import Plan, Trial, try_out
+from lakegame.app.screens.coach.trial import Arrangement, Tryout, try_out
 from lakegame.app.screens.editor.state import BRUSHES
 from lakegame.app.screens.train.directing import READABLE, Beat, Director
 from lakegame.app.sliders import Slider, Sliders
@@ -31,7 +31,7 @@ BEFORE_THE_GAME, STEP_SECONDS, LONGEST_GAME = 1.0, 0.3, 4.0
 class Coaching(Mode):
     def __init__(self, level: Level) -> None:
         """This may have to compile the level's learner, so it is made in a job."""
-        self.level, self.plan = level, Plan.opening(level)
+        self.level, self.plan = level, Arrangement.opening(level)
         self.task = self.plan.task
         warm_up(self.task.learning.get("algorithm", "q-learning"), actions=level.world.actions)
         kinds = {
@@ -81,7 +81,7 @@ class Coaching(Mode):
         else:
             keys = ("left", "right", "up", "down")[: 2 * len(self.task.sliders)]
             yield from (each for each in self.sliders.commands() if each.key in keys)
-        start_over = partial(self._arrange, Plan.opening(self.level))
+        start_over = partial(self._arrange, Arrangement.opening(self.level))
         yield Command("r", "Start this level over", start_over, "start over")
 
     def links(self, go: "Navigator") -> Iterator[Command]:
@@ -98,10 +98,10 @@ class Coaching(Mode):
 
     # Arranging. A change at any other time comes back to this.
 
-    def _arrange(self, plan: Plan) -> None:
+    def _arrange(self, plan: Arrangement) -> None:
         self.plan, self.world, self.run = plan, plan.world, plan.pupil()
         self.phase: Literal["arranging", "practice", "game", "result"] = "arranging"
-        self.trial: Trial | None = None
+        self.trial: Tryout | None = None
         self.played = 0
         """The moves of the trial's game that have been shown."""
         self.motion.start(None)

@@ -28,7 +28,7 @@ _world = lru_cache(8)(World)
 
 
 @dataclass(frozen=True)
-class Plan:
+class Arrangement:
     """What the coach has arranged."""
 
     level: Level
@@ -38,7 +38,7 @@ class Plan:
     steered: tuple[int, ...] = ()
 
     @classmethod
-    def opening(cls, level: Level) -> "Plan":
+    def opening(cls, level: Level) -> "Arrangement":
         assert level.task
         settings = {name: slider["opens"] for name, slider in level.task.sliders.items()}
         return cls(level, level.task, settings)
@@ -76,7 +76,7 @@ class Plan:
         return run
 
 
-class Trial(NamedTuple):
+class Tryout(NamedTuple):
     wanted: str
     """The ending that the level asks for: the win that pays most."""
     endings: dict[str, int]
@@ -90,7 +90,7 @@ class Trial(NamedTuple):
     """Why, if that game was not won."""
 
 
-def try_out(plan: Plan, first_seed: int = 0) -> Trial:
+def try_out(plan: Arrangement, first_seed: int = 0) -> Tryout:
     world, task = plan.world, plan.task
     pupils = [plan.pupil(first_seed + number) for number in range(PUPILS)]
     for pupil in pupils:
@@ -111,7 +111,7 @@ def try_out(plan: Plan, first_seed: int = 0) -> Trial:
 
     facts = plan.settings | {"wins": pupils[number].wins, "way": random_baseline(world).win_rate}
     says = "" if stars else _excuse(task, ending, facts)
-    return Trial(wanted, endings, stars, pupils[number].settings.seed, game, says)
+    return Tryout(wanted, endings, stars, pupils[number].settings.seed, game, says)
 
 
 def _last_moves(world: World) -> list[Move]:
