@@ -142,13 +142,13 @@ def _report_run(report: Report, run: JudgedRun) -> None:
         tests = int((~recording.steps["resumed"][recording.starts]).sum()) - training.episodes
         report.say(
             *([rule_line(run.rule)] if run.rule else []),
-            f"Its table is {recording.table.name}, after {counted(len(training.steps), 'step')} in "
-            f"{counted(training.episodes, 'episode')}."
+            f"Its table is named {recording.table.name}. It trained for "
+            f"{counted(len(training.steps), 'step')} in {counted(training.episodes, 'episode')}."
             + (f" It also played {counted(tests, 'test game')}." if tests else ""),
             exploring_in_words(*training.explored),
         )
     else:
-        report.say(f"Its table is {recording.table.name}.")
+        report.say(f"Its table is named {recording.table.name}.")
 
 
 def _report_runs(report: Report, checked: Checked) -> None:

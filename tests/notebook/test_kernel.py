@@ -76,7 +76,7 @@ def test_the_example_notebook_runs_and_shows_what_it_says():
 
 def test_check_follows_a_cell_among_older_tables_and_leaves_no_trace(run_cell):
     seen = run_cell("%%check" + LOOP.format(update=RIGHT))
-    assert "Its table is table" in seen.html
+    assert "Its table is named table" in seen.html
     assert "with α 0.5 and γ 0.9" in seen.html
     assert "No bug was found" in seen.html
     assert (

@@ -140,7 +140,7 @@ class CoachScreen(GameScreen[Coaching]):
         news = [f"It {event}." if event else "", "Back to the start." if step.ended else ""]
         if step.update and step.update.new and not step.update.old:
             news.insert(1, "It learned an arrow!")
-        if step.ended:
+        elif step.ended:
             arrows = int(self.mode.run.q.any(axis=1).sum())
             news.append(f"It has {counted(arrows, 'arrow')} now.")
         return " ".join(filter(None, news)) or "No new arrow from that step."

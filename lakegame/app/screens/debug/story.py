@@ -38,7 +38,7 @@ def tell(mode: Debugging) -> list[Line | str]:
         ]
         said = (*script.notes, *replay.run.notes, *([] if mode.has_scores else [NO_SCORE]))
         notes = ([muted(note)] for note in said)
-        return [[*rule, f" Its table is {replay.run.recording.table.name}."], keys, *notes]
+        return [[*rule, f" Its table is named {replay.run.recording.table.name}."], keys, *notes]
     if replay.finished or mode.pace.blurred:
         gets = (
             f"After {counted(replay.episodes, 'episode')}, its best actions "
