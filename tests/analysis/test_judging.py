@@ -104,6 +104,11 @@ FAULTS = {
     "wrong-roll, too rarely": (11, "dice.random()", "dice.uniform(0, 100)"),
     "wrong-roll, too often": (11, "dice.random()", "dice.normal()"),
     "epsilon-reversed": (11, "< epsilon", "> epsilon"),
+    "unused-decay": (
+        *(19, *CLIFF, "< epsilon", "< own['epsilon']", "episodes=40", "episodes=150"),
+        *("state = np.arange(env.action_space.n), 0", "own = np.arange(4), {'epsilon': 0.5}"),
+        *("pass", "epsilon = 0.5 * 0.9**episode"),
+    ),
     "worst-action": (14, "np.argmax", "np.argmin"),
     "integer-table": (5, "action_space.n))", "action_space.n), int)"),
 }

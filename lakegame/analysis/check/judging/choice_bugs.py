@@ -16,6 +16,7 @@ from lakegame.analysis.check.judging.source_code import (
     SourceCode,
     called,
     is_setting,
+    last_word,
     looks_like_a_table,
     root_of,
 )
@@ -57,6 +58,7 @@ def choice_bugs(training: TrainingSteps, knows_rule: bool) -> Iterator[Bug]:
     yield from _falsy_action(training)
     for comparison in _epsilon_tests(training):
         yield from _wrong_test(training, comparison, knows_rule)
+        yield from _unused_decay(training, comparison)
     yield from _never_drawn(training)
 
 
@@ -134,6 +136,31 @@ def _wrong_test(
             fix = Fix("Take the argmax of the whole row of the state that it is in now.")
             cause = "Its greedy choice is not the best action"
             yield Bug("not-greedy", place, cause, evidence, fix, step)
+
+
+def _unused_decay(training: TrainingSteps, comparison: EpsilonTest) -> Iterator[Bug]:
+    """As in `epsilon = ...`, where it chooses by `self.epsilon`."""
+    source, name, late = training.source, ast.unparse(comparison.epsilon), training.explored[1]
+    tested = np.unique(comparison.values[~np.isnan(comparison.values)])
+    if len(tested) != 1 or late is None or abs(late - tested[0]) > FAR / 2:
+        return
+    for other, values in source.settings("epsilon").items():
+        last = values[max(values)]
+        is_namesake = other != name and last_word(other) == last_word(name)
+        if not (is_namesake and last < min(late - FAR, values[min(values)])):
+            continue
+        for place in source.ran:
+            if (found := source.assignment(place)) and ast.unparse(found[0]) == other:
+                cause = f"It lowers {other}, but chooses by {name}, which never changes"
+                evidence = (
+                    f"{other} fell to {last:.2g}, yet it explored on {percent(late)} of its late "
+                    "steps."
+                )
+                fix = Fix(f"Lower {name} here.")
+                if any(name in trace.numbers.get(place, {}) for trace in source.training_traces):
+                    uses = [n for n in source.nodes_at(place, ast.expr) if ast.unparse(n) == other]
+                    fix = source.rewritten(place, dict.fromkeys(uses, name))
+                yield Bug("unused-decay", place, cause, evidence, fix, max(values))
 
 
 def _best_is_in_use(training: TrainingSteps) -> Flags:
