@@ -241,6 +241,18 @@ def test_each_run_has_a_row_and_the_main_one_is_not_the_last_of_a_sweep():
     assert result.main is result.runs[0]
 
 
+@pytest.mark.parametrize(("table", "notes"), [("shared", 1), ("shared.copy()", 0)])
+def test_a_rule_that_starts_from_what_another_learned_is_noted(table, notes):
+    text = edited(
+        *(*CLIFF, "np.zeros((env.observation_space.n, env.action_space.n))", table),
+        *("episodes=40", "episodes=10, mix=0", "\ntrain()", "\nshared = np.zeros((48, 4))"),
+        *("q[after].max()", "((1 - mix) * q[after].max() + mix * q[after].mean())"),
+    )
+    result = checked(text + "train()\ntrain(mix=0.3)")
+    assert [run.rule.algorithm for run in result.runs] == ["q-learning", "expected-sarsa"]
+    assert sum(note.startswith("Run 2 began with the values") for note in result.notes) == notes
+
+
 def test_a_script_that_plays_with_a_mask_is_scored_with_it():
     run = checked(edited(*MASKED)).main
     assert run.score.mean_penalties == 0

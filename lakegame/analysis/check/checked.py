@@ -1,8 +1,12 @@
 """The result of checking a script or a cell that has ended."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
 
 from lakegame.analysis.check.judging.inference import Rule
 from lakegame.analysis.check.judging.judge import JudgedRun, judge
@@ -28,7 +32,7 @@ class Checked:
         self.runs = self.runs or sorted(judged, key=lambda run: len(run.recording.steps))[-1:]
         self.main = main = _main_run(self.runs, required)
         self.last = judged[-1] if judged else None
-        self.notes = [*observed.notes, *(main.notes if main else [])]
+        self.notes = [*observed.notes, *(main.notes if main else []), *_head_starts(self.runs)]
 
         bugs: dict[object, Bug] = {}
         for run in [main, *self.runs] if main else []:
@@ -68,6 +72,17 @@ class Checked:
             found = [replace(each, fix="") for each in facts(Checkup(subject))]
         # A good table is no proof that the updates were right.
         return found if main.rule else [each for each in found if each.alarm]
+
+
+def _head_starts(runs: list[JudgedRun]) -> Iterator[str]:
+    """That may be meant, so it is no bug."""
+    for number, (before, run) in enumerate(pairwise(runs), 1):
+        is_rival = before.rule and run.rule and before.rule.algorithm != run.rule.algorithm
+        if is_rival and np.array_equal(run.recording.q_after(0), before.q):
+            yield (
+                f"Run {number + 1} began with the values that run {number} had learned. "
+                "To compare their rules, give each a new table."
+            )
 
 
 def _main_run(runs: list[JudgedRun], required: str | None) -> JudgedRun | None:
