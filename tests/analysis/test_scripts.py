@@ -296,6 +296,13 @@ def test_a_missing_package_that_learning_does_not_need_stops_nothing(command):
     assert "env.unwrapped.shape" in " ".join(report["notes"])
 
 
+def test_a_method_that_a_missing_base_class_would_have_is_no_failure_of_the_script(command):
+    text = cliff(bottom="import no_models\nclass Config(no_models.Model): pass\nConfig.load()")
+    report = command(f"check {written(text)} --json").json
+    assert report["exception"] is None
+    assert "pip install no_models" in report["cut_short"]
+
+
 def test_a_notebook_goes_on_past_an_unfilled_cell_and_a_file_that_no_package_wrote(command):
     after = "import no_gifs; no_gifs.save('a.gif', q)", "open('a.gif')"
     report = command(f"check {notebook('x = # your code', cliff(), *after)} --json").json

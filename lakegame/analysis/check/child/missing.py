@@ -14,6 +14,8 @@ from lakegame.analysis.check.child.channel import Channel
 from lakegame.analysis.check.spying.own_code import OwnCode
 
 PIP_NAMES = {"cv2": "opencv-python", "sklearn": "scikit-learn", "yaml": "pyyaml", "PIL": "pillow"}
+BASE = "_missing_package"
+"""The attribute of a class that derives from a stand-in."""
 
 
 class Needed(BaseException):
@@ -83,7 +85,7 @@ class StandIn:
             return getattr(StandIn(package), name)
 
         methods = {"__init__": lambda *_, **__: None, "__call__": lambda *_, **__: StandIn(package)}
-        return (type("StandIn", (), methods | {"__getattr__": __getattr__}),)
+        return (type("StandIn", (), methods | {"__getattr__": __getattr__, BASE: package}),)
 
 
 def install(channel: Channel, own: OwnCode) -> None:
@@ -125,6 +127,8 @@ def package_behind(error: BaseException) -> str:
         return str(error)
     if isinstance(cause := error.__cause__ or error, ModuleNotFoundError):
         return str(cause.name)
+    if isinstance(error, AttributeError) and isinstance(error.obj, type):
+        return str(getattr(error.obj, BASE, ""))
     if isinstance(error, FileNotFoundError):
         return StandIn.files.get(PurePath(str(error.filename)).name, "")
     return StandIn.latest if "StandIn" in str(error) else ""
