@@ -209,6 +209,12 @@ def test_test_games_in_the_middle_of_an_episode_do_not_end_it():
     assert (run.training.episodes, run.alpha, run.gamma) == (3, 0.5, 0.9)
 
 
+def test_games_after_its_table_is_gone_are_not_its_test_games():
+    later = "\ntrain()\nfor _ in range(3):\n    env.reset(); env.step(0); env.step(1)"
+    run = checked(edited("\ntrain()", later)).main
+    assert len(run.recording.starts) == run.training.episodes == 40
+
+
 def test_training_that_has_settled_is_not_taken_for_test_games():
     run = checked(edited(*CLIFF, "\ntrain()", "\ntrain(1, 0.9, 0, 300)")).main
     assert run.recording.learned["step"][-1] < 0.7 * len(run.recording.steps)

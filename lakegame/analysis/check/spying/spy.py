@@ -297,6 +297,7 @@ class Spy:
                     ]
                 )
             else:
+                self._recording = False  # With no table in reach, these are another agent's games.
                 self._begin_run(world, found)
 
     def _is_tested_elsewhere(self, found: list[FoundTable]) -> bool:
