@@ -8,6 +8,7 @@ import pytest
 from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.notebook_cell import NotebookCell
 from lakegame.analysis.check.replay import Replay
+from lakegame.analysis.check.settings_seen import subject_of
 from tests.analysis.loops import ELSEWHERE, IN_THE_UPDATE, write_loop
 
 LONG = bool(os.environ.get("LAKEGAME_LONG"))
@@ -262,6 +263,12 @@ def test_a_rule_that_starts_from_what_another_learned_is_noted(table, notes):
 def test_a_script_that_plays_with_a_mask_is_scored_with_it():
     run = checked(edited(*MASKED)).main
     assert run.score.mean_penalties == 0
+
+
+def test_a_reward_of_its_own_at_the_end_rules_out_experiments_with_the_worlds_rewards():
+    result = checked(edited(*LAKE, "target = reward", "target = (reward or -over)"))
+    assert "a reward of its own" in result.notes[0]
+    assert not subject_of(result.main, result.main.recording.world).options
 
 
 def test_a_crash_is_the_verdict_and_gets_no_advice():

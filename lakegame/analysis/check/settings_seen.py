@@ -5,6 +5,7 @@ import numpy as np
 from lakegame.analysis.check.judging.inference import FEWEST_UPDATES
 from lakegame.analysis.check.judging.judge import JudgedRun
 from lakegame.analysis.check.judging.training_steps import TrainingSteps
+from lakegame.analysis.check.judging.update_bugs import OWN_ENDING
 from lakegame.analysis.doctor.subject import Adjustment, Subject, Trained
 from lakegame.worlds.world import World
 
@@ -47,7 +48,7 @@ def _rates(run: JudgedRun) -> dict[str, object] | None:
     if not rule or rule.algorithm not in REPEATABLE or rule.masked or rule.shaped:
         return None
     alpha, gamma, last_alpha = rule.rates
-    if gamma is None:
+    if gamma is None or OWN_ENDING in run.notes:
         return None
     rates = {"algorithm": rule.algorithm, "gamma": round(gamma, 6)}
     rates["alpha"] = (round(alpha, 6), round(last_alpha or alpha, 6))

@@ -31,6 +31,7 @@ from lakegame.base.numerals import plain
 VANISHED, MOSTLY = 1e-7, 0.9
 EARLY = 300
 """The example of a mistake is the worst of so many, since later values may have run away."""
+OWN_ENDING = "At an episode's end it learns from a reward of its own."
 
 
 def wrong_sum(
@@ -89,7 +90,7 @@ def endings(
     if u.matches(FUTURE_KEPT.formula(u, future, alpha, gamma)).all():
         return wrong_sum(recording, source, rule, u, FUTURE_KEPT), []
     if not u.next_row.any():
-        notes.append("At an episode's end it learns from a reward of its own.")
+        notes.append(OWN_ENDING)
     return [], notes
 
 
