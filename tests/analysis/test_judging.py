@@ -9,6 +9,7 @@ from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.notebook_cell import NotebookCell
 from lakegame.analysis.check.replay import Replay
 from lakegame.analysis.check.settings_seen import subject_of
+from lakegame.analysis.doctor.checkup import Finding
 from tests.analysis.loops import ELSEWHERE, IN_THE_UPDATE, write_loop
 
 LONG = bool(os.environ.get("LAKEGAME_LONG"))
@@ -269,6 +270,14 @@ def test_a_reward_of_its_own_at_the_end_rules_out_experiments_with_the_worlds_re
     result = checked(edited(*LAKE, "target = reward", "target = (reward or -over)"))
     assert "a reward of its own" in result.notes[0]
     assert not subject_of(result.main, result.main.recording.world).options
+
+
+def test_alpha_is_not_blamed_where_no_reward_ever_came(monkeypatch):
+    blame = Finding("alpha", "α is too high", "", "", change={"alpha": 0.1})
+    monkeypatch.setattr("lakegame.analysis.check.checked.diagnose", lambda _: [blame])
+    [finding] = checked(edited(*LAKE, "epsilon=0.3", "epsilon=0")).findings
+    assert not finding.change
+    assert checked(edited(*LAKE, "epsilon=0.3", "epsilon=1")).findings == [blame]
 
 
 def test_a_crash_is_the_verdict_and_gets_no_advice():

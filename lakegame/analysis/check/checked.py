@@ -68,6 +68,9 @@ class Checked:
         subject = subject_of(main, main.recording.world)
         if subject.options:
             found = diagnose(subject)
+            is_idle = not (len(main.recording.learned) or main.recording.steps["reward"].any())
+            if is_idle and found[0].change and found[0].change.keys() <= {"alpha", "gamma"}:
+                found = facts(Checkup(subject))  # With no reward, neither had any part in it.
         else:
             found = [replace(each, fix="") for each in facts(Checkup(subject))]
         # A good table is no proof that the updates were right.
