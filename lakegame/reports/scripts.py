@@ -201,11 +201,12 @@ def _report_bug(report: Report, observed: Observed, bug: Bug) -> None:
     place = where(bug.place, observed.name_of)
     report.say([badge("bad", " BUG "), strong(f" {place}: {bug.cause}.")])
     code = quote(observed.texts.get(bug.place.file, ""), bug.place.line)
-    report.say(*([tint("updated", f"  {line}")] for line in code.splitlines()))
+    report.say(*([tint("updated", f"  {line}")] for line in code.expandtabs(4).splitlines()))
     report.paragraph(bug.evidence)
     if bug.fix.is_code:  # Code is never wrapped, so that it can be pasted.
         report.paragraph([strong("Fix: "), "in its place, write"])
-        report.say(*([tint("good", f"  {line}")] for line in bug.fix.text.splitlines()))
+        lines = bug.fix.text.expandtabs(4).splitlines()
+        report.say(*([tint("good", f"  {line}")] for line in lines))
     else:
         report.paragraph([strong("Fix: "), bug.fix.text])
     report.say("")

@@ -311,6 +311,11 @@ def test_a_notebook_goes_on_past_an_unfilled_cell_and_a_file_that_no_package_wro
     assert "Code cell 4 failed (it needs no_gifs)" in report["notes"][-1]
 
 
+def test_a_tab_inside_a_statement_is_shown_as_spaces_so_that_its_fix_can_be_pasted(command):
+    text = cliff(row="state").replace("(reward + ", "(reward +\n\t")
+    assert command(f"check {written(text)}").out.count("\n      0.9 * q[") == 2
+
+
 def test_a_module_is_run_with_its_arguments(command):
     Path("course").mkdir()
     written(cliff("import sys", "range(int(sys.argv[2]))"), "course/agent.py")
