@@ -211,6 +211,12 @@ def test_test_games_in_the_middle_of_an_episode_do_not_end_it():
     assert (run.training.episodes, run.alpha, run.gamma) == (3, 0.5, 0.9)
 
 
+def test_an_update_before_each_test_game_is_not_taken_for_one_after_the_episode():
+    edits = ("over or late", "over or late; play(other, q)", "episodes=40", "episodes=1")
+    text = edited(*edits, "\ntrain()", TEST_GAME, ", max_episode_steps=20", "")
+    assert checked(text).verdict == "no-bug"
+
+
 def test_games_after_its_table_is_gone_are_not_its_test_games():
     later = "\ntrain()\nfor _ in range(3):\n    env.reset(); env.step(0); env.step(1)"
     run = checked(edited("\ntrain()", later)).main

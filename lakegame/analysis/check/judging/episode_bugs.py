@@ -105,8 +105,10 @@ def update_outside_loop(recording: Recording, source: SourceCode) -> Iterator[Bu
     step = int(changed[0])
     place, traces = source.update_line(step), source.training_traces
     runs = {trace.step: trace.lines.count(place) for trace in traces if place in trace.lines}
+    ends = recording.ends  # A pause for test games is among them.
+    ends = ends[recording.steps["terminated"][ends] | recording.is_cut(ends)]
     # Monte Carlo runs its update for every step. A line with calls in it is traced more than once.
-    if 0 < max(runs.values(), default=0) <= 3 and np.isin([*changed, *runs], recording.ends).all():
+    if 0 < max(runs.values(), default=0) <= 3 and np.isin([*changed, *runs], ends).all():
         cause = "The update runs only after each episode, so only its last step is learned from"
         evidence = f"All {len(changed):,} changes of a value came at the end of an episode."
         fix = Fix("Move it into the loop over steps, before the state moves on.")
