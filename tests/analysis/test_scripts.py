@@ -352,11 +352,10 @@ def test_threads_that_play_at_once_are_said_not_to_be_followed(command):
     assert "threads are not followed" in command(f"check {written(text)} --json").json["cut_short"]
 
 
-def test_a_class_gets_a_row_and_a_page_each_and_none_holds_up_or_touches_the_rest(command):
+def test_a_class_gets_a_row_and_a_page_each_and_none_touches_the_rest(command):
     Path("subs").mkdir()
     scripts = {
         "good": cliff(bottom="open('wrong.py', 'w').write('gone')"),
-        "endless": "while True: pass",
         "sarsa": cliff()
         .replace("q[after].max()", "q[after, following]")
         .replace("action = q[state].argmax()", "action = following")
@@ -367,18 +366,25 @@ def test_a_class_gets_a_row_and_a_page_each_and_none_holds_up_or_touches_the_res
         "crash": cliff(bottom="print('<b>' + 1)"),
     }
     files = [written(text, f"subs/{name}.py") for name, text in scripts.items()]
-    options = "--require q-learning --csv marks.csv --feedback notes --seconds 5 --steps 5000"
+    options = "--require q-learning --csv marks.csv --feedback notes --steps 5000"
     assert command(f"check {options}", *files).code == 1
     with Path("marks.csv").open(encoding="utf-8-sig") as sheet:
-        good, endless, sarsa, wrong, crash = rows = list(csv.DictReader(sheet))
-    assert [row["verdict"] for row in rows] == ["no-bug", "not-judged", "bug", "bug", "failed"]
+        good, sarsa, wrong, crash = rows = list(csv.DictReader(sheet))
+    assert [row["verdict"] for row in rows] == ["no-bug", "bug", "bug", "failed"]
     assert (float(good["score"]), float(good["share_of_optimal"])) == (-13, 1)
-    assert "over 5 seconds" in endless["cause"]
     assert "Q-learning is required" in sarsa["bugs"]
     assert "wrong.py, line 10: The maximum is over the wrong row" in wrong["bugs"]
     assert "TypeError" in crash["cause"]
-    assert files[3].read_text() == scripts["wrong"]
+    assert files[2].read_text() == scripts["wrong"]
     assert "&lt;b&gt;" in Path("notes/crash.py.html").read_text(encoding="utf-8")
+
+
+def test_scripts_that_never_end_do_not_hold_up_a_class(command):
+    files = [written("while True: pass", f"{name}.py") for name in "abc"]
+    command("check --csv marks.csv --seconds 1", *files)
+    with Path("marks.csv").open(encoding="utf-8-sig") as sheet:
+        rows = [(row["verdict"], "over 1 second" in row["cause"]) for row in csv.DictReader(sheet)]
+    assert rows == [("not-judged", True)] * 3
 
 
 def test_a_nearly_right_taxi_table_gets_a_better_mark_than_one_that_never_delivers():

@@ -3,9 +3,11 @@
 import os
 import random
 import re
+from contextlib import suppress
 
 import pytest
 from textual import events
+from textual.errors import NoWidget
 
 from tests.app.driving import opened
 from tests.helpers import Game
@@ -83,7 +85,8 @@ async def test_the_app_survives_a_monkey(seed):
                 key = dice.choice(KEYS)
                 app.post_message(events.Key(key, key if len(key) == 1 else None))
             elif roll < 0.95:
-                await pilot.click(offset=(dice.randrange(width), dice.randrange(height)))
+                with suppress(NoWidget):  # Pilot raises it for a screen that is not laid out yet.
+                    await pilot.click(offset=(dice.randrange(width), dice.randrange(height)))
             else:
                 await pilot.resize_terminal(*dice.choice(SIZES))
             if app._exit:  # The monkey found a way to quit.

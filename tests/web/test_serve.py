@@ -1,6 +1,7 @@
 """The server, with no browser."""
 
 import asyncio
+import os
 import re
 import signal
 from functools import partial
@@ -124,6 +125,7 @@ async def test_the_server_stops_after_its_fork_server_has_died():
             await eventually(lambda: all(map(is_gone, family)))
 
 
+@pytest.mark.skipif("WINEPREFIX" in os.environ, reason="the game's time does not rise under Wine")
 async def test_a_comparison_rests_while_its_visitor_is_away():
     def seconds_used():
         return sum(game.cpu_times()[:2])
@@ -132,8 +134,6 @@ async def test_a_comparison_rests_while_its_visitor_is_away():
         async with visiting(server, ticket="a" * 32) as visitor:
             await visitor.type("m" + " down" * 8 + " enter + + + +", until=" of 1000 runs")
         [game] = server.games
-        if not seconds_used():
-            pytest.skip("Wine does not tell another process's time")
         await asyncio.sleep(1)
         before = seconds_used()
         await asyncio.sleep(0.5)
