@@ -8,6 +8,8 @@ import pytest
 from lakegame.analysis.check.checked import Checked
 from lakegame.analysis.check.notebook_cell import NotebookCell
 from lakegame.analysis.check.replay import Replay
+from lakegame.analysis.check.settings_seen import subject_of
+from lakegame.analysis.doctor.checkup import Finding
 from tests.analysis.loops import ELSEWHERE, IN_THE_UPDATE, write_loop
 
 LONG = bool(os.environ.get("LAKEGAME_LONG"))
@@ -104,6 +106,11 @@ FAULTS = {
     "wrong-roll, too rarely": (11, "dice.random()", "dice.uniform(0, 100)"),
     "wrong-roll, too often": (11, "dice.random()", "dice.normal()"),
     "epsilon-reversed": (11, "< epsilon", "> epsilon"),
+    "unused-decay": (
+        *(19, *CLIFF, "< epsilon", "< own['epsilon']", "episodes=40", "episodes=150"),
+        *("state = np.arange(env.action_space.n), 0", "own = np.arange(4), {'epsilon': 0.5}"),
+        *("pass", "epsilon = 0.5 * 0.9**episode"),
+    ),
     "worst-action": (14, "np.argmax", "np.argmin"),
     "integer-table": (5, "action_space.n))", "action_space.n), int)"),
 }
@@ -204,6 +211,18 @@ def test_test_games_in_the_middle_of_an_episode_do_not_end_it():
     assert (run.training.episodes, run.alpha, run.gamma) == (3, 0.5, 0.9)
 
 
+def test_an_update_before_each_test_game_is_not_taken_for_one_after_the_episode():
+    edits = ("over or late", "over or late; play(other, q)", "episodes=40", "episodes=1")
+    text = edited(*edits, "\ntrain()", TEST_GAME, ", max_episode_steps=20", "")
+    assert checked(text).verdict == "no-bug"
+
+
+def test_games_after_its_table_is_gone_are_not_its_test_games():
+    later = "\ntrain()\nfor _ in range(3):\n    env.reset(); env.step(0); env.step(1)"
+    run = checked(edited("\ntrain()", later)).main
+    assert len(run.recording.starts) == run.training.episodes == 40
+
+
 def test_training_that_has_settled_is_not_taken_for_test_games():
     run = checked(edited(*CLIFF, "\ntrain()", "\ntrain(1, 0.9, 0, 300)")).main
     assert run.recording.learned["step"][-1] < 0.7 * len(run.recording.steps)
@@ -236,9 +255,35 @@ def test_each_run_has_a_row_and_the_main_one_is_not_the_last_of_a_sweep():
     assert result.main is result.runs[0]
 
 
+@pytest.mark.parametrize(("table", "notes"), [("shared", 1), ("shared.copy()", 0)])
+def test_a_rule_that_starts_from_what_another_learned_is_noted(table, notes):
+    text = edited(
+        *(*CLIFF, "np.zeros((env.observation_space.n, env.action_space.n))", table),
+        *("episodes=40", "episodes=10, mix=0", "\ntrain()", "\nshared = np.zeros((48, 4))"),
+        *("q[after].max()", "((1 - mix) * q[after].max() + mix * q[after].mean())"),
+    )
+    result = checked(text + "train()\ntrain(mix=0.3)")
+    assert [run.rule.algorithm for run in result.runs] == ["q-learning", "expected-sarsa"]
+    assert sum(note.startswith("Run 2 began with the values") for note in result.notes) == notes
+
+
 def test_a_script_that_plays_with_a_mask_is_scored_with_it():
     run = checked(edited(*MASKED)).main
     assert run.score.mean_penalties == 0
+
+
+def test_a_reward_of_its_own_at_the_end_rules_out_experiments_with_the_worlds_rewards():
+    result = checked(edited(*LAKE, "target = reward", "target = (reward or -over)"))
+    assert "a reward of its own" in result.notes[0]
+    assert not subject_of(result.main, result.main.recording.world).options
+
+
+def test_alpha_is_not_blamed_where_no_reward_ever_came(monkeypatch):
+    blame = Finding("alpha", "α is too high", "", "", change={"alpha": 0.1})
+    monkeypatch.setattr("lakegame.analysis.check.checked.diagnose", lambda _: [blame])
+    [finding] = checked(edited(*LAKE, "epsilon=0.3", "epsilon=0")).findings
+    assert not finding.change
+    assert checked(edited(*LAKE, "epsilon=0.3", "epsilon=1")).findings == [blame]
 
 
 def test_a_crash_is_the_verdict_and_gets_no_advice():

@@ -296,12 +296,24 @@ def test_a_missing_package_that_learning_does_not_need_stops_nothing(command):
     assert "env.unwrapped.shape" in " ".join(report["notes"])
 
 
+def test_a_method_that_a_missing_base_class_would_have_is_no_failure_of_the_script(command):
+    text = cliff(bottom="import no_models\nclass Config(no_models.Model): pass\nConfig.load()")
+    report = command(f"check {written(text)} --json").json
+    assert report["exception"] is None
+    assert "pip install no_models" in report["cut_short"]
+
+
 def test_a_notebook_goes_on_past_an_unfilled_cell_and_a_file_that_no_package_wrote(command):
     after = "import no_gifs; no_gifs.save('a.gif', q)", "open('a.gif')"
     report = command(f"check {notebook('x = # your code', cliff(), *after)} --json").json
     assert (report["verdict"], report["score"]["mean_return"]) == ("no-bug", -13)
     assert "Code cell 1 looks unfilled" in report["notes"][0]
     assert "Code cell 4 failed (it needs no_gifs)" in report["notes"][-1]
+
+
+def test_a_tab_inside_a_statement_is_shown_as_spaces_so_that_its_fix_can_be_pasted(command):
+    text = cliff(row="state").replace("(reward + ", "(reward +\n\t")
+    assert command(f"check {written(text)}").out.count("\n      0.9 * q[") == 2
 
 
 def test_a_module_is_run_with_its_arguments(command):
