@@ -225,3 +225,9 @@ def test_values_are_laid_over_the_art_or_hidden():
 def test_a_level_stays_one_through_a_change_of_learner():
     game = Game().choose("Levels").press("enter 3 c s 1 right right down down right")
     assert "is the next level" in game.screen()
+
+
+@pytest.mark.parametrize(("step", "better"), [(0, "quicker"), (0.5, "one with more points")])
+def test_a_race_says_what_decides_a_round_that_both_win(step, better):
+    game = Game(slippery=False, rewards=(1, 0, step)).choose("Race")
+    assert f"If you both win, the {better} takes the round." in game.words()

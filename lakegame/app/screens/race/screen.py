@@ -77,7 +77,9 @@ class RaceScreen(GameScreen[Race]):
 
     def _rules(self) -> str:
         world = self.mode.world
-        better = "quicker" if world.kind.measure == "win_rate" else "one with more points"
+        steps_pay = world.model.reward[world.model.goes_on > 0].any()
+        by_points = steps_pay or world.kind.measure != "win_rate"
+        better = "one with more points" if by_points else "quicker"
         slips = " Moves can slip." if world.rules.slippery else ""
         return f"If you both win, the {better} takes the round.{slips}"
 
