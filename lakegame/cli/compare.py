@@ -73,8 +73,7 @@ def compare(
         print_json(_as_json(comparison))
     elif rows:
         report_comparison(report := TerminalReport(), comparison)
-        for path in filter(None, () if stopped else (sheet, plot)):
-            report.say(f"Wrote {path}.")
+        outputs.report_written(report)
     if stopped:
         click.echo(
             f"Stopped after {comparison.done} of {comparison.total} runs; no file was written.",

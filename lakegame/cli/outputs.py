@@ -13,6 +13,7 @@ import click
 from lakegame.base.errors import InputError
 from lakegame.base.writing import check_writable
 from lakegame.reports.plots import FIGURE_SUFFIXES, check_matplotlib
+from lakegame.reports.report import Report
 from lakegame.storage.receipts import is_as_written, keep_receipt
 
 force_option = click.option(
@@ -27,6 +28,7 @@ class Outputs:
         """An input may be any WORLD; one that names no file matches nothing."""
         self._command, self._force = command, force
         self._inputs = [Path(each) for each in inputs if each]
+        self._written: list[Path] = []
 
     def check(self, path: Path, suffixes: tuple[str, ...]) -> None:
         """Call this before any work is done."""
@@ -62,6 +64,11 @@ class Outputs:
         self._refuse_to_lose_work(path)  # Someone may have saved there during the work.
         yield
         keep_receipt(path, self._command)
+        self._written.append(path)
+
+    def report_written(self, report: Report) -> None:
+        for path in self._written:
+            report.say(f"Wrote {path}.")
 
     def _refuse_to_lose_work(self, path: Path) -> None:
         if self._force or _is_vacant(path) or is_as_written(path, self._command):

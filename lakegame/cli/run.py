@@ -64,5 +64,4 @@ def run(
         return
     report = TerminalReport()
     report_run(report, trained)
-    for path in filter(None, (out, plot)):
-        report.say(f"Wrote {path}.")
+    outputs.report_written(report)

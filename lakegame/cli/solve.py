@@ -57,5 +57,4 @@ def solve(
         return
     report = TerminalReport()
     report_solution(report, solution)
-    for path in filter(None, (out, plot)):
-        report.say(f"Wrote {path}.")
+    outputs.report_written(report)

@@ -19,9 +19,9 @@ from lakegame.analysis.check import written
 from lakegame.analysis.check.child import landlock
 from lakegame.analysis.check.script import Script
 from lakegame.base.places import data_folder
+from tests.helpers import posix_only
 from tests.terminal import Terminal
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="uses links, signals or a shell")
 LONG = bool(os.environ.get("LAKEGAME_LONG"))
 START = """
 import gymnasium, numpy as np, os, pickle, subprocess, sys
